@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from accounts.models import Token
 from accounts.tokens import digest_of
-from whist_service.kernel import bus, limits
+from whist_service.kernel import limits, pubsub
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.database import Lookup
@@ -57,7 +57,7 @@ def still_valid(callers: list[Caller]) -> list[Caller]:
 
 def announce_revocation(user_id: str) -> None:
     """Once committed, have the user's open streams checked against `still_valid`."""
-    bus.publish(CREDENTIALS_CHANNEL, msgspec.json.encode(user_id))
+    pubsub.publish(CREDENTIALS_CHANNEL, msgspec.json.encode(user_id))
 
 
 class BearerAuthentication(BaseAuthentication):

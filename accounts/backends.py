@@ -12,18 +12,18 @@ from whist_service.kernel.addresses import address_of, network_of
 from whist_service.kernel.errors import Code, Refusal
 
 _WINDOW_SECONDS = 15 * 60
-MOST_FAILURES_OF_ONE = 10
-MOST_FAILURES_OF_ACCOUNT = 100
-MOST_FAILURES_OF_ADDRESS = 1000
+MAX_FAILURES_PER_ACCOUNT_AND_ADDRESS = 10
+MAX_FAILURES_PER_ACCOUNT = 100
+MAX_FAILURES_PER_ADDRESS = 1000
 
 
 def owner_of(*, username: str, password: str, address: str) -> User:
     """The narrowest limit comes first, so that a guesser locks out neither the account's owner nor the hall."""
     name, network = User.normalize_username(username), network_of(address)
     with (
-        limits.failures("wrong passwords", f"{name} {network}", MOST_FAILURES_OF_ONE, _WINDOW_SECONDS),
-        limits.failures("wrong passwords from this address", network, MOST_FAILURES_OF_ADDRESS, _WINDOW_SECONDS),
-        limits.failures("wrong passwords for this account", name, MOST_FAILURES_OF_ACCOUNT, _WINDOW_SECONDS),
+        limits.failures("wrong passwords", f"{name} {network}", MAX_FAILURES_PER_ACCOUNT_AND_ADDRESS, _WINDOW_SECONDS),
+        limits.failures("wrong passwords from this address", network, MAX_FAILURES_PER_ADDRESS, _WINDOW_SECONDS),
+        limits.failures("wrong passwords for this account", name, MAX_FAILURES_PER_ACCOUNT, _WINDOW_SECONDS),
     ):
         user = AllowAllUsersModelBackend().authenticate(None, username=username, password=password)
         if not isinstance(user, User):

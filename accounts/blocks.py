@@ -8,7 +8,7 @@ from accounts.models import Block, User
 from whist_service.kernel import notices
 from whist_service.kernel.errors import Code, Refusal, invalid
 
-MOST_BLOCKS = 1000
+MAX_BLOCKS = 1000
 
 
 def blocked_pairs(user_ids: Iterable[str]) -> set[frozenset[str]]:
@@ -31,8 +31,8 @@ def avoided_by(user_id: str, column: str) -> Q:
 def block(*, blocker: User, blocked: User) -> Block:
     if blocker == blocked:
         raise invalid("user_id", "you can't block yourself.")
-    if blocker.blocks.exclude(blocked=blocked).count() >= MOST_BLOCKS:
-        raise Refusal(Code.CONFLICT, f"You have blocked {MOST_BLOCKS:,} players, the most allowed. Unblock one first.")
+    if blocker.blocks.exclude(blocked=blocked).count() >= MAX_BLOCKS:
+        raise Refusal(Code.CONFLICT, f"You have blocked {MAX_BLOCKS:,} players, the most allowed. Unblock one first.")
     made, _ = Block.objects.get_or_create(blocker=blocker, blocked=blocked)
     notices.outdate([blocker.id, blocked.id])  # Their invitations to each other are no longer shown.
     return made

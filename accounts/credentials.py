@@ -12,7 +12,7 @@ from accounts import fields, tokens
 from accounts.models import BrowserSession, Token, User
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_KEYS = 100
+MAX_KEYS = 100
 KEPT_AFTER_EXPIRY = timedelta(days=180)
 """An app may refresh for this long, and an expired key is listed for this long."""
 
@@ -27,8 +27,8 @@ def keys_of(user_id: str) -> QuerySet[Token]:
 
 @transaction.atomic
 def create_key(*, user: User, name: str, scopes: Iterable[str], days: int | None) -> tuple[Token, str]:
-    if keys_of(user.id).count() >= MOST_KEYS:
-        raise Refusal(Code.CONFLICT, f"You have {MOST_KEYS} API keys, the most allowed. Revoke one first.")
+    if keys_of(user.id).count() >= MAX_KEYS:
+        raise Refusal(Code.CONFLICT, f"You have {MAX_KEYS} API keys, the most allowed. Revoke one first.")
     expires_at = timezone.now() + timedelta(days=days) if days else None
     return tokens.mint(user, Token.Kind.KEY, scopes, label=fields.visible_text(name, "name"), expires_at=expires_at)
 

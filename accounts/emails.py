@@ -9,7 +9,7 @@ from accounts.models import Letter, User
 from whist_service.kernel import limits
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_MAILS_AN_HOUR = 10
+MAX_MAILS_PER_HOUR = 10
 
 
 @transaction.atomic
@@ -27,10 +27,10 @@ def ask_to_verify(*, user: User) -> None:
     if not user.email:
         raise Refusal(Code.CONFLICT, "This account has no email address.")
     if not user.email_verified:
-        limits.spend("mails asked for by this user", user.id, MOST_MAILS_AN_HOUR, 3600)
+        limits.spend("mails asked for by this user", user.id, MAX_MAILS_PER_HOUR, 3600)
         # A club may register its members with one address, so too much mail to it refuses none of them.
         with suppress(Refusal):
-            limits.spend("verification mails to this address", user.email, MOST_MAILS_AN_HOUR, 3600)
+            limits.spend("verification mails to this address", user.email, MAX_MAILS_PER_HOUR, 3600)
             mail.post(user, Letter.Kind.VERIFY_EMAIL)
 
 

@@ -11,7 +11,7 @@ from accounts import signals, views
 from accounts.models import User
 from whist_service.kernel import limits
 
-MOST_EXPORTS_AN_HOUR = 10
+MAX_EXPORTS_PER_HOUR = 10
 
 
 class DataExport(Struct, frozen=True):
@@ -23,7 +23,7 @@ class DataExport(Struct, frozen=True):
 
 
 def export(user: User) -> DataExport:
-    limits.spend("exports by this user", user.id, MOST_EXPORTS_AN_HOUR, 3600)
+    limits.spend("exports by this user", user.id, MAX_EXPORTS_PER_HOUR, 3600)
     answers: list[tuple[Any, Any]] = signals.export_requested.send(User, user=user)
     sections = {name: content for _, more in answers for name, content in more.items()}
     return DataExport(timezone.now(), views.view_user(user), msgspec.to_builtins(dict(sorted(sections.items()))))

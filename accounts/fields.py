@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, validate_email
 
 from accounts import word_filter
-from accounts.models import LONGEST_USERNAME, User
+from accounts.models import MAX_USERNAME_LENGTH, User
 from accounts.usernames import validate_username
 from games.rules.terms import BotLevel
 from whist_service.kernel.errors import invalid
@@ -17,7 +17,7 @@ from whist_service.kernel.errors import invalid
 _OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI")
 # Letters and symbols that draw nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
-LONGEST_EMAIL = 254
+MAX_EMAIL_LENGTH = 254
 DELETED_NAME = "Deleted player"
 _RESERVED = (DELETED_NAME, *(f"{level} bot" for level in BotLevel))
 
@@ -43,7 +43,7 @@ def name(text: str, field: str = "name") -> str:
 def username(text: str) -> str:
     normalised = User.normalize_username(text)
     passes(validate_username, normalised, "username")
-    passes(MaxLengthValidator(LONGEST_USERNAME), normalised, "username")
+    passes(MaxLengthValidator(MAX_USERNAME_LENGTH), normalised, "username")
     return name(normalised, "username")
 
 
@@ -52,7 +52,7 @@ def password(text: str, field: str = "password") -> str:
 
 
 def email(text: str) -> str:
-    lowered = passes(MaxLengthValidator(LONGEST_EMAIL), text.strip().lower(), "email")  # Lower case may be longer.
+    lowered = passes(MaxLengthValidator(MAX_EMAIL_LENGTH), text.strip().lower(), "email")  # Lower case may be longer.
     return passes(validate_email, lowered, "email")
 
 

@@ -15,7 +15,7 @@ from whist_service.kernel import jobs
 
 log = logging.getLogger(__name__)
 
-MOST_ATTEMPTS = 10
+MAX_ATTEMPTS = 10
 _BATCH = 100
 
 
@@ -31,7 +31,7 @@ def send_due() -> None:
         # Putting it off claims it, and is all that a failure needs.
         again_at = timezone.now() + timedelta(minutes=2**letter.attempts)
         is_mine = row.filter(attempts=letter.attempts).update(attempts=letter.attempts + 1, due_at=again_at)
-        if is_mine and (_is_stale(letter) or _send(letter) or letter.attempts + 1 >= MOST_ATTEMPTS):
+        if is_mine and (_is_stale(letter) or _send(letter) or letter.attempts + 1 >= MAX_ATTEMPTS):
             row.delete()
 
 

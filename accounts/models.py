@@ -11,9 +11,9 @@ from oauth2_provider.models import AbstractApplication
 from accounts.usernames import validate_username
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
-LONGEST_NAME = 60
-LONGEST_USERNAME = 60
-LONGEST_LABEL = 100
+MAX_NAME_LENGTH = 60
+MAX_USERNAME_LENGTH = 60
+MAX_LABEL_LENGTH = 100
 
 
 class UserManager(BaseUserManager["User"]):
@@ -32,8 +32,8 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
     """An account, or a guest: one who has no username yet."""
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
-    username = models.CharField(max_length=LONGEST_USERNAME, unique=True, null=True, validators=[validate_username])
-    name = models.CharField(max_length=LONGEST_NAME, help_text="What other players see.")
+    username = models.CharField(max_length=MAX_USERNAME_LENGTH, unique=True, null=True, validators=[validate_username])
+    name = models.CharField(max_length=MAX_NAME_LENGTH, help_text="What other players see.")
     email = models.EmailField(blank=True, db_index=True)
     email_verified = models.BooleanField(default=False)
     is_bot = models.BooleanField("is a bot", default=False, help_text="A program plays through this account.")
@@ -99,7 +99,7 @@ class Token(models.Model):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.SIGN_IN)
-    label = models.CharField(max_length=LONGEST_LABEL, blank=True)
+    label = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     scopes = models.CharField(max_length=100)
     app = models.ForeignKey(RegisteredApp, models.CASCADE, null=True, related_name="tokens")
@@ -179,7 +179,7 @@ class Report(models.Model):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports_made")
     reported = models.ForeignKey(User, models.CASCADE, related_name="reports")
-    reported_name = models.CharField("name at the time", max_length=LONGEST_NAME)
+    reported_name = models.CharField("name at the time", max_length=MAX_NAME_LENGTH)
     reason = models.CharField(max_length=20, choices=ReportReason)
     details = models.TextField(blank=True)
     table_id = models.CharField("table", max_length=64, blank=True)
@@ -199,3 +199,9 @@ class BannedWord(models.Model):
 
     def __str__(self) -> str:
         return self.word
+
+
+# Names from release 1.0.
+LONGEST_NAME = MAX_NAME_LENGTH
+LONGEST_USERNAME = MAX_USERNAME_LENGTH
+LONGEST_LABEL = MAX_LABEL_LENGTH

@@ -3,14 +3,14 @@
 from django.db import transaction
 
 from accounts import backends, codes, credentials, fields, mail
-from accounts.emails import MOST_MAILS_AN_HOUR
+from accounts.emails import MAX_MAILS_PER_HOUR
 from accounts.models import Letter, User
 from whist_service.kernel import limits
 from whist_service.kernel.addresses import network_of
 from whist_service.kernel.errors import Code, Refusal, invalid
 
-MOST_RESETS_OF_ADDRESS = 200
-_MOST_ACCOUNTS_MAILED = 5
+MAX_RESETS_PER_ADDRESS = 200
+_MAX_ACCOUNTS_MAILED = 5
 
 
 def confirm(*, user: User, password: str, address: str, field: str = "password") -> None:
@@ -35,10 +35,10 @@ def change(*, user: User, new_password: str, keep_token_id: str = "") -> None:
 def ask_to_reset(*, email: str, address: str) -> None:
     """The caller learns nothing of whether any account has this address."""
     email = fields.email(email)
-    limits.spend("password resets for this email address", email, MOST_MAILS_AN_HOUR, 3600)
-    limits.spend("password resets from this address", network_of(address), MOST_RESETS_OF_ADDRESS, 3600)
+    limits.spend("password resets for this email address", email, MAX_MAILS_PER_HOUR, 3600)
+    limits.spend("password resets from this address", network_of(address), MAX_RESETS_PER_ADDRESS, 3600)
     owners = User.objects.filter(email=email, is_active=True, username__isnull=False)
-    for user in owners.order_by("-email_verified", "created_at")[:_MOST_ACCOUNTS_MAILED]:
+    for user in owners.order_by("-email_verified", "created_at")[:_MAX_ACCOUNTS_MAILED]:
         mail.post(user, Letter.Kind.RESET_PASSWORD)
 
 

@@ -14,7 +14,7 @@ from accounts.models import RegisteredApp, Token, User
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_APPS = 25
+MAX_APPS = 25
 WHICH_ID = "It is the app's `id`, not its `client_id`"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _REDIRECTS = "https, http on loopback, or the app's own scheme, such as com.example.app:/done"
@@ -43,8 +43,8 @@ def register(
     *, developer: User, name: str, redirect_uris: Sequence[str], client_type: str, website: str
 ) -> tuple[RegisteredApp, str | None]:
     """The app, and its secret if it is confidential."""
-    if apps_of(developer.id).count() >= MOST_APPS:
-        raise Refusal(Code.CONFLICT, f"You have {MOST_APPS} apps, the most allowed. Delete one first.")
+    if apps_of(developer.id).count() >= MAX_APPS:
+        raise Refusal(Code.CONFLICT, f"You have {MAX_APPS} apps, the most allowed. Delete one first.")
     app = RegisteredApp(
         user=developer,
         client_type=client_type,

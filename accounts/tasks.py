@@ -1,8 +1,8 @@
 from accounts import credentials, mail
-from whist_service.kernel.jobs import Lane, periodic
+from whist_service.kernel.jobs import Queue, periodic
 
 
-@periodic("accounts.send_mail", seconds=30, lane=Lane.DELIVERY)
+@periodic("accounts.send_mail", seconds=30, queue=Queue.DELIVERY)
 def send_mail() -> None:
     mail.send_due()
 

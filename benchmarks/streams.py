@@ -24,7 +24,7 @@ from tests.support.cluster import Cluster
 from tests.support.service import Service
 
 _STREAMS_A_TABLE = 5
-_CALLERS_AT_ONCE = 4
+_CONCURRENT_CALLERS = 4
 _IDLE_SECONDS = 16  # Every stream has had a heartbeat by then.
 _HANDS = 6
 _SECONDS_BETWEEN_MOVES = 0.01
@@ -101,7 +101,7 @@ async def measure(service: Service, games: list[Game]) -> None:
     port, web = service.ports[0], psutil.Process(service.processes["web0"].pid)
     quiet = await milliseconds_to_the_other_seats(port, games.pop())
     in_the_crowd = games.pop()
-    shares = [games[first::_CALLERS_AT_ONCE] for first in range(_CALLERS_AT_ONCE)]
+    shares = [games[first::_CONCURRENT_CALLERS] for first in range(_CONCURRENT_CALLERS)]
     memory_before, sockets_before, threads_before = web.memory_info().rss, web.num_fds(), web.num_threads()
     with ExitStack() as held:
         await asyncio.gather(*(open_streams(port, share, held) for share in shares))

@@ -28,7 +28,7 @@ ENTROPY_BONUS = 0.02
 SHARE_AGAINST_ITSELF = 0.25
 SCALE = 256
 """Stored weights are whole numbers, so that their sums are the same on every processor."""
-LARGEST = np.iinfo(np.int16).max // instinct.FACTS
+MAX_WEIGHT = np.iinfo(np.int16).max // instinct.FACTS
 PACK = np.array(sorted(BIT.values()))
 
 
@@ -101,7 +101,7 @@ def tricks_gained_on_the_book(weights: Weights, aim: int, deals: int) -> float:
 
 
 def rounded(precise: Precise) -> Weights:
-    return np.rint(precise * SCALE).clip(-LARGEST, LARGEST).astype(np.int16)
+    return np.rint(precise * SCALE).clip(-MAX_WEIGHT, MAX_WEIGHT).astype(np.int16)
 
 
 def train(steps: int) -> Weights:

@@ -15,7 +15,7 @@ from games.tables.changes import change
 from games.tables.models import Participant, TableRow
 from games.tables.table import Table, Visibility
 
-_GUESTS_AT_ONCE = 5000
+_GUEST_BATCH_SIZE = 5000
 
 
 def expire_tables(*, now: datetime) -> None:
@@ -45,7 +45,7 @@ def expire_guests(*, now: datetime) -> None:
         username=None,
         created_at__lt=since,
     )
-    for user_id in list(stale.values_list("pk", flat=True)[:_GUESTS_AT_ONCE]):
+    for user_id in list(stale.values_list("pk", flat=True)[:_GUEST_BATCH_SIZE]):
         with transaction.atomic():
             if guest := stale.select_for_update().filter(pk=user_id).first():  # Unless it has just come back.
                 delete_account(user=guest)

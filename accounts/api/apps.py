@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from accounts import registered_apps, services
-from accounts.models import LONGEST_NAME
+from accounts.models import MAX_NAME_LENGTH
 from accounts.registered_apps import owned_app
 from accounts.views import AppView, ClientType, view_app
 from whist_service.kernel.api.operations import operation
@@ -13,7 +13,7 @@ from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
-AppName = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME, description="Shown on the consent page.")]
+AppName = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH, description="Shown on the consent page.")]
 Website = Annotated[str, Meta(max_length=200)]
 RedirectUris = Annotated[
     list[Annotated[str, Meta(max_length=1000)]],

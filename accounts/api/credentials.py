@@ -6,14 +6,14 @@ from typing import Annotated
 from msgspec import Meta
 
 from accounts import credentials, services
-from accounts.models import LONGEST_LABEL
+from accounts.models import MAX_LABEL_LENGTH
 from accounts.views import ApiKeyView, DeviceView, view_device, view_key
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
-LONGEST_KEY_DAYS = 3650
+MAX_KEY_DAYS = 3650
 
 
 class KeyScope(StrEnum):
@@ -46,9 +46,9 @@ def revoke_device(caller: Caller, device_id: Id) -> None:
 @operation("POST", "/me/keys", Scope.ACCOUNT, status=201)
 def create_api_key(
     caller: Caller,
-    name: Annotated[str, Meta(min_length=1, max_length=LONGEST_LABEL)],
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_LENGTH)],
     scopes: Annotated[list[KeyScope], Meta(min_length=1, max_length=10)],
-    expires_in_days: Annotated[int, Meta(ge=1, le=LONGEST_KEY_DAYS, description="Null for never.")] | None = 365,
+    expires_in_days: Annotated[int, Meta(ge=1, le=MAX_KEY_DAYS, description="Null for never.")] | None = 365,
 ) -> ApiKeyView:
     """Make a token for a script or a bot. It is shown this once."""
     user = services.user_of(caller)

@@ -12,7 +12,7 @@ from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
-LONGEST_DETAILS = 2000
+MAX_DETAILS_LENGTH = 2000
 
 
 @operation("PUT", "/me/blocks/{user_id}", Scope.PLAY)
@@ -40,7 +40,7 @@ def report_player(
     caller: Caller,
     user_id: Id,
     reason: ReportReason,
-    details: Annotated[str, Meta(max_length=LONGEST_DETAILS)] = "",
+    details: Annotated[str, Meta(max_length=MAX_DETAILS_LENGTH)] = "",
     table_id: Id | None = None,
 ) -> ReportView:
     """Complain of a player to the operator's staff."""

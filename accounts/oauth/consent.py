@@ -16,7 +16,7 @@ from oauthlib.common import add_params_to_uri
 from oauthlib.oauth2 import AccessDeniedError, InvalidRequestError
 
 from accounts.oauth import causes
-from accounts.oauth.endpoints import LONGEST_VALUE, is_plain
+from accounts.oauth.endpoints import MAX_VALUE_LENGTH, is_plain
 from accounts.pages.layout import page, show
 from whist_service.kernel.errors import Code, Refusal
 
@@ -72,7 +72,7 @@ def _keep_known_parameters(request: HttpRequest) -> None:
     """One with no value counts as left out (RFC 6749, 3.1), as in the `scope=` of a library that was given none."""
     known = [(name, value) for name in _PARAMETERS for value in request.GET.getlist(name) if value]
     if not all(is_plain(value) for _, value in known):
-        raise _faulty(f"A value is over {LONGEST_VALUE:,} characters, or is not plain text.")
+        raise _faulty(f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
     request.META["QUERY_STRING"] = urlencode(known)
 
 

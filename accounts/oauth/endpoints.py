@@ -15,7 +15,7 @@ from whist_service.kernel import limits
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.errors import refusal_for
 
-LONGEST_VALUE = 2000
+MAX_VALUE_LENGTH = 2000
 _PARAMETERS = {
     *("grant_type", "code", "code_verifier", "redirect_uri", "refresh_token", "scope"),
     *("client_id", "client_secret", "token", "token_type_hint"),
@@ -30,7 +30,7 @@ _HEADERS = {
 
 
 def is_plain(value: str) -> bool:
-    return len(value) <= LONGEST_VALUE and value.isprintable()
+    return len(value) <= MAX_VALUE_LENGTH and value.isprintable()
 
 
 @method_decorator(csrf_exempt, name="dispatch")
@@ -59,7 +59,7 @@ class Endpoint(OAuthLibMixin, View):  # type: ignore[misc]
             del known[name]
         authorization = request.META.get("HTTP_AUTHORIZATION", "")
         if not (authorization.isascii() and all(is_plain(str(value)) for value in known.values())):
-            return _error("invalid_request", f"A value is over {LONGEST_VALUE:,} characters, or is not plain text.")
+            return _error("invalid_request", f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
         with transaction.atomic():
             return self.answer(request)
 

@@ -44,7 +44,7 @@ def refreshable(*, app: RegisteredApp, refresh: str) -> Token | None:
 
 
 def rotate(*, grant: Token, refresh: str, scopes: Iterable[str], expires_at: datetime) -> tuple[str, str]:
-    """The new pair follows from the old refresh token, so a retry or a racing twin gets the very same pair."""
+    """The new pair follows from the old refresh token, so a retry or a racing duplicate gets the very same pair."""
     seed = f"{grant.id} {refresh}"
     access, successor = tokens.PREFIX + _derived("access", seed), f"{_family(refresh)}.{_derived('refresh', seed)}"
     grant.digest, grant.refresh_digest, grant.retry_digest = map(digest_of, (access, successor, refresh))

@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from accounts.api.inputs import LONGEST_PASSWORD
-from accounts.fields import LONGEST_EMAIL
-from accounts.models import LONGEST_NAME, LONGEST_USERNAME
+from accounts.api.inputs import MAX_PASSWORD_LENGTH
+from accounts.fields import MAX_EMAIL_LENGTH
+from accounts.models import MAX_NAME_LENGTH, MAX_USERNAME_LENGTH
 from accounts.pages.layout import show
 from accounts.pages.refusals import in_plain_words
 from whist_service.kernel.errors import Refusal
@@ -16,19 +16,19 @@ from whist_service.kernel.errors import Refusal
 
 def _username(help_text: str = "") -> forms.CharField:
     widget = forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True})
-    return forms.CharField(max_length=LONGEST_USERNAME, widget=widget, help_text=help_text)
+    return forms.CharField(max_length=MAX_USERNAME_LENGTH, widget=widget, help_text=help_text)
 
 
 def _password(label: str = "Password", *, new: bool = False) -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "new-password" if new else "current-password"})
     help_text = "At least 8 characters." if new else ""
-    return forms.CharField(label=label, max_length=LONGEST_PASSWORD, strip=False, widget=widget, help_text=help_text)
+    return forms.CharField(label=label, max_length=MAX_PASSWORD_LENGTH, strip=False, widget=widget, help_text=help_text)
 
 
 def _email(*, required: bool) -> forms.CharField:
     widget = forms.EmailInput({"autocomplete": "email"})
     help_text = "" if required else "Optional. Without one, a forgotten password can't be reset."
-    return forms.CharField(max_length=LONGEST_EMAIL, required=required, widget=widget, help_text=help_text)
+    return forms.CharField(max_length=MAX_EMAIL_LENGTH, required=required, widget=widget, help_text=help_text)
 
 
 class LogInForm(forms.Form):
@@ -51,7 +51,7 @@ class ResetPasswordForm(forms.Form):
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(max_length=LONGEST_NAME, help_text="What other players see.")
+    name = forms.CharField(max_length=MAX_NAME_LENGTH, help_text="What other players see.")
 
 
 class EmailForm(forms.Form):

@@ -13,9 +13,9 @@ from benchmarks.flat_cost import process
 from tests.support.cluster import Cluster
 
 TARGETS = ("embedded", "postgresql")
-MOST_RATIO = 1.3
+MAX_RATIO = 1.3
 _IN_ONE_PROCESS = ("-c", "max_parallel_workers_per_gather=0")  # So that all of a query's time is counted.
-_WARM_UPS, _FEWEST_PAIRS, _SECONDS_EACH = 2, 9, 0.7
+_WARM_UPS, _MIN_PAIRS, _SECONDS_EACH = 2, 9, 0.7
 
 
 def main() -> None:
@@ -27,8 +27,8 @@ def main() -> None:
         parser.error("--games must be at least 1000.")
     too_steep = [f"{target}: {name}" for target in options.targets for name in _compare(target, options.games)]
     if too_steep:
-        raise SystemExit(f"Over {MOST_RATIO} times: {'; '.join(too_steep)}.")
-    print(f"Each costs at most {MOST_RATIO} times what it does with a tenth.")
+        raise SystemExit(f"Over {MAX_RATIO} times: {'; '.join(too_steep)}.")
+    print(f"Each costs at most {MAX_RATIO} times what it does with a tenth.")
 
 
 def _compare(target: str, games: int) -> list[str]:
@@ -48,7 +48,7 @@ def _compare(target: str, games: int) -> list[str]:
             small, large = (statistics.median(each) * 1000 for each in zip(*pairs, strict=True))
             ratio = statistics.median(larger / smaller for smaller, larger in pairs)
             print(f"  {name:34}{small:10.2f}{large:10.2f}{ratio:8.2f}", flush=True)
-            too_steep += [name] * (ratio > MOST_RATIO)
+            too_steep += [name] * (ratio > MAX_RATIO)
     return too_steep
 
 
@@ -56,7 +56,7 @@ def _pairs(pools: list[ProcessPoolExecutor], name: str) -> list[list[float]]:
     """By turns, so that whatever else the machine does falls on both."""
     pairs: list[list[float]] = []
     enough = time.monotonic() + _SECONDS_EACH
-    while len(pairs) < _WARM_UPS + _FEWEST_PAIRS or time.monotonic() < enough:
+    while len(pairs) < _WARM_UPS + _MIN_PAIRS or time.monotonic() < enough:
         pairs.append([pool.submit(process.seconds_of, name).result() for pool in pools])
     return pairs[_WARM_UPS:]
 

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 ROOT_VARIABLE = "WHIST_BOT_CACHE_DIR"
 _PACKAGE = Path(__file__).parent
 _COMPILED_SOURCES = ("bits.py", "position.py", "book/*.py", "engine/*.py")
-_MOST_SECONDS = 900
+_MAX_SECONDS = 900
 _attempted = threading.Lock()
 
 
@@ -36,7 +36,7 @@ def warm() -> None:
         if is_warm():
             return
         command = [sys.executable, "-c", "import games.bots.expert"]
-        done = subprocess.run(command, cwd=_PACKAGE.parents[1], capture_output=True, text=True, timeout=_MOST_SECONDS)
+        done = subprocess.run(command, cwd=_PACKAGE.parents[1], capture_output=True, text=True, timeout=_MAX_SECONDS)
         if done.returncode:
             raise NotCompiled(f"The expert could not be compiled: {done.stderr[-2000:]}")
         (directory() / "complete").touch()

@@ -15,7 +15,7 @@ from games.rules.seats import POSITION, SEATS
 
 DEALS_IN_A_WALK = 64
 STEPS_TO_SETTLE = 300
-FEWEST_STEPS = 2
+MIN_STEPS = 2
 
 
 def imagined_deals(knowledge: Knowledge, seed: int, batch: int) -> Iterator[Ints]:
@@ -23,7 +23,7 @@ def imagined_deals(knowledge: Knowledge, seed: int, batch: int) -> Iterator[Ints
     evidence, seeds = _evidence(knowledge), Random(seed)
     me = POSITION[knowledge.seat]
     # Early in a hand there is more to shuffle, and less evidence to weigh at each step.
-    steps = FEWEST_STEPS + len(knowledge.my_cards) ** 2 // 8
+    steps = MIN_STEPS + len(knowledge.my_cards) ** 2 // 8
     deal, chances = np.empty(len(SEATS), np.int64), np.empty(len(SEATS))
     while True:
         deals = np.empty((batch, len(SEATS)), np.int64)
@@ -55,3 +55,7 @@ def _evidence(knowledge: Knowledge) -> Ints:
         row[sampling.POSSIBLE] &= 0 if seat == POSITION[knowledge.seat] else hidden
         evidence[seat, : len(row)] = row
     return evidence.ravel()
+
+
+# Names from release 1.0.
+FEWEST_STEPS = MIN_STEPS

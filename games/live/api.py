@@ -7,7 +7,7 @@ from msgspec import Meta
 from games.live import chat, presence, tickets
 from games.live.fanout.players import waiting_for
 from games.live.messages import ChatLineView, PlayerMessage, Presence, TableMessage, Waiting
-from games.live.models import LONGEST_LINE
+from games.live.models import MAX_LINE_LENGTH
 from games.live.tickets import StreamTicket
 from games.tables import access, selectors, store
 from games.tables.api.inputs import After
@@ -79,7 +79,7 @@ def table_presence(caller: Caller, table_id: Id) -> Presence:
 
 
 @operation("POST", "/tables/{table_id}/chat", Scope.PLAY, status=201)
-def send_chat(caller: Caller, table_id: Id, text: Annotated[str, Meta(max_length=LONGEST_LINE)]) -> ChatLineView:
+def send_chat(caller: Caller, table_id: Id, text: Annotated[str, Meta(max_length=MAX_LINE_LENGTH)]) -> ChatLineView:
     """Say something to my table, before or after its game."""
     return chat.say(table_id=table_id, user_id=caller.user_id, text=text)
 

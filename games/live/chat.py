@@ -14,11 +14,11 @@ from games.rules.terms import Status
 from games.tables import access, store
 from games.tables.models import TableRow
 from games.tables.table_talk import in_play_with
-from whist_service.kernel import bus, limits
+from whist_service.kernel import limits, pubsub
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.paging import Page, paginate
 
-MOST_LINES_A_MINUTE = 60
+MAX_LINES_PER_MINUTE = 60
 
 
 class Said(Struct, frozen=True):
@@ -34,7 +34,7 @@ def channel_of(table_id: str) -> str:
 
 def say(*, table_id: str, user_id: str, text: str) -> ChatLineView:
     word_filter.check(text := fields.visible_text(text, "text"), "text")
-    limits.spend("chat lines by this user", user_id, MOST_LINES_A_MINUTE, 60)
+    limits.spend("chat lines by this user", user_id, MAX_LINES_PER_MINUTE, 60)
     with transaction.atomic():
         # The lock keeps the deal from slipping in between the check and the line.
         if (row := TableRow.objects.select_for_update().filter(id=table_id).first()) is None:
@@ -46,7 +46,7 @@ def say(*, table_id: str, user_id: str, text: str) -> ChatLineView:
         line = ChatLine.objects.create(table=row, author_id=user_id, name=author.name if author else "", text=text)
         blockers = Block.objects.filter(blocked_id=user_id).values_list("blocker_id", flat=True)
         said = Said(view_line(line), frozenset(in_play_with(user_id)).union(blockers))
-        transaction.on_commit(partial(bus.publish, channel_of(table_id), msgspec.json.encode(said)))
+        transaction.on_commit(partial(pubsub.publish, channel_of(table_id), msgspec.json.encode(said)))
     return said.line
 
 

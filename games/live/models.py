@@ -5,7 +5,7 @@ from django.utils import timezone
 from games.tables.models import TableRow
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
-LONGEST_LINE = 500
+MAX_LINE_LENGTH = 500
 
 
 class Lease(models.Model):
@@ -26,7 +26,7 @@ class ChatLine(models.Model):
     table = models.ForeignKey(TableRow, models.CASCADE, related_name="chat_lines", db_index=False)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines")
     name = models.TextField(help_text="The author's, as the table showed it then.")
-    text = models.CharField(max_length=LONGEST_LINE)
+    text = models.CharField(max_length=MAX_LINE_LENGTH)
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -34,3 +34,7 @@ class ChatLine(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}: {self.text[:40]}"
+
+
+# Names from release 1.0.
+LONGEST_LINE = MAX_LINE_LENGTH

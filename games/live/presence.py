@@ -22,7 +22,7 @@ from whist_service.kernel.ids import new_id
 LEASE_SECONDS = 45
 RENEWED_WITH_SECONDS_LEFT = 20
 SECONDS_TO_RECONNECT = 5
-_MOST_STORED_AT_ONCE = 500
+_BATCH_SIZE = 500
 
 _process = new_id()
 _lock = threading.Lock()
@@ -85,7 +85,7 @@ def store_leases() -> None:
                 _unstored.add(user_id)
             elif _until[user_id] < now and user_id not in _unstored:
                 del _until[user_id]
-        batch = {user_id: _until[user_id] for user_id in islice(_unstored, _MOST_STORED_AT_ONCE)}
+        batch = {user_id: _until[user_id] for user_id in islice(_unstored, _BATCH_SIZE)}
         _unstored.difference_update(batch)
     try:
         Lease.objects.bulk_create(

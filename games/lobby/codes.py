@@ -13,7 +13,7 @@ from whist_service.kernel.addresses import network_of
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_WRONG_CODES_A_MINUTE = 120
+MAX_WRONG_CODES_PER_MINUTE = 120
 _RECENT_TABLES = 100
 
 
@@ -38,4 +38,4 @@ def table_by_code(caller: Caller, typed: str) -> TableRow:
 
 def counted_as_a_guess(caller: Caller) -> AbstractContextManager[None]:
     """Only a code that is refused counts. By address, since a new guest costs nothing."""
-    return limits.failures("wrong codes from this address", network_of(caller.address), MOST_WRONG_CODES_A_MINUTE, 60)
+    return limits.failures("wrong codes from this address", network_of(caller.address), MAX_WRONG_CODES_PER_MINUTE, 60)

@@ -19,7 +19,7 @@ from whist_service.kernel import limits, notices
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.notices import Notice, NoticeKind
 
-MOST_SENT_AN_HOUR = 100
+MAX_SENT_PER_HOUR = 100
 LIFETIME = timedelta(days=30)
 
 
@@ -29,7 +29,7 @@ def invite(*, table_id: str, inviter_id: str, username: str) -> Invitation:
     access.require_seat(table, inviter_id)
     with rules_refusals():
         require_waiting(table.state)
-    limits.spend("invitations by this user", inviter_id, MOST_SENT_AN_HOUR, 3600)
+    limits.spend("invitations by this user", inviter_id, MAX_SENT_PER_HOUR, 3600)
     invitee = User.objects.filter(username=User.normalize_username(username), is_active=True).first()
     if invitee is None:
         raise Refusal(Code.NOT_FOUND, "username: no player has it.", "username")

@@ -14,7 +14,7 @@ from games.tables import announcements
 from whist_service.kernel import notices
 from whist_service.kernel.notices import Notice
 
-_MOST_INVITATIONS_TOLD = 100
+_MAX_INVITATION_NOTICES = 100
 
 
 @receiver(announcements.joined)
@@ -39,7 +39,7 @@ def export_lobby(user: User, **_: Any) -> dict[str, Any]:
 
 @notices.pending_source
 def open_invitations(user_id: str) -> list[Notice]:
-    newest = invitations.open_to(user_id).select_related(None).order_by("-created_at")[:_MOST_INVITATIONS_TOLD]
+    newest = invitations.open_to(user_id).select_related(None).order_by("-created_at")[:_MAX_INVITATION_NOTICES]
     return [invitations.notice_of(each) for each in newest]
 
 

@@ -15,7 +15,7 @@ from games.tables.models import TableRow
 from whist_service.kernel.notices import Notice, NoticeKind
 
 _UNTIL_PRESENCE_ENDS = timedelta(seconds=presence.LEASE_SECONDS + 5)
-_SHORTEST_WAIT = timedelta(seconds=presence.SECONDS_TO_RECONNECT)
+_MIN_WAIT = timedelta(seconds=presence.SECONDS_TO_RECONNECT)
 
 
 def in_service() -> QuerySet[Destination]:
@@ -45,7 +45,7 @@ def next_look(push: Delivery, now: datetime) -> datetime | None:
     if push.kind == NoticeKind.ROUND_STARTED:
         return now + _UNTIL_PRESENCE_ENDS if age < _UNTIL_PRESENCE_ENDS else None
     wait = min(max(_UNTIL_PRESENCE_ENDS, age / 4), (push.expires_at - now) / 2)
-    return now + wait if push.kind == NoticeKind.YOUR_TURN and wait >= _SHORTEST_WAIT else None
+    return now + wait if push.kind == NoticeKind.YOUR_TURN and wait >= _MIN_WAIT else None
 
 
 def _is_news(delivery: Delivery) -> bool:

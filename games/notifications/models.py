@@ -6,9 +6,9 @@ from django.utils import timezone
 from accounts.models import RegisteredApp, Token, User
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
-LONGEST_URL = 2000
-LONGEST_LABEL = 100
-LONGEST_ERROR = 200
+MAX_URL_LENGTH = 2000
+MAX_LABEL_LENGTH = 100
+MAX_ERROR_LENGTH = 200
 
 
 class PushProvider(models.TextChoices):
@@ -34,7 +34,7 @@ class PushCredentials(models.Model):
     provider = models.CharField(max_length=10, choices=PushProvider)
     identity = models.CharField(max_length=255, help_text="The Firebase project, the bundle id or the public key.")
     sealed = models.TextField()
-    last_error = models.CharField(max_length=LONGEST_ERROR, blank=True)
+    last_error = models.CharField(max_length=MAX_ERROR_LENGTH, blank=True)
     updated_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -55,8 +55,8 @@ class Destination(models.Model):
     # Revoking the token that made it removes it.
     token = models.ForeignKey(Token, models.CASCADE, null=True, related_name="+")
     push = models.ForeignKey(PushCredentials, models.CASCADE, null=True, related_name="+", db_index=False)
-    label = models.CharField(max_length=LONGEST_LABEL, blank=True)
-    url = models.CharField(max_length=LONGEST_URL, blank=True)
+    label = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
+    url = models.CharField(max_length=MAX_URL_LENGTH, blank=True)
     sealed = models.TextField()
     address_digest = models.CharField(max_length=64, blank=True)
     kinds = models.JSONField(default=list)
@@ -123,3 +123,9 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind}, {self.created_at:%Y-%m-%d %H:%M}"
+
+
+# Names from release 1.0.
+LONGEST_URL = MAX_URL_LENGTH
+LONGEST_LABEL = MAX_LABEL_LENGTH
+LONGEST_ERROR = MAX_ERROR_LENGTH

@@ -14,9 +14,9 @@ from django.conf import settings
 
 from games.notifications import guard
 
-_MOST_ANSWER_BYTES = 16 * 1024
-_MOST_ADDRESSES = 3
-_MOST_IDLE_CLIENTS = 64
+_MAX_ANSWER_BYTES = 16 * 1024
+_MAX_ADDRESSES = 3
+_MAX_IDLE_CLIENTS = 64
 _HTTP1_IDLE_SECONDS = 20
 _HTTP2_IDLE_SECONDS = 600
 
@@ -70,10 +70,10 @@ class _Client(httpcore.NetworkBackend):
         with self.pool.stream("POST", where, headers=sent, content=body) as response:
             received = b""
             for chunk in response.iter_stream():
-                if len(received := received + chunk) >= _MOST_ANSWER_BYTES:
+                if len(received := received + chunk) >= _MAX_ANSWER_BYTES:
                     break
         named = {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in response.headers}
-        return Answer(response.status, named, received[:_MOST_ANSWER_BYTES])
+        return Answer(response.status, named, received[:_MAX_ANSWER_BYTES])
 
     def seconds_left(self) -> float:
         if (left := self._deadline - time.monotonic()) <= 0:
@@ -82,12 +82,12 @@ class _Client(httpcore.NetworkBackend):
 
     def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
         try:
-            *others, last = guard.addresses_of(host)[:_MOST_ADDRESSES]
+            *others, last = guard.addresses_of(host)[:_MAX_ADDRESSES]
         except (OSError, UnicodeError):
             raise Unreachable("The host's name could not be resolved.") from None
         for address in others:
             try:
-                return self._connect(address, port, self.seconds_left() / _MOST_ADDRESSES)
+                return self._connect(address, port, self.seconds_left() / _MAX_ADDRESSES)
             except (httpcore.ConnectError, httpcore.ConnectTimeout):
                 continue
         return self._connect(last, port, self.seconds_left())
@@ -136,7 +136,7 @@ def _borrowed(owner: str, http2: bool) -> Iterator[_Client]:
         raise
     with _idle_lock:
         _idle.append((owner, client))
-        if len(_idle) > _MOST_IDLE_CLIENTS:
+        if len(_idle) > _MAX_IDLE_CLIENTS:
             _idle.pop(0)[1].pool.close()
 
 

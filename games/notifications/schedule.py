@@ -19,13 +19,13 @@ WEBHOOK_LIFETIME = timedelta(days=3)
 PUSH_LIFETIME = timedelta(days=1)
 LOG_LIFETIME = timedelta(days=7)
 LEASE = timedelta(seconds=15 + 2 * settings.DELIVERY_TIMEOUT_SECONDS)
-MOST_FAILING_AT_ONCE = 8
+MAX_FAILING_IN_FLIGHT = 8
 """Half of a worker's delivery threads: the rest are kept for destinations that answer."""
 
 _RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600)
-_LONGEST_REST_SECONDS = 300
-_LONGEST_RETRY_AFTER_SECONDS = 3600
-_MOST_AT_ONCE = 500
+_MAX_BACKOFF_SECONDS = 300
+_MAX_RETRY_AFTER_SECONDS = 3600
+_BATCH_SIZE = 500
 _QUEUED = "queued"
 
 
@@ -58,8 +58,8 @@ def dispatch(among: QuerySet[Destination]) -> None:
     with transaction.atomic():
         free = due.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True)
         busy = Destination.objects.filter(due_at__gt=now, failures__gt=0).exclude(lease="").count()
-        room = max(0, MOST_FAILING_AT_ONCE - busy)
-        chosen = [*free.filter(failures=0)[:_MOST_AT_ONCE], *free.filter(failures__gt=0)[:room]]
+        room = max(0, MAX_FAILING_IN_FLIGHT - busy)
+        chosen = [*free.filter(failures=0)[:_BATCH_SIZE], *free.filter(failures__gt=0)[:room]]
         Destination.objects.filter(id__in=chosen).update(lease=_QUEUED, due_at=now + LEASE)
         for destination_id in chosen:
             jobs.enqueue("notifications.serve", destination_id)
@@ -85,11 +85,11 @@ def next_attempt(attempts_made: int, now: datetime) -> datetime:
 def note_health(destination: Destination, results: Sequence[Result], now: datetime) -> None:
     """While a destination fails it rests between attempts, however many deliveries are waiting for it."""
     destination.due_at = now + LEASE
-    rest = min(max(result.retry_after for result in results), _LONGEST_RETRY_AFTER_SECONDS)
+    rest = min(max(result.retry_after for result in results), _MAX_RETRY_AFTER_SECONDS)
     if any(result.verdict is Verdict.DELIVERED for result in results):
         destination.failures, destination.failing_since = 0, None
     else:
-        rest = max(rest, min(2 ** min(destination.failures, 10), _LONGEST_REST_SECONDS))
+        rest = max(rest, min(2 ** min(destination.failures, 10), _MAX_BACKOFF_SECONDS))
         destination.failures += 1
         destination.failing_since = destination.failing_since or now
     destination.resting_until = now + timedelta(seconds=rest) if rest else None
@@ -105,8 +105,8 @@ def expire() -> None:
     """Give up what was not delivered in time, and forget what is old."""
     now = timezone.now()
     overdue = pending().filter(expires_at__lt=now)
-    while ids := list(overdue.values_list("id", flat=True)[:_MOST_AT_ONCE]):
+    while ids := list(overdue.values_list("id", flat=True)[:_BATCH_SIZE]):
         overdue.filter(id__in=ids).update(status=DeliveryStatus.FAILED, due_at=None)
     old = Delivery.objects.filter(created_at__lt=now - LOG_LIFETIME).exclude(status=DeliveryStatus.PENDING)
-    while ids := list(old.values_list("id", flat=True)[:_MOST_AT_ONCE]):
+    while ids := list(old.values_list("id", flat=True)[:_BATCH_SIZE]):
         old.filter(id__in=ids).delete()

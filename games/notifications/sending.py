@@ -11,13 +11,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.notifications import audience, channels, schedule
-from games.notifications.models import LONGEST_ERROR, Delivery, DeliveryStatus, Destination, PushCredentials
+from games.notifications.models import MAX_ERROR_LENGTH, Delivery, DeliveryStatus, Destination, PushCredentials
 from games.notifications.results import DeliveryAttempt, Result, Verdict
 
 log = logging.getLogger(__name__)
 Tried = tuple[Delivery, Result, DeliveryAttempt]
 
-MOST_IN_FLIGHT = 8
+MAX_IN_FLIGHT = 8
 ATTEMPTS_LOGGED = 10
 _SECONDS_A_JOB = 5
 _HEALTH = ["enabled", "due_at", "failures", "failing_since", "resting_until"]
@@ -41,7 +41,7 @@ def _send_some(destination_id: str, lease: str) -> bool:
         if Destination.objects.filter(id=destination_id, lease=lease, enabled=True).exists():
             due.update(status=DeliveryStatus.FAILED, due_at=None)
         return False
-    if not (batch := list(due[: 1 if destination.failures else MOST_IN_FLIGHT])):
+    if not (batch := list(due[: 1 if destination.failures else MAX_IN_FLIGHT])):
         return False
     if not (wanted := _sift(destination, batch)):
         return True
@@ -71,7 +71,7 @@ def _attempt(destination: Destination, delivery: Delivery) -> Tried:
         # Without its text, which may hold a token.
         log.error("Delivery %s failed with %s", delivery.id, type(error).__qualname__)
         result = Result(Verdict.TRY_AGAIN, error="The service could not send it, and has logged why.")
-    error_text = "".join(filter(str.isprintable, result.error[:LONGEST_ERROR]))
+    error_text = "".join(filter(str.isprintable, result.error[:MAX_ERROR_LENGTH]))
     milliseconds = round(1000 * (time.monotonic() - started))
     return delivery, result, DeliveryAttempt(at, milliseconds, result.status, error_text or None)
 

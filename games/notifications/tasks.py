@@ -1,7 +1,7 @@
 from games.notifications import fanout, schedule, sending
 from games.notifications.models import Destination
 from whist_service.kernel import notices
-from whist_service.kernel.jobs import Lane, job, periodic
+from whist_service.kernel.jobs import Queue, job, periodic
 from whist_service.kernel.notices import Notice
 
 
@@ -11,7 +11,7 @@ def queue_deliveries(batch: list[Notice]) -> None:
     fanout.queue_deliveries(batch)
 
 
-@job("notifications.serve", Lane.DELIVERY)
+@job("notifications.serve", Queue.DELIVERY)
 def serve(destination_id: str) -> None:
     sending.serve(destination_id)
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from games.notifications.messages import WebhookMessage, message_of
 from games.notifications.models import (
-    LONGEST_LABEL,
+    MAX_LABEL_LENGTH,
     Delivery,
     DeliveryStatus,
     Destination,
@@ -19,7 +19,7 @@ from games.notifications.results import DeliveryAttempt
 from whist_service.kernel.notices import NoticeKind
 
 Kinds = Annotated[list[NoticeKind], Meta(max_length=20, description="Which notices are sent. Empty means all.")]
-Label = Annotated[str, Meta(max_length=LONGEST_LABEL, description="For its owner to know it by.")]
+Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="For its owner to know it by.")]
 
 
 class WebhookView(Struct, frozen=True):

@@ -18,8 +18,8 @@ from games.tables import store
 from games.tables.models import EventRow, TableRow
 from games.tables.table import Table
 
-_ENTRIES_AT_ONCE = 800
-_GAMES_AT_ONCE = 200
+_ENTRY_BATCH_SIZE = 800
+_GAME_BATCH_SIZE = 200
 _figures = attrgetter(*FIGURES)
 _change = attrgetter(*Change._fields)
 
@@ -67,10 +67,10 @@ class _Recount:
         return len(wrong) + len(self._wrong_entries)
 
     def _next_games(self) -> list[list[Entry]]:
-        entries = list(Entry.objects.filter(id__gt=self._last_entry).order_by("id")[:_ENTRIES_AT_ONCE])
+        entries = list(Entry.objects.filter(id__gt=self._last_entry).order_by("id")[:_ENTRY_BATCH_SIZE])
         games = [list(group) for _, group in groupby(entries, attrgetter("table_id"))]
         # A full page may have cut its last game short.
-        return games[:-1] if len(entries) == _ENTRIES_AT_ONCE else games
+        return games[:-1] if len(entries) == _ENTRY_BATCH_SIZE else games
 
     def _count(self, table: Table, entries: list[Entry]) -> None:
         changes = counting.count_game(table, {Seat(entry.seat): self._records[entry.record_id] for entry in entries})
@@ -99,5 +99,5 @@ def _count_missing_games() -> int:
         .order_by("ended_at", "id")
         .values_list("id", "ended_at")
     )
-    starts = range(0, len(missing), _GAMES_AT_ONCE)
-    return sum(ledger.count_games(dict(missing[start : start + _GAMES_AT_ONCE])) for start in starts)
+    starts = range(0, len(missing), _GAME_BATCH_SIZE)
+    return sum(ledger.count_games(dict(missing[start : start + _GAME_BATCH_SIZE])) for start in starts)

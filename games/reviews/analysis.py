@@ -13,7 +13,7 @@ from games.rules.scored_hands import ScoredHand
 from games.rules.seats import SEATS, Tally
 from games.rules.tricks import TRICKS_IN_A_HAND
 
-MOST_NODES = 100_000_000
+MAX_NODES = 100_000_000
 _MEMO_ENTRIES = 1 << 19
 
 
@@ -21,7 +21,7 @@ class _TooHard(Exception):
     pass
 
 
-def analyse(hand: ScoredHand, most_nodes: int = MOST_NODES) -> HandReview:
+def analyse(hand: ScoredHand, most_nodes: int = MAX_NODES) -> HandReview:
     """From the last trick backwards, so that the budget runs out, if it does, on the first ones."""
     analysis, mistakes = _Analysis(hand, most_nodes), list[Mistake]()
     from_trick, ns_tricks = TRICKS_IN_A_HAND, hand.tricks.ns

@@ -13,7 +13,7 @@ from games.rules.views import Reader
 from games.tables import access, selectors, store
 from whist_service.kernel import jobs, limits
 
-MOST_WAITS_A_MINUTE = 120
+MAX_WAITS_PER_MINUTE = 120
 TAKEN_OVER_AFTER = timedelta(minutes=1)
 """Well over the longest analysis. One that outlasts it, as with a first compilation, is only done twice."""
 
@@ -25,7 +25,7 @@ def request_review(*, table_id: str, number: int, user_id: str) -> HandReview:
     begun = Review.objects.filter(table_id=table_id, number=number).first()
     if begun and begun.data:
         return msgspec.json.decode(begun.data, type=HandReview)
-    limits.spend("requests for reviews that are not ready", user_id, MOST_WAITS_A_MINUTE, 60)
+    limits.spend("requests for reviews that are not ready", user_id, MAX_WAITS_PER_MINUTE, 60)
     if begun is None or begun.begun_at < timezone.now() - TAKEN_OVER_AFTER:
         jobs.enqueue("reviews.review_hand", table_id, number)
     return HandReview(number, ReviewStatus.PENDING)
@@ -48,3 +48,7 @@ def _claim(table_id: str, number: int) -> bool:
     _, is_new = Review.objects.get_or_create(table_id=table_id, number=number, defaults={"begun_at": now})
     deserted = Review.objects.filter(table_id=table_id, number=number, data="", begun_at__lt=now - TAKEN_OVER_AFTER)
     return is_new or deserted.update(begun_at=now) > 0
+
+
+# Names from release 1.0.
+MOST_WAITS_A_MINUTE = MAX_WAITS_PER_MINUTE

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from games.rules.cards import Trump
 
-MOST_HANDS = 100
+MAX_HANDS = 100
 
 
 class Partners(StrEnum):
@@ -29,8 +29,12 @@ class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     partners: Partners | None = None
     target: Annotated[int, Meta(ge=1, le=100, description="The score that ends the game.")] | None = None
-    hands: Annotated[int, Meta(ge=1, le=MOST_HANDS, description="Hands to play, instead of `target`.")] | None = None
+    hands: Annotated[int, Meta(ge=1, le=MAX_HANDS, description="Hands to play, instead of `target`.")] | None = None
     trump: TrumpRule | None = None
     trump_order: Annotated[tuple[Trump, ...], Meta(min_length=1, max_length=10)] | None = None
     pass_book: Annotated[int, Meta(ge=6, le=7, description="A pass hand pays for each trick under it.")] | None = None
     open_tricks: Annotated[bool, Meta(description="Leave finished tricks face up, for teaching.")] | None = None
+
+
+# Names from release 1.0.
+MOST_HANDS = MAX_HANDS

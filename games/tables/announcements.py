@@ -11,7 +11,7 @@ from games.rules.deals import Shoe
 from games.rules.terms import Status
 from games.tables import clocks
 from games.tables.table import LoggedEvent, Table
-from whist_service.kernel import bus
+from whist_service.kernel import pubsub
 from whist_service.kernel.notices import Notice, NoticeKind
 from whist_service.kernel.outbox import Row, Topic
 from whist_service.kernel.recent import Recent
@@ -58,7 +58,7 @@ def publish(table: Table, now: datetime) -> None:
     shoe = Shoe(table.shoe.secret if table.state.status.is_over else b"")
     change = TableChanged(replace(table, shoe=shoe, unsaved=()), events)
     _published.put(payload := msgspec.json.encode(change), change)
-    bus.publish(channel_of(table.id), payload)
+    pubsub.publish(channel_of(table.id), payload)
 
 
 def read(payload: bytes) -> TableChanged:
@@ -89,7 +89,7 @@ def notices(before: Table | None, after: Table, now: datetime) -> list[Notice]:
 def turn_notice(table: Table, now: datetime) -> Notice | None:
     """For the player whom the table is waiting for, if it is waiting for one."""
     hand = table.state.hand
-    if hand is None or table.setup.paused or clocks.wait_of(table).is_prompt:
+    if hand is None or table.setup.paused or clocks.wait_of(table).is_bot_turn:
         return None
     occupant = table.occupant(hand.to_move)
     if occupant is None or occupant.user_id is None:

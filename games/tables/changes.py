@@ -16,7 +16,7 @@ from whist_service.kernel import jobs, metrics, notices
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.recent import Recent
 
-_MOST_ATTEMPTS = 20
+_MAX_ATTEMPTS = 20
 _last_written = Recent[str, tuple[Table, datetime]](most=1000)
 
 
@@ -24,7 +24,7 @@ def change(table_id: str, decide: Callable[[Table], Table], *, expected_turn: in
     """`decide` holds no lock and runs again after a lost race, so it must not write anything itself."""
     if saved := _change_unread(table_id, decide, expected_turn):
         return saved
-    for _ in range(_MOST_ATTEMPTS):
+    for _ in range(_MAX_ATTEMPTS):
         before = store.load(table_id)
         with rules_refusals():
             decided = decide(before)
@@ -84,7 +84,7 @@ def _wake(table: Table, told: list[notices.Notice], now: datetime) -> None:
     notices.announce(told)
     if clocks.waits_for_expert(table):
         jobs.enqueue("tables.think", table.id, table.state.turn, now.timestamp())
-    elif clocks.wait_of(table).is_prompt:
+    elif clocks.wait_of(table).is_bot_turn:
         jobs.enqueue("tables.take_due_turn", table.id, at=table.due_at)
     for event in table.unsaved:
         if isinstance(event, BidMade | CardPlayed):

@@ -9,7 +9,7 @@ from games.rules.terms import BotLevel, SeatKind
 from games.tables.table import Table
 
 BETWEEN_HANDS = timedelta(seconds=4)
-LONGEST_TURN_SECONDS = 14 * 24 * 3600
+MAX_TURN_SECONDS = 14 * 24 * 3600
 """Even with no clock a rated game waits no longer, or its loser could dodge the result by never moving."""
 _TIME_FOR_A_QUEUED_JOB = timedelta(seconds=2)
 
@@ -27,7 +27,7 @@ class Wait(Enum):
     """A casual game whose players are all away waits for them, and is then abandoned."""
 
     @property
-    def is_prompt(self) -> bool:
+    def is_bot_turn(self) -> bool:
         """Near enough to queue a job for. A player's deadline is left to the sweep: most are never reached."""
         return self is Wait.BOT or self is Wait.STAND_IN
 
@@ -63,7 +63,7 @@ def next_due(before: Table | None, after: Table, now: datetime) -> datetime | No
     if wait is Wait.DESERTED:
         return now + timedelta(seconds=settings.ABANDON_AFTER_SECONDS)
     setup = after.setup
-    seconds = setup.bot_delay_ms / 1000 if wait.is_prompt else setup.turn_seconds or LONGEST_TURN_SECONDS
+    seconds = setup.bot_delay_ms / 1000 if wait.is_bot_turn else setup.turn_seconds or MAX_TURN_SECONDS
     allowed = timedelta(seconds=seconds)
     if allowed and before and len(after.state.results) > len(before.state.results):
         allowed += BETWEEN_HANDS
@@ -72,6 +72,6 @@ def next_due(before: Table | None, after: Table, now: datetime) -> datetime | No
 
 def sweep_time(table: Table) -> datetime | None:
     """When the sweep should take it that no job is coming."""
-    if table.due_at and wait_of(table).is_prompt:
+    if table.due_at and wait_of(table).is_bot_turn:
         return table.due_at + _TIME_FOR_A_QUEUED_JOB
     return table.due_at

@@ -1,6 +1,6 @@
 """Nobody loses on time because the service was down.
 
-Each web process leaves a pulse in the database. A gap in it is an outage, whether of the web or of the database.
+Each web process leaves a heartbeat in the database. A gap in it is an outage, whether of the web or of the database.
 """
 
 import logging
@@ -17,9 +17,9 @@ from whist_service.kernel.database import drop_dead_connection
 
 log = logging.getLogger(__name__)
 
-PULSE_SECONDS = 1
-SHORTEST_OUTAGE = timedelta(seconds=4)
-_LEAST_EXCUSED = timedelta(minutes=10)
+HEARTBEAT_SECONDS = 1
+MIN_OUTAGE = timedelta(seconds=4)
+_MIN_EXTENSION = timedelta(minutes=10)
 
 
 def extension(turn_seconds: int | None, now: datetime) -> datetime | None:
@@ -29,7 +29,7 @@ def extension(turn_seconds: int | None, now: datetime) -> datetime | None:
     """
     if (uptime := Uptime.objects.first()) is None:
         return None
-    if now - uptime.last_seen > SHORTEST_OUTAGE:
+    if now - uptime.last_seen > MIN_OUTAGE:
         uptime = _coming_back(uptime, now)
     fair = uptime.excused_until
     if turn_seconds:
@@ -37,8 +37,8 @@ def extension(turn_seconds: int | None, now: datetime) -> datetime | None:
     return fair if fair > now else None
 
 
-def record_pulse(now: datetime, *, was_down: bool = False) -> None:
-    if was_down or not Uptime.objects.filter(last_seen__gte=now - SHORTEST_OUTAGE).update(last_seen=now):
+def record_heartbeat(now: datetime, *, was_down: bool = False) -> None:
+    if was_down or not Uptime.objects.filter(last_seen__gte=now - MIN_OUTAGE).update(last_seen=now):
         Uptime.objects.bulk_create(
             [_coming_back(Uptime.objects.first(), now)],
             update_conflicts=True,
@@ -48,35 +48,35 @@ def record_pulse(now: datetime, *, was_down: bool = False) -> None:
 
 
 def _coming_back(before: Uptime | None, now: datetime) -> Uptime:
-    until = now + _LEAST_EXCUSED
+    until = now + _MIN_EXTENSION
     if before:
         until = max(until, now + (now - before.last_seen), before.excused_until)
     return Uptime(pk=1, up_since=now, last_seen=now, excused_until=until)
 
 
 @contextmanager
-def pulse(*, is_alone: bool) -> Iterator[None]:
+def heartbeat(*, is_alone: bool) -> Iterator[None]:
     """The start of the only web process ends an outage, however short. That is on record before this yields."""
     stopping, begun = threading.Event(), threading.Event()
-    threading.Thread(target=_keep_pulsing, args=[is_alone, begun, stopping], name="pulse", daemon=True).start()
-    begun.wait(SHORTEST_OUTAGE.total_seconds())
+    threading.Thread(target=_keep_beating, args=[is_alone, begun, stopping], name="heartbeat", daemon=True).start()
+    begun.wait(MIN_OUTAGE.total_seconds())
     try:
         yield
     finally:
         stopping.set()
 
 
-def _keep_pulsing(was_down: bool, begun: threading.Event, stopping: threading.Event) -> None:
+def _keep_beating(was_down: bool, begun: threading.Event, stopping: threading.Event) -> None:
     is_failing = False
     while not stopping.is_set():
         try:
             drop_dead_connection()
-            record_pulse(timezone.now(), was_down=was_down)
+            record_heartbeat(timezone.now(), was_down=was_down)
             was_down = is_failing = False
         except Error as error:
             if not is_failing:
                 log.warning("The database is not answering: %s", error)
             is_failing = True
         begun.set()
-        stopping.wait(PULSE_SECONDS)
+        stopping.wait(HEARTBEAT_SECONDS)
     connection.close()

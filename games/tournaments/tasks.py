@@ -1,7 +1,7 @@
 from games.tables.announcements import GameEnded, game_ended
 from games.tournaments.services import automatic
 from whist_service.kernel import jobs
-from whist_service.kernel.jobs import Lane, job, periodic
+from whist_service.kernel.jobs import Queue, job, periodic
 
 
 @game_ended.consumer("tournaments.results")
@@ -15,6 +15,6 @@ def sweep() -> None:
         jobs.enqueue("tournaments.advance", tournament_id)
 
 
-@job("tournaments.advance", Lane.BACKGROUND)
+@job("tournaments.advance", Queue.BACKGROUND)
 def advance(tournament_id: str) -> None:
     automatic.advance(tournament_id=tournament_id)

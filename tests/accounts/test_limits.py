@@ -58,8 +58,8 @@ def test_a_limit_lifts_when_its_window_ends(api, limited):
     me = api.guest()
     limited.USER_RATE = 1
     assert statuses(me, 2) == [200, 429]
-    for tally in limits.tallies._by_key.values():
-        tally.ends_at -= 60
+    for counter in limits.counters._by_key.values():
+        counter.ends_at -= 60
     assert statuses(me, 2) == [200, 429]
 
 
@@ -113,7 +113,7 @@ def test_a_guesser_locks_out_neither_the_owner_nor_the_hall(api, at):
 
 
 def test_guessing_from_many_addresses_is_limited_too(api, at, monkeypatch):
-    monkeypatch.setattr(backends, "MOST_FAILURES_OF_ACCOUNT", 3)
+    monkeypatch.setattr(backends, "MAX_FAILURES_PER_ACCOUNT", 3)
     assert [log_in(at(f"203.0.113.{number}"), "north", "guess") for number in range(4)] == [401, 401, 401, 429]
 
 

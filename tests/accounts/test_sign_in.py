@@ -156,7 +156,7 @@ def test_logging_out_ends_that_token_alone(api):
 
 
 def test_one_sign_in_too_many_ends_the_idlest(api, monkeypatch):
-    monkeypatch.setattr(tokens, "MOST_SIGN_INS", 2)
+    monkeypatch.setattr(tokens, "MAX_SIGN_INS", 2)
     held = [api.account("north"), log_in(api, "north", device="Idle")]
     Token.objects.filter(label="Idle").update(last_used_at=timezone.now() - timedelta(days=1))
     held += [with_key(held[0], "read"), log_in(api, "north")]
@@ -207,7 +207,7 @@ def test_a_revoked_key_stops_at_once(api):
 
 
 def test_keys_are_bounded(api, monkeypatch):
-    monkeypatch.setattr(credentials, "MOST_KEYS", 1)
+    monkeypatch.setattr(credentials, "MAX_KEYS", 1)
     with_key(me := api.account(), "read")
     assert me.refused("POST", "/me/keys", {"name": "More", "scopes": ["read"]})["code"] == "conflict"
 

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from whist_service.kernel import outbox
-from whist_service.kernel.courier import Courier
+from whist_service.kernel.background_sender import BackgroundSender
 from whist_service.kernel.models import OutboxMessage
 
 
@@ -72,10 +72,10 @@ def test_a_courier_goes_on_after_a_failed_delivery():
             raise ConnectionError
         arrived.set()
 
-    courier = Courier("test", deliver)
-    courier.send("lost")
+    background_sender = BackgroundSender("test", deliver)
+    background_sender.send("lost")
     assert failed.wait(30)
-    courier.send("kept")
+    background_sender.send("kept")
     assert arrived.wait(30)
 
 

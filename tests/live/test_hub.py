@@ -11,6 +11,7 @@ from ipaddress import ip_network
 import pytest
 from django.db import connection
 from django.utils import timezone
+from whist_service.kernel.tallies import RateCounters
 
 from accounts.models import Token, User
 from games.live import presence, tickets
@@ -19,8 +20,7 @@ from games.live.transports import routing
 from games.live.transports.routing import Streams
 from tests.support.api import Api, eventually
 from tests.support.games import Game
-from whist_service.kernel import bus, limits
-from whist_service.kernel.tallies import Tallies
+from whist_service.kernel import limits, pubsub
 from whist_service.schema import schema
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -88,7 +88,7 @@ def held_for(player):
 def test_lost_and_doubled_wake_ups_lose_and_double_no_event(api, connect, monkeypatch):
     game = Game(api)
     reader = connect(game.players["N"], f"{game.path}/stream")
-    (deliver,), sent = bus.local_listeners, []
+    (deliver,), sent = pubsub.local_listeners, []
 
     def unreliably(channel, payload):
         sent.append((channel, payload))
@@ -96,9 +96,9 @@ def test_lost_and_doubled_wake_ups_lose_and_double_no_event(api, connect, monkey
             deliver(*message)
 
     with monkeypatch.context() as patch:
-        patch.setattr(bus, "local_listeners", [unreliably])
+        patch.setattr(pubsub, "local_listeners", [unreliably])
         game.play(20)
-        patch.setattr(bus, "local_listeners", [])
+        patch.setattr(pubsub, "local_listeners", [])
         last = game.play(9)["seq"]
     eventually(lambda: last in reader.seqs())
     assert reader.seqs() == list(range(1, last + 1))
@@ -118,7 +118,7 @@ def test_a_closed_stream_frees_all_that_it_held(api, connect, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "value"), [(table_followers, "MOST_UNREAD", 3), (followers, "HEARTBEAT_SECONDS", 0.3)]
+    ("module", "limit", "value"), [(table_followers, "MAX_UNREAD", 3), (followers, "HEARTBEAT_SECONDS", 0.3)]
 )
 def test_a_stuck_reader_is_dropped_for_its_backlog_or_its_silence(api, connect, monkeypatch, module, limit, value):
     monkeypatch.setattr(module, limit, value)
@@ -132,7 +132,7 @@ def test_a_stuck_reader_is_dropped_for_its_backlog_or_its_silence(api, connect, 
 
 
 def test_too_many_streams_are_refused_until_the_oldest_may_be_dead(api, connect, settings, monkeypatch):
-    monkeypatch.setattr(hub, "MOST_STREAMS_OF_A_USER", 2)
+    monkeypatch.setattr(hub, "MAX_STREAMS_PER_USER", 2)
     me, settings.RATE_LIMITS = api.guest(), True
     oldest, _, refused = (connect(me, "/me/stream") for _ in range(3))
     assert (refused.status, refused.why_it_ended()["code"]) == (429, "rate_limited")
@@ -158,7 +158,7 @@ def test_a_ticket_expires(api, connect, monkeypatch):
 
 def test_behind_a_trusted_proxy_each_reader_counts_under_their_own_address(api, connect, settings, monkeypatch):
     me = api.guest()
-    monkeypatch.setattr(limits, "tallies", Tallies())
+    monkeypatch.setattr(limits, "tallies", RateCounters())
     settings.RATE_LIMITS, settings.ADDRESS_RATE, settings.TRUSTED_PROXIES = True, 1, [ip_network("127.0.0.1")]
     hall, home = "203.0.113.1", "203.0.113.2"
     assert [connect(me, "/me/stream", x_forwarded_for=each).status for each in (hall, home, hall)] == [200, 200, 429]
@@ -169,7 +169,7 @@ def test_faulty_queries_count_against_the_limit_on_a_socket_too(api, settings, m
     monkeypatch.setattr(hub, "_THREADS", 1)
     monkeypatch.setattr(routing, "_SOCKET_THREADS", 1)
     monkeypatch.setattr("whist_service.kernel.stopping.closers", [])
-    monkeypatch.setattr(limits, "tallies", Tallies())
+    monkeypatch.setattr(limits, "tallies", RateCounters())
     settings.REDIS_URL, settings.RATE_LIMITS, settings.USER_RATE = "", True, 2
 
     async def codes():

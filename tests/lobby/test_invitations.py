@@ -48,7 +48,7 @@ def test_after_the_start_a_code_leads_only_those_seated(api):
 
 
 def test_guessing_codes_is_limited(api, host, path, settings, monkeypatch):
-    monkeypatch.setattr("games.lobby.codes.MOST_WRONG_CODES_A_MINUTE", 2)
+    monkeypatch.setattr("games.lobby.codes.MAX_WRONG_CODES_PER_MINUTE", 2)
     code, settings.RATE_LIMITS = host.get(path)["invite_code"], True
     statuses = [host.send("GET", f"/invite-codes/{each}").status_code for each in [code] * 3 + ["WRONG"] * 3]
     assert statuses == [200, 200, 200, 404, 404, 429]

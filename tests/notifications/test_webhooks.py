@@ -168,7 +168,7 @@ def test_failing_webhooks_leave_threads_for_the_others(api, receiver):
     for hook in hooks:
         hook.ping()
     served = Destination.objects.exclude(lease="")
-    assert served.count() == schedule.MOST_FAILING_AT_ONCE + 1 and served.filter(id=hooks[-1].id).exists()
+    assert served.count() == schedule.MAX_FAILING_IN_FLIGHT + 1 and served.filter(id=hooks[-1].id).exists()
 
 
 def test_a_rotated_secret_signs_beside_the_new_one_for_a_day(api, receiver, later):

@@ -152,7 +152,7 @@ def test_workers_that_race_count_each_game_once_and_in_an_order_that_replays(tra
 
 
 def test_a_rebuild_repairs_the_figures_and_a_deleted_account_changes_nobody_elses(api, four, monkeypatch):
-    monkeypatch.setattr(rebuild, "_ENTRIES_AT_ONCE", 10)
+    monkeypatch.setattr(rebuild, "_ENTRY_BATCH_SIZE", 10)
     season(list(User.objects.all()) + make_users(2), 15)
     outbox.drain()
     others = {row for row in figures()[0] if row[0] != four[0].id}

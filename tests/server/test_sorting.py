@@ -18,7 +18,7 @@ def test_each_request_is_taken_for_the_operation_that_django_will_run(sorter):
             path = "/api/v1" + PATH_PARAMETER.sub("x1", operation.path) + slash
             assert resolve(path).func.view_class.operations[operation.method] is operation
             kind = sorter.kind_of(operation.method, path)
-            assert kind == (operation.name, operation.most_body_bytes, operation.slow)
+            assert kind == (operation.name, operation.max_body_bytes, operation.slow)
 
 
 def test_unknown_requests_share_one_name(sorter):

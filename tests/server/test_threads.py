@@ -8,7 +8,7 @@ import pytest
 
 from whist_service.kernel.errors import Refusal
 from whist_service.server.site import Site
-from whist_service.server.threads import MOST_WAITING, Threads
+from whist_service.server.threads import MAX_WAITING, Threads
 
 
 def on_a_loop(test):
@@ -53,11 +53,11 @@ async def test_what_waits_too_long_is_refused_and_never_run(gate):
 async def test_a_full_queue_refuses_the_rest_and_serves_all_that_it_took(gate):
     threads = Threads("test", 1, patience=600)
     busy = await occupy(threads, gate)
-    tasks = [asyncio.create_task(threads.run(int, number)) for number in range(MOST_WAITING + 49)]
+    tasks = [asyncio.create_task(threads.run(int, number)) for number in range(MAX_WAITING + 49)]
     await asyncio.sleep(0)
     assert [task.exception().code for task in tasks if task.done()] == ["unavailable"] * 50
     gate.set()
-    assert await asyncio.gather(busy, *tasks[:-50]) == [True, *range(MOST_WAITING - 1)]
+    assert await asyncio.gather(busy, *tasks[:-50]) == [True, *range(MAX_WAITING - 1)]
 
 
 @on_a_loop

@@ -15,6 +15,6 @@ def run_out(table_id):
 
 def let_bots_play(table_id):
     table = store.load(table_id)
-    while clocks.wait_of(table).is_prompt:
+    while clocks.wait_of(table).is_bot_turn:
         table = run_out(table_id)
     return table

@@ -17,12 +17,12 @@ def after(seconds):
 
 @pytest.fixture
 def long_up(db):
-    outages.record_pulse(after(-DAY))
+    outages.record_heartbeat(after(-DAY))
     outages.Uptime.objects.update(last_seen=DOWN_AT)
 
 
 def test_without_an_outage_no_clock_is_extended(long_up):
-    outages.record_pulse(after(3))
+    outages.record_heartbeat(after(3))
     assert outages.extension(30, after(4)) is None
 
 
@@ -31,22 +31,22 @@ def test_without_an_outage_no_clock_is_extended(long_up):
 )
 def test_what_is_given_back(long_up, turn_seconds, down_for, given_back):
     assert outages.extension(turn_seconds, after(down_for)) == after(down_for + given_back), "while it is still down"
-    outages.record_pulse(after(down_for))
+    outages.record_heartbeat(after(down_for))
     assert outages.extension(turn_seconds, after(down_for + 1)) == after(down_for + given_back)
     outages.Uptime.objects.update(last_seen=after(down_for + given_back))
     assert outages.extension(turn_seconds, after(down_for + given_back)) is None, "it is given back once"
 
 
 def test_a_restart_soon_after_a_long_outage_takes_nothing_away(long_up):
-    outages.record_pulse(after(7200))
-    outages.record_pulse(after(7201), was_down=True)
+    outages.record_heartbeat(after(7200))
+    outages.record_heartbeat(after(7201), was_down=True)
     assert outages.extension(DAY, after(7202)) == after(14400)
 
 
 def test_the_player_is_shown_the_new_deadline(api):
     game = Game(api, turn_seconds=30)
     turn = game.view()["turn"]
-    outages.record_pulse(back := timezone.now())
+    outages.record_heartbeat(back := timezone.now())
     run_out(game.id)
     assert store.load(game.id).state.turn == turn["number"]
     assert datetime.fromisoformat(game.view()["turn"]["deadline"]) - back > timedelta(seconds=29)

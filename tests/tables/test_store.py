@@ -136,6 +136,6 @@ def test_an_older_format_is_upgraded_on_reading(monkeypatch):
 
 def test_a_failure_after_the_commit_does_not_fail_the_move(api, monkeypatch, django_capture_on_commit_callbacks):
     game = Game(api)
-    monkeypatch.setattr("whist_service.kernel.bus.publish", None)
+    monkeypatch.setattr("whist_service.kernel.pubsub.publish", None)
     with django_capture_on_commit_callbacks(execute=True):
         assert game.play(1)["turn"]["number"] == 2

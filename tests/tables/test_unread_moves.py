@@ -14,7 +14,7 @@ from games.tables.models import EventRow, TableRow
 from games.tables.services import playing
 from games.tables.verification import fault_of
 from tests.support.games import Game
-from whist_service.kernel import bus
+from whist_service.kernel import pubsub
 from whist_service.kernel.errors import Refusal
 from whist_service.kernel.recent import Recent
 
@@ -104,7 +104,7 @@ def test_a_move_that_a_failover_lost_is_not_built_on(game, elsewhere):
 
 def test_a_wake_up_reads_the_same_at_home_as_in_another_process(game, monkeypatch):
     published = {}
-    monkeypatch.setattr(bus, "publish", published.__setitem__)
+    monkeypatch.setattr(pubsub, "publish", published.__setitem__)
     table = store.load(game.id)
     while table.state.hand:
         table = move(table)

@@ -90,7 +90,7 @@ def _migrations(database: BaseDatabaseWrapper) -> tuple[set[tuple[str, str]], se
 def _require_stopped_service() -> None:
     pulses = Uptime.objects.values_list("last_seen", flat=True)
     if (last := pulses.first()) or _has_other_connections():
-        time.sleep(2 * outages.PULSE_SECONDS)
+        time.sleep(2 * outages.HEARTBEAT_SECONDS)
         if pulses.first() != last:
             raise CommandError("The service is running on this database. Stop it first.")
         if _has_other_connections():
@@ -98,7 +98,7 @@ def _require_stopped_service() -> None:
 
 
 def _has_other_connections() -> bool:
-    """A worker leaves no pulse, but once it has run a job it stays connected."""
+    """A worker leaves no heartbeat, but once it has run a job it stays connected."""
     database = connections["default"]
     if database.vendor != "postgresql":
         return False

@@ -17,6 +17,6 @@ class KernelConfig(AppConfig):
         # No query is logged and no cache has a connection, so these two would only cost each move its time.
         request_started.disconnect(reset_queries)
         request_finished.disconnect(close_caches)
-        # Every process must know each job's lane, each outbox consumer and each signal receiver.
+        # Every process must know each job's queue, each outbox consumer and each signal receiver.
         autodiscover_modules("tasks")
         autodiscover_modules("receivers")

@@ -16,11 +16,11 @@ from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.models import IdempotentRequest
 
 HEADER = "Idempotency-Key"
-LONGEST_KEY = 255
+MAX_KEY_LENGTH = 255
 # Without a token, the key is all that tells one caller from another.
-SHORTEST_ANONYMOUS_KEY = 16
+MIN_ANONYMOUS_KEY_LENGTH = 16
 KEPT_FOR = timedelta(hours=24)
-_LONGEST_RUN = timedelta(minutes=2)
+_MAX_RUN_TIME = timedelta(minutes=2)
 _NONCE_BYTES = 12
 
 
@@ -36,7 +36,7 @@ def once(caller: Caller, key: Key, request: bytes, run: Callable[[], bytes], *, 
     With `atomic`, the key commits together with the work, and a racing retry waits for both. Slow work must not
     hold SQLite's write lock, so there the key is claimed first, and a racing retry is told to come back.
     """
-    _check(key.text, 1 if caller.is_authenticated else SHORTEST_ANONYMOUS_KEY)
+    _check(key.text, 1 if caller.is_authenticated else MIN_ANONYMOUS_KEY_LENGTH)
     identity = "\n".join([caller.user_id, caller.app_id, *key]).encode()
     row = IdempotentRequest.objects.filter(digest=(digest := _derive("digest", identity).hex()))
     cipher = _cipher(_derive("cipher", identity))
@@ -59,8 +59,8 @@ def forget_old() -> None:
 
 
 def _check(text: str, shortest: int) -> None:
-    if not (shortest <= len(text) <= LONGEST_KEY and text.isascii() and text.isprintable()):
-        detail = f"{HEADER}: send {shortest} to {LONGEST_KEY} printable ASCII characters, such as a new UUID."
+    if not (shortest <= len(text) <= MAX_KEY_LENGTH and text.isascii() and text.isprintable()):
+        detail = f"{HEADER}: send {shortest} to {MAX_KEY_LENGTH} printable ASCII characters, such as a new UUID."
         raise Refusal(Code.INVALID, detail, HEADER)
 
 
@@ -70,7 +70,7 @@ def _claim(digest: str) -> bool:
         with transaction.atomic():
             IdempotentRequest.objects.create(digest=digest, created_at=now)
     except IntegrityError:
-        left_by_a_crash = IdempotentRequest.objects.filter(digest=digest, sealed="", created_at__lt=now - _LONGEST_RUN)
+        left_by_a_crash = IdempotentRequest.objects.filter(digest=digest, sealed="", created_at__lt=now - _MAX_RUN_TIME)
         return bool(left_by_a_crash.update(created_at=now))
     return True
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from celery import Celery
 from django.db import connection, transaction
 
-from whist_service.kernel.courier import Courier
+from whist_service.kernel.background_sender import BackgroundSender
 from whist_service.kernel.database import drop_dead_connection
 from whist_service.kernel.errors import Code, refusal_for
 from whist_service.kernel.outage_log import OutageLog
@@ -25,7 +25,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # The threads of a worker look their tasks up there.
 
 
-class Lane(StrEnum):
+class Queue(StrEnum):
     """A Celery queue. A worker gives each its own threads, so that none can delay another."""
 
     GAME = "game"
@@ -37,11 +37,11 @@ class Lane(StrEnum):
 
 SENT_AT = "sent_at"
 
-lanes: dict[str, Lane] = {}
+queues: dict[str, Queue] = {}
 periods: dict[str, float] = {}
 
 
-def job(name: str, lane: Lane) -> Callable[[Function], Function]:
+def job(name: str, queue: Queue) -> Callable[[Function], Function]:
     """Make a function in an app's `tasks` module a Celery task. It stays callable as it is."""
 
     def register(function: Function) -> Function:
@@ -55,30 +55,30 @@ def job(name: str, lane: Lane) -> Callable[[Function], Function]:
                     raise
                 _outages.warn("%s is left to the next sweep: %s", name, error)
             finally:
-                if lane is Lane.DELIVERY:
+                if queue is Queue.DELIVERY:
                     connection.close()  # These threads are many and mostly idle.
 
         app.task(name=name, shared=False, lazy=False)(run)
-        lanes[name] = lane
+        queues[name] = queue
         return function
 
     return register
 
 
-def periodic(name: str, seconds: float, lane: Lane = Lane.BACKGROUND) -> Callable[[Function], Function]:
+def periodic(name: str, seconds: float, queue: Queue = Queue.BACKGROUND) -> Callable[[Function], Function]:
     """A job that the scheduler queues every so often. Two runs of it may overlap."""
     periods[name] = seconds
-    return job(name, lane)
+    return job(name, queue)
 
 
 def enqueue(name: str, *args: str | int | float | None, at: datetime | None = None) -> None:
     """Queue a job by name once this transaction commits. `at` is for near times: a sweep must find far ones."""
-    transaction.on_commit(partial(_courier.send, (name, args, at)))
+    transaction.on_commit(partial(_sender.send, (name, args, at)))
 
 
 def send(name: str, args: tuple[Any, ...] = (), **options: Any) -> None:
     """Straight to the broker, which may block or fail. Services use `enqueue`."""
-    app.send_task(name, args, queue=lanes[name].value, headers={SENT_AT: time.time()}, **options)
+    app.send_task(name, args, queue=queues[name].value, headers={SENT_AT: time.time()}, **options)
 
 
 def _deliver(batch: list[tuple[str, tuple[Any, ...], datetime | None]]) -> None:
@@ -86,4 +86,4 @@ def _deliver(batch: list[tuple[str, tuple[Any, ...], datetime | None]]) -> None:
         send(name, args, eta=at if at and at > datetime.now(UTC) else None)
 
 
-_courier = Courier("jobs", _deliver)
+_sender = BackgroundSender("jobs", _deliver)

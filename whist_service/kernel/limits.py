@@ -10,20 +10,20 @@ from django.conf import settings
 from whist_service.kernel.addresses import network_of
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
-from whist_service.kernel.tallies import Tallies, Tally
+from whist_service.kernel.rate_counters import RateCounter, RateCounters
 
 _MINUTE = 60
 _IDLE = "GraphQL requests that run no operation"
 # A process tells Redis of its requests each time they reach this share of a limit.
 _SLACK = 1 / 100
 
-tallies = Tallies()
+counters = RateCounters()
 
 
 def spend(name: str, key: str, most: int, seconds: int) -> None:
     """Count one of what `name` says, for `key`, and refuse it where that makes more than `most` in `seconds`."""
     if settings.RATE_LIMITS:
-        _check(tallies.add(_key(name, key), seconds, 1), name, most)
+        _check(counters.add(_key(name, key), seconds, 1), name, most)
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def failures(name: str, key: str, most: int, seconds: int) -> Iterator[None]:
     spend(name, key, most, seconds)
     yield
     if settings.RATE_LIMITS:
-        tallies.add(_key(name, key), seconds, -1)
+        counters.add(_key(name, key), seconds, -1)
 
 
 def count_request(caller: Caller, cost: int, *, writes: bool) -> None:
@@ -61,12 +61,12 @@ def count_address(what: str, address: str) -> None:
 def count_idle_request(caller: Caller) -> None:
     """A GraphQL request that ran no operation, being faulty or mere introspection, still took work."""
     if settings.RATE_LIMITS:
-        tallies.add(_idle_key(caller), _MINUTE, 1, slack=math.ceil(settings.USER_RATE * _SLACK))
+        counters.add(_idle_key(caller), _MINUTE, 1, slack=math.ceil(settings.USER_RATE * _SLACK))
 
 
 def check_idle_requests(caller: Caller) -> None:
-    if settings.RATE_LIMITS and (tally := tallies.peek(_idle_key(caller))):
-        _check(tally, _IDLE, settings.USER_RATE)
+    if settings.RATE_LIMITS and (counter := counters.peek(_idle_key(caller))):
+        _check(counter, _IDLE, settings.USER_RATE)
 
 
 def _idle_key(caller: Caller) -> str:
@@ -74,7 +74,7 @@ def _idle_key(caller: Caller) -> str:
 
 
 def _count(name: str, key: str, most: int, cost: int) -> None:
-    _check(tallies.add(_key(name, key), _MINUTE, min(cost, most), slack=math.ceil(most * _SLACK)), name, most)
+    _check(counters.add(_key(name, key), _MINUTE, min(cost, most), slack=math.ceil(most * _SLACK)), name, most)
 
 
 def _key(name: str, key: str) -> str:
@@ -82,8 +82,8 @@ def _key(name: str, key: str) -> str:
     return "limit:" + hashlib.blake2b(f"{name}\n{key}".encode(errors="replace"), digest_size=16).hexdigest()
 
 
-def _check(tally: Tally, name: str, most: int) -> None:
-    if tally.count > most:
-        wait = max(1, math.ceil(tally.seconds_left))
-        detail = f"Over the limit for {name}: {most:,} in {tally.seconds:,} seconds. Try again in {wait:,} seconds."
+def _check(counter: RateCounter, name: str, most: int) -> None:
+    if counter.count > most:
+        wait = max(1, math.ceil(counter.seconds_left))
+        detail = f"Over the limit for {name}: {most:,} in {counter.seconds:,} seconds. Try again in {wait:,} seconds."
         raise Refusal(Code.RATE_LIMITED, detail, retry_after=wait)

@@ -9,7 +9,7 @@ import msgspec
 from django.db import transaction
 from msgspec import Struct
 
-from whist_service.kernel import bus
+from whist_service.kernel import pubsub
 from whist_service.kernel.outbox import Topic
 
 
@@ -54,13 +54,13 @@ def send(notices: Sequence[Notice]) -> None:
 
 def announce(notices: Iterable[Notice]) -> None:
     for notice in notices:
-        bus.publish(channel_of(notice.user_id), msgspec.json.encode(notice))
+        pubsub.publish(channel_of(notice.user_id), msgspec.json.encode(notice))
 
 
 def outdate(user_ids: Iterable[str]) -> None:
     """Once this transaction commits, these players' streams look again at what is waiting."""
     for user_id in set(user_ids):
-        transaction.on_commit(partial(bus.publish, channel_of(user_id), OUTDATED))
+        transaction.on_commit(partial(pubsub.publish, channel_of(user_id), OUTDATED))
 
 
 def channel_of(user_id: str) -> str:

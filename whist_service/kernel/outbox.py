@@ -17,7 +17,7 @@ Payload = TypeVar("Payload")
 Row = tuple[str, str]
 
 _BATCH = 500
-_LONGEST_WAIT_SECONDS = 3600
+_MAX_WAIT_SECONDS = 3600
 _consumers: dict[str, Callable[[list[str]], None]] = {}
 
 
@@ -87,6 +87,6 @@ def _consume(name: str, messages: list[OutboxMessage]) -> bool:
 
 
 def _postpone(message: OutboxMessage) -> None:
-    message.due_at = timezone.now() + timedelta(seconds=min(2 ** min(message.attempts, 20), _LONGEST_WAIT_SECONDS))
+    message.due_at = timezone.now() + timedelta(seconds=min(2 ** min(message.attempts, 20), _MAX_WAIT_SECONDS))
     message.attempts += 1
     message.save(update_fields=["due_at", "attempts"])

@@ -12,9 +12,9 @@ from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
 from games.tables.models import TableRow
-from whist_service.kernel.bus import redis_client
-from whist_service.kernel.jobs import Lane
+from whist_service.kernel.jobs import Queue
 from whist_service.kernel.models import OutboxMessage
+from whist_service.kernel.pubsub import redis_client
 
 _OVERDUE_AFTER = timedelta(seconds=2)
 # The sweep puts off its next look at an overdue table by less than this, and only that time has an index.
@@ -51,10 +51,10 @@ def _in_the_database() -> Iterator[Gauge]:
 def _in_redis() -> Iterator[Gauge]:
     lengths = Gauge("whist_queued_jobs", "Jobs that no worker has fetched.", labels=["queue"])
     pipeline = redis_client().pipeline(transaction=False)
-    for lane in Lane:
-        pipeline.llen(lane.value)
-    for lane, length in zip(Lane, pipeline.execute(), strict=True):
-        lengths.add_metric([lane.value], length)
+    for queue in Queue:
+        pipeline.llen(queue.value)
+    for queue, length in zip(Queue, pipeline.execute(), strict=True):
+        lengths.add_metric([queue.value], length)
     yield lengths
 
 

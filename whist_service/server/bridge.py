@@ -15,23 +15,23 @@ from whist_service.kernel.api.answers import Answer
 from whist_service.kernel.api.inputs import too_large
 
 # Refusing before a client has finished sending resets its connection, and it never reads why.
-_MOST_BYTES_DISCARDED = 64 * 1024 * 1024
+_MAX_BYTES_DISCARDED = 64 * 1024 * 1024
 
 
-async def read_body(receive: Receive, most_bytes: int) -> bytes | None:
+async def read_body(receive: Receive, max_bytes: int) -> bytes | None:
     """None where the client left before it had sent it all."""
     chunks, size = [], 0
-    while size <= most_bytes + _MOST_BYTES_DISCARDED:
+    while size <= max_bytes + _MAX_BYTES_DISCARDED:
         message = await receive()
         if message["type"] == "http.disconnect":
             return None
         size += len(chunk := message.get("body", b""))
-        if size <= most_bytes:
+        if size <= max_bytes:
             chunks.append(chunk)
         if not message.get("more_body"):
             break
-    if size > most_bytes:
-        raise too_large(most_bytes)
+    if size > max_bytes:
+        raise too_large(max_bytes)
     return b"".join(chunks)
 
 

@@ -49,7 +49,7 @@ def _stop_with_the_parent() -> None:
 @contextmanager
 def _background() -> Iterator[None]:
     is_embedded = not settings.REDIS_URL
-    with outages.pulse(is_alone=is_embedded), workers.embedded() if is_embedded else nullcontext():
+    with outages.heartbeat(is_alone=is_embedded), workers.embedded() if is_embedded else nullcontext():
         yield
 
 

@@ -17,10 +17,10 @@ from django.core.management import CommandError
 from prometheus_client import REGISTRY, CollectorRegistry, make_wsgi_app, multiprocess
 from prometheus_client.exposition import ThreadingWSGIServer
 
-from whist_service.kernel.bus import redis_client
+from whist_service.kernel.pubsub import redis_client
 from whist_service.server.backlogs import Backlogs
 
-_LONGEST_SILENCE_SECONDS = 5
+_MAX_SILENCE_SECONDS = 5
 
 
 class Heartbeat:
@@ -33,7 +33,7 @@ class Heartbeat:
         self._last = time.monotonic()
 
     def is_recent(self) -> bool:
-        return time.monotonic() - self._last < _LONGEST_SILENCE_SECONDS
+        return time.monotonic() - self._last < _MAX_SILENCE_SECONDS
 
 
 heartbeat = Heartbeat()

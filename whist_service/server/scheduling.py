@@ -11,8 +11,8 @@ from whist_service.server import monitoring
 
 log = logging.getLogger(__name__)
 
-_SHORTEST_EXPIRY_SECONDS = 2
-_LATEST_FIRST_RUN_SECONDS = 30
+_MIN_EXPIRY_SECONDS = 2
+_MAX_FIRST_RUN_SECONDS = 30
 
 
 class Scheduler(beat.Scheduler):
@@ -39,9 +39,9 @@ def scheduler() -> beat.Service:
             "task": name,
             "schedule": seconds,
             # A service that is restarted every day must still get round to its daily jobs.
-            "last_run_at": jobs.app.now() - timedelta(seconds=max(0, seconds - _LATEST_FIRST_RUN_SECONDS)),
+            "last_run_at": jobs.app.now() - timedelta(seconds=max(0, seconds - _MAX_FIRST_RUN_SECONDS)),
             # A run that nobody took in time is dropped, so that they don't pile up while workers are down.
-            "options": {"expires": max(seconds, _SHORTEST_EXPIRY_SECONDS)},
+            "options": {"expires": max(seconds, _MIN_EXPIRY_SECONDS)},
         }
         for name, seconds in jobs.periods.items()
     }

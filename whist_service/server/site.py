@@ -14,7 +14,7 @@ from whist_service.server.observing import OPERATION
 from whist_service.server.sorting import Sorter
 from whist_service.server.threads import Threads
 
-MOST_FORM_BYTES = 16 * 1024 * 1024
+MAX_FORM_BYTES = 16 * 1024 * 1024
 
 
 class Site:
@@ -44,7 +44,7 @@ class Site:
     async def _api(self, scope: Scope, receive: Receive) -> Answer | None:
         kind = self._sorter.kind_of(scope["method"], scope["path"])
         scope[OPERATION] = kind.name
-        if (body := await bridge.read_body(receive, kind.most_body_bytes)) is None:
+        if (body := await bridge.read_body(receive, kind.max_body_bytes)) is None:
             return None
         threads = self._slow if self._sorter.is_slow(kind, body) else self._quick
         return await threads.run(bridge.answer, self._api_handler, scope, body, size=len(body))
@@ -53,7 +53,7 @@ class Site:
         scope[OPERATION] = "page"
         if "\0" in scope["path"] or b"%00" in scope["query_string"]:  # The admin would pass it on to PostgreSQL.
             raise Refusal(Code.INVALID, "An address may not hold a NUL.")
-        if (body := await bridge.read_body(receive, MOST_FORM_BYTES)) is None:
+        if (body := await bridge.read_body(receive, MAX_FORM_BYTES)) is None:
             return None
         return await self._pages.run(bridge.answer, self._page_handler, scope, body, size=len(body))
 

@@ -8,18 +8,18 @@ import msgspec
 from msgspec import Struct
 from strawberry.utils.str_converters import to_camel_case
 
-from whist_service.kernel.api.graphql_view import most_envelope_bytes
-from whist_service.kernel.api.inputs import MOST_BODY_BYTES
+from whist_service.kernel.api.graphql_view import max_envelope_bytes
+from whist_service.kernel.api.inputs import MAX_BODY_BYTES
 from whist_service.kernel.api.operations import all_operations
 from whist_service.kernel.api.rest import path_pattern
 
 GRAPHQL = "graphql"
-_LONGEST_QUICK_QUERY_BYTES = 10_000
+_MAX_QUICK_QUERY_BYTES = 10_000
 
 
 class Kind(NamedTuple):
     name: str
-    most_body_bytes: int = MOST_BODY_BYTES
+    max_body_bytes: int = MAX_BODY_BYTES
     slow: bool = False
 
 
@@ -30,8 +30,8 @@ class _Document(Struct):
 class Sorter:
     def __init__(self) -> None:
         routed = sorted((each for each in all_operations() if each.path), key=lambda each: str(each.path))
-        self._kinds = {each.name: Kind(each.name, each.most_body_bytes, each.slow) for each in routed}
-        self._kinds[GRAPHQL] = Kind(GRAPHQL, most_envelope_bytes())
+        self._kinds = {each.name: Kind(each.name, each.max_body_bytes, each.slow) for each in routed}
+        self._kinds[GRAPHQL] = Kind(GRAPHQL, max_envelope_bytes())
         # One pattern, with a group for each operation. `{` sorts after letters, so fixed words win, as in Django.
         routes = [f"(?P<{each.name}>{each.method} /{_without_groups(path_pattern(str(each.path)))})" for each in routed]
         self._routes = re.compile("|".join([*routes, f"(?P<{GRAPHQL}>POST /graphql/?$)"]))
@@ -46,7 +46,7 @@ class Sorter:
     def is_slow(self, kind: Kind, body: bytes) -> bool:
         if kind.name != GRAPHQL:
             return kind.slow
-        if len(body) > _LONGEST_QUICK_QUERY_BYTES:
+        if len(body) > _MAX_QUICK_QUERY_BYTES:
             return True
         try:
             return self._names_slow_field(self._documents.decode(body).query) is not None

@@ -14,7 +14,7 @@ from filelock import FileLock
 
 log = logging.getLogger(__name__)
 
-_MOST_OPEN_FILES = 2**20
+_MAX_OPEN_FILES = 2**20
 _MIGRATION_LOCK = 0x7768697374
 _SECONDS_TO_WAIT_FOR_THE_DATABASE = 60
 
@@ -45,7 +45,7 @@ def allow_many_connections() -> None:
     """Each stream is an open file, and a shell often allows only 1,024 until more are asked for."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
-        wanted = _MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+        wanted = _MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 

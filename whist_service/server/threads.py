@@ -11,7 +11,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 Result = TypeVar("Result")
 
-MOST_WAITING = 1000
+MAX_WAITING = 1000
 _BYTES_OF_ONE_PLACE = 256 * 1024
 
 
@@ -28,7 +28,7 @@ class Threads:
         """A large body takes several places in the queue, which bounds its memory."""
         if len(self.overrunning) >= self._count:  # As when the database has gone silent.
             raise self.shed("The service is not keeping up. Send the request again.")
-        if self._places_taken >= MOST_WAITING:
+        if self._places_taken >= MAX_WAITING:
             raise self.shed()
         places = 1 + size // _BYTES_OF_ONE_PLACE
         self._places_taken += places

@@ -16,27 +16,27 @@ from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
 from whist_service.kernel import jobs, metrics
-from whist_service.kernel.jobs import Lane
+from whist_service.kernel.jobs import Queue
 from whist_service.server import monitoring, scheduling
 from whist_service.server.log_lines import context
 
 log = logging.getLogger(__name__)
 
 THREADS = {
-    Lane.GAME: 3,
-    Lane.THINKING: os.cpu_count() or 1,
-    Lane.BACKGROUND: 2,
-    Lane.REVIEW: 1,
-    Lane.DELIVERY: 16,
+    Queue.GAME: 3,
+    Queue.THINKING: os.cpu_count() or 1,
+    Queue.BACKGROUND: 2,
+    Queue.REVIEW: 1,
+    Queue.DELIVERY: 16,
 }
 
 
-class LanePool(TaskPool):
-    """Threads for each lane, so that one worker can take every queue and still let none delay another."""
+class QueuePool(TaskPool):
+    """Threads for each queue, so that one worker can take every queue and still let none delay another."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._executors = {lane: ThreadPoolExecutor(count, f"lane-{lane}") for lane, count in THREADS.items()}
+        self._executors = {queue: ThreadPoolExecutor(count, f"queue-{queue}") for queue, count in THREADS.items()}
 
     def register_with_event_loop(self, loop: Any) -> None:
         loop.call_repeatedly(1, monitoring.heartbeat.beat)
@@ -51,15 +51,15 @@ class LanePool(TaskPool):
         **_: Any,
     ) -> None:
         name, job_id, headers = args[:3]
-        lane = jobs.lanes[name]
+        queue = jobs.queues[name]
 
         def run() -> None:
             context.set({"job": name, "job_id": job_id})
-            metrics.queue_lag.labels(lane).observe(_seconds_late(headers))
+            metrics.queue_lag.labels(queue).observe(_seconds_late(headers))
             apply_target(target, args, kwargs, callback, accept_callback)
 
         with suppress(RuntimeError):  # The pool has stopped. Embedded, jobs keep coming until the process ends.
-            self._executors[lane].submit(run)
+            self._executors[queue].submit(run)
 
     def on_stop(self) -> None:
         """Jobs that have begun end. The sweeps find the rest."""
@@ -68,7 +68,7 @@ class LanePool(TaskPool):
         super().on_stop()
 
 
-class PromptConsumer(Consumer):
+class FastRetryConsumer(Consumer):
     """Celery's own backs off for up to half a minute, during which no bot would move though Redis is back."""
 
     def ensure_connected(self, conn: Any) -> Any:
@@ -83,11 +83,11 @@ class PromptConsumer(Consumer):
         return conn.ensure_connection(warn, interval_start=1, interval_step=0, interval_max=1, callback=maybe_shutdown)
 
 
-def worker_options(lanes: Sequence[Lane]) -> dict[str, Any]:
+def worker_options(queues: Sequence[Queue]) -> dict[str, Any]:
     return {
-        "pool_cls": LanePool,
-        "consumer_cls": PromptConsumer,
-        "queues": [lane.value for lane in lanes],
+        "pool_cls": QueuePool,
+        "consumer_cls": FastRetryConsumer,
+        "queues": [queue.value for queue in queues],
         "without_gossip": True,
         "without_mingle": True,
         "without_heartbeat": True,
@@ -96,7 +96,7 @@ def worker_options(lanes: Sequence[Lane]) -> dict[str, Any]:
 
 @contextmanager
 def embedded() -> Iterator[None]:
-    worker: Any = jobs.app.WorkController(**worker_options(list(Lane)))
+    worker: Any = jobs.app.WorkController(**worker_options(list(Queue)))
     clock = scheduling.scheduler()
     for run in (worker.start, clock.start):
         threading.Thread(target=run, daemon=True).start()

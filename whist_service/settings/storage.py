@@ -46,7 +46,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
-# No limit: one lane's backlog must not keep another lane's jobs from being fetched.
+# No limit: one queue's backlog must not keep another queue's jobs from being fetched.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_TIMER_PRECISION = 0.05
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

@@ -8,7 +8,7 @@ from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
 
 HEARTBEAT_SECONDS = 15.0
-MOST_UNREAD = 1000
+MAX_UNREAD = 1000
 _TOO_SLOW = "This reader fell too far behind. Connect again, after the last `seq` that you have."
 
 

@@ -21,10 +21,10 @@ from whist_service.kernel.errors import Code, Refusal
 
 log = logging.getLogger(__name__)
 
-MOST_STREAMS_OF_A_USER = 50
+MAX_STREAMS_PER_USER = 50
 REPLACEABLE_AFTER_SECONDS = 120
 SECONDS_BETWEEN_POLLS = 1.0
-_CHECKED_AT_ONCE = 500
+_CHECK_BATCH_SIZE = 500
 _THREADS = 3
 
 
@@ -65,9 +65,9 @@ class Hub:
 
     def _make_room_for(self, follower: Follower) -> None:
         others = self._followers.get(follower.caller.user_id, [])
-        if len(others) < MOST_STREAMS_OF_A_USER or not settings.RATE_LIMITS:
+        if len(others) < MAX_STREAMS_PER_USER or not settings.RATE_LIMITS:
             return
-        detail = f"One user may have {MOST_STREAMS_OF_A_USER} streams open. Close one first."
+        detail = f"One user may have {MAX_STREAMS_PER_USER} streams open. Close one first."
         too_many = Refusal(Code.RATE_LIMITED, detail, retry_after=5)
         # A phone's dead connections look open for minutes, and must never lock it out.
         if follower.opened_at - others[0].opened_at < REPLACEABLE_AFTER_SECONDS:
@@ -101,7 +101,7 @@ class Hub:
     async def _poll_credentials(self) -> None:
         """A token may expire, and word of a revocation may be lost."""
         self._unchecked = self._unchecked or list(self._followers)
-        batch, self._unchecked = self._unchecked[:_CHECKED_AT_ONCE], self._unchecked[_CHECKED_AT_ONCE:]
+        batch, self._unchecked = self._unchecked[:_CHECK_BATCH_SIZE], self._unchecked[_CHECK_BATCH_SIZE:]
         await self._check(batch)
 
     async def _check(self, user_ids: list[str]) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 import msgspec
 from msgspec.structs import replace
 
-from games.live.fanout.followers import MOST_UNREAD, Follower
+from games.live.fanout.followers import MAX_UNREAD, Follower
 from games.live.fanout.pool import Pool
 from games.live.fanout.wakeups import Wakeups
 from games.live.messages import Heartbeat, Message, Waiting
@@ -19,8 +19,8 @@ from whist_service.kernel.callers import Caller
 from whist_service.kernel.notices import Notice
 
 SECONDS_BETWEEN_CHECKS = 60
-_CHECKED_AT_ONCE = 5
-_CHECKED_AT_ONCE_AFTER_AN_OUTAGE = 100
+_CHECK_BATCH_SIZE = 5
+_CHECK_BATCH_SIZE_AFTER_OUTAGE = 100
 _REMEMBERED = 16
 _ANY_TIME = datetime.fromtimestamp(0, UTC)
 _notices = msgspec.json.Decoder(Notice)
@@ -47,7 +47,7 @@ class PlayerStream(Follower):
         if notice not in self._recent:
             self._recent.append(notice)
             self._unread.append(("notice", notice))
-            if len(self._unread) > MOST_UNREAD:
+            if len(self._unread) > MAX_UNREAD:
                 self._drop_as_too_slow()
             self.wake()
 
@@ -104,8 +104,8 @@ class Players:
     async def poll(self) -> None:
         """Each check costs several queries, so few are made unless Redis has been away."""
         now = time.monotonic()
-        for count, stream in enumerate(list(islice(self._by_last_check, _CHECKED_AT_ONCE_AFTER_AN_OUTAGE))):
-            is_routine = count < _CHECKED_AT_ONCE and now > stream.checked_at + SECONDS_BETWEEN_CHECKS
+        for count, stream in enumerate(list(islice(self._by_last_check, _CHECK_BATCH_SIZE_AFTER_OUTAGE))):
+            is_routine = count < _CHECK_BATCH_SIZE and now > stream.checked_at + SECONDS_BETWEEN_CHECKS
             if is_routine or not self._wakeups.unbroken_since(stream.checked_at):
                 self._check(stream)
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from games.live import presence
 from games.live.chat import Said
-from games.live.fanout.followers import MOST_UNREAD, Follower
+from games.live.fanout.followers import MAX_UNREAD, Follower
 from games.live.fanout.hub import Hub
 from games.live.messages import Heartbeat, Message, Presence, TurnAnnouncement
 from games.rules.event_views import view_event
@@ -39,7 +39,7 @@ class TableFollower(Follower):
     def hear_change(self, table: Table, events: list[LoggedEvent]) -> None:
         self._newest = table
         self._unread += events
-        if len(self._unread) > MOST_UNREAD:
+        if len(self._unread) > MAX_UNREAD:
             self._drop_as_too_slow()
         self.wake()
 
@@ -102,7 +102,7 @@ class TableStream(TableFollower):
     def hear_chat(self, said: Said) -> None:
         if self.caller.user_id not in said.unheard_by:
             self._chat.append(("chat", said.line))
-            if len(self._chat) > MOST_UNREAD:
+            if len(self._chat) > MAX_UNREAD:
                 self._drop_as_too_slow()
             self.wake()
 
@@ -112,11 +112,11 @@ class TableStream(TableFollower):
         yield [("snapshot", view_table(self._table, self._reader))]
         while self._after < self._table.state.seq:
             yield await self._replay()
-        yield self._turn() + self._asides()
+        yield self._turn() + self._non_log_messages()
         while True:
             await self.wait()
             before = self._table
-            if batch := self._changes(before, await self._advance()) + self._asides():
+            if batch := self._changes(before, await self._advance()) + self._non_log_messages():
                 yield batch
 
     async def _replay(self) -> list[Message]:
@@ -143,7 +143,7 @@ class TableStream(TableFollower):
         legal, now = hand.legal_cards if hand else (), datetime.now(UTC)
         return [("turn", TurnAnnouncement(state.seq, turn.number, turn.seat, turn.kind, turn.deadline, legal, now))]
 
-    def _asides(self) -> list[Message]:
+    def _non_log_messages(self) -> list[Message]:
         """What is not in the log."""
         batch, self._chat = [] if self._reader.blind else self._chat, []
         if self._watch.connected is not self._presence_from:

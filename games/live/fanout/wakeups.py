@@ -1,4 +1,4 @@
-"""The listening end of `kernel.bus`. Any wake-up may be lost, so whoever listens also polls."""
+"""The listening end of `kernel.pubsub`. Any wake-up may be lost, so whoever listens also polls."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 from redis.asyncio import ConnectionPool
 
-from whist_service.kernel import bus
+from whist_service.kernel import pubsub
 
 log = logging.getLogger(__name__)
 
@@ -45,11 +45,11 @@ class Wakeups:
             if channel in self._handlers:
                 loop.call_soon_threadsafe(self._dispatch, channel, payload)
 
-        bus.local_listeners.append(hand_over)
+        pubsub.local_listeners.append(hand_over)
         try:
             await loop.create_future()
         finally:
-            bus.local_listeners.remove(hand_over)
+            pubsub.local_listeners.remove(hand_over)
 
     def _dispatch(self, channel: str, payload: bytes) -> None:
         try:

@@ -14,7 +14,7 @@ from games.tables.models import TableRow
 from games.tables.table import LoggedEvent, Table
 from whist_service.kernel.errors import Refusal
 
-_LOADED_AT_ONCE = 200
+_LOAD_BATCH_SIZE = 200
 _lines = msgspec.json.Decoder(chat.Said)
 
 
@@ -98,8 +98,8 @@ class Watches:
         """Make up for lost wake-ups."""
         versions = {table_id: watch.version for table_id, watch in self._watches.items() if watch.version}
         changed = await self._pool.run(changed_tables, versions) if versions else []
-        for start in range(0, len(changed), _LOADED_AT_ONCE):
-            batch = changed[start : start + _LOADED_AT_ONCE]
+        for start in range(0, len(changed), _LOAD_BATCH_SIZE):
+            batch = changed[start : start + _LOAD_BATCH_SIZE]
             tables = await self._pool.run(_load_all, batch)
             for watch in filter(None, map(self._watches.get, batch)):
                 if table := tables.get(watch.table_id):

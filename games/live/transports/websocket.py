@@ -27,13 +27,13 @@ from whist_service.kernel import limits
 from whist_service.kernel.api.graphql_fields import Context
 from whist_service.kernel.api.graphql_guard import describe
 from whist_service.kernel.api.graphql_view import Envelope, execute
-from whist_service.kernel.api.inputs import MOST_BODY_BYTES, read_json, too_large, validate
+from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_OPERATIONS = 50
+MAX_OPERATIONS = 50
 SECONDS_TO_SIGN_IN = 10
-_LONGEST_REASON = 120
+_MAX_REASON_LENGTH = 120
 _TRY_AGAIN_LATER, _BAD_REQUEST, _FORBIDDEN, _WRONG_PROTOCOL = 1013, 4400, 4403, 4406
 
 
@@ -66,7 +66,7 @@ class Socket:
         me: Any = self
         patience = timedelta(seconds=SECONDS_TO_SIGN_IN)
         # Strawberry's own limit, whose error has no code, stops a caller who sends without ever reading.
-        handler: Any = BaseGraphQLTransportWSHandler(me, me, {}, None, me, patience, 2 * MOST_OPERATIONS)
+        handler: Any = BaseGraphQLTransportWSHandler(me, me, {}, None, me, patience, 2 * MAX_OPERATIONS)
         self._operations = handler.operations
         closing = asyncio.create_task(self._close_at_end())
         try:
@@ -111,13 +111,13 @@ class Socket:
     async def close(self, code: int, reason: str) -> None:
         if not self._is_closed:
             self._is_closed = True
-            reason = reason.encode()[:_LONGEST_REASON].decode(errors="ignore")
+            reason = reason.encode()[:_MAX_REASON_LENGTH].decode(errors="ignore")
             with suppress(OSError, RuntimeError):
                 await self._send({"type": "websocket.close", "code": code, "reason": reason})
 
     async def _refuse(self, refusal: Refusal) -> None:
-        is_passing = refusal.code in (Code.UNAVAILABLE, Code.RATE_LIMITED)
-        await self.close(_TRY_AGAIN_LATER if is_passing else _FORBIDDEN, f"{refusal.code}: {refusal.detail}")
+        is_transient = refusal.code in (Code.UNAVAILABLE, Code.RATE_LIMITED)
+        await self.close(_TRY_AGAIN_LATER if is_transient else _FORBIDDEN, f"{refusal.code}: {refusal.detail}")
 
     async def stream(
         self, query: str, variable_values: Any, operation_name: str | None, **_: Any
@@ -126,8 +126,8 @@ class Socket:
 
     async def _results(self, request: Envelope) -> AsyncGenerator[Any, None]:
         try:
-            if len(self._operations) > MOST_OPERATIONS:
-                raise Refusal(Code.RATE_LIMITED, f"One socket may run {MOST_OPERATIONS} operations at once.")
+            if len(self._operations) > MAX_OPERATIONS:
+                raise Refusal(Code.RATE_LIMITED, f"One socket may run {MAX_OPERATIONS} operations at once.")
             validate({"query": request.query, "variables": request.variables}, Envelope)
             answer = await self._pool.run(self._answer, request)
         except Refusal as refusal:
@@ -173,8 +173,8 @@ class Socket:
 
 def _read(text: bytes) -> dict[str, Any]:
     """Strawberry trusts a message's shape, so it is checked here. A bad value fails only its own operation."""
-    if len(text) > MOST_BODY_BYTES:
-        raise too_large(MOST_BODY_BYTES)
+    if len(text) > MAX_BODY_BYTES:
+        raise too_large(MAX_BODY_BYTES)
     try:
         frame = msgspec.convert(read_json(text), _Frame)
         if frame.type == "subscribe":

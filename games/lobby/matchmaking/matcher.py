@@ -27,7 +27,7 @@ LAPSES_AFTER = timedelta(seconds=30)
 # It takes a web process a second or two to tell the others who has called.
 _PRESUMED_PRESENT = timedelta(seconds=3)
 _KEPT_AFTERWARDS = timedelta(days=1)
-_MOST_AT_ONCE = 500
+_BATCH_SIZE = 500
 
 
 def match() -> None:
@@ -35,7 +35,7 @@ def match() -> None:
     now = timezone.now()
     for status in QUEUED:
         oldest = QueueEntry.objects.filter(status=status).order_by("since").prefetch_related("places__user")
-        present = _call_roll(list(oldest[:_MOST_AT_ONCE]), now)
+        present = _call_roll(list(oldest[:_BATCH_SIZE]), now)
         if status == QueueStatus.WAITING:
             for _, pool in groupby(sorted(present, key=_pool_of), _pool_of):
                 _match_pool({entry.id: entry for entry in pool}, now)

@@ -13,7 +13,7 @@ from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.ids import Id
 
 Short = Annotated[str, Meta(max_length=255)]
-PrivateKey = Annotated[str, Meta(max_length=credentials.LONGEST_KEY)]
+PrivateKey = Annotated[str, Meta(max_length=credentials.MAX_KEY_LENGTH)]
 ServiceAccount = Annotated[
     dict[str, Any],
     Meta(description="The JSON file of a Firebase service account.", extra_json_schema={"additionalProperties": True}),

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from games.notifications import selectors, views
-from games.notifications.models import LONGEST_URL, DeliveryStatus
+from games.notifications.models import MAX_URL_LENGTH, DeliveryStatus
 from games.notifications.services import deliveries, webhooks
 from games.notifications.views import DeliveryView, Kinds, Label, WebhookView, WebhookWithSecret
 from whist_service.kernel.api.operations import operation
@@ -13,7 +13,9 @@ from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
-Url = Annotated[str, Meta(max_length=LONGEST_URL, description="Where messages are POSTed. Redirects are not followed.")]
+Url = Annotated[
+    str, Meta(max_length=MAX_URL_LENGTH, description="Where messages are POSTed. Redirects are not followed.")
+]
 
 
 @operation("POST", "/webhooks", Scope.PLAY, status=201)

@@ -17,7 +17,7 @@ from whist_service.kernel.errors import Code, Refusal, invalid
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
 
-LONGEST_KEY = 4000
+MAX_KEY_LENGTH = 4000
 _P256_BYTES = 32
 
 
@@ -28,7 +28,7 @@ def set_fcm(*, app: RegisteredApp, service_account: Mapping[str, Any]) -> PushCr
         return _matching(service_account.get(name), pattern, f"service_account.{name}", "as in Firebase's JSON file")
 
     project_id, email = part("project_id", r"[a-z][a-z0-9.:-]{3,99}"), part("client_email", r"[!-~]{1,99}@[!-~]{1,150}")
-    pem = part("private_key", rf"(?s).{{1,{LONGEST_KEY}}}")
+    pem = part("private_key", rf"(?s).{{1,{MAX_KEY_LENGTH}}}")
     if not isinstance(key := _from_pem(pem), rsa.RSAPrivateKey) or key.key_size < 2048:
         raise _must_be("service_account.private_key", "an RSA key of 2048 bits or more, in PEM")
     return _store(app, PushProvider.FCM, project_id, FcmKey(project_id, email, pem))
@@ -115,3 +115,7 @@ def _matching(value: object, pattern: str, field: str, wanted: str) -> str:
 
 def _must_be(field: str, wanted: str) -> Refusal:
     return invalid(field, f"it must be {wanted}.")
+
+
+# Names from release 1.0.
+LONGEST_KEY = MAX_KEY_LENGTH

@@ -10,7 +10,7 @@ from games.notifications.models import Delivery, DeliveryStatus, Destination
 from whist_service.kernel import limits
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_PINGS_A_MINUTE = 30
+MAX_PINGS_PER_MINUTE = 30
 
 
 def locked(destination_id: str) -> Destination:
@@ -22,7 +22,7 @@ def locked(destination_id: str) -> Destination:
 @transaction.atomic
 def ping(*, destination_id: str) -> Delivery:
     destination = _enabled(destination_id)
-    limits.spend("pings", destination.user_id or destination.app_id or "", MOST_PINGS_A_MINUTE, 60)
+    limits.spend("pings", destination.user_id or destination.app_id or "", MAX_PINGS_PER_MINUTE, 60)
     delivery = new_delivery(destination, WebhookMessage(PING, timezone.now(), None))
     delivery.save(force_insert=True)
     schedule.wake(destination)
@@ -49,3 +49,7 @@ def _enabled(destination_id: str) -> Destination:
     if not (destination := locked(destination_id)).enabled:
         raise Refusal(Code.CONFLICT, "This webhook is disabled. Set `enabled` first.")
     return destination
+
+
+# Names from release 1.0.
+MOST_PINGS_A_MINUTE = MAX_PINGS_PER_MINUTE

@@ -12,13 +12,13 @@ from accounts.models import RegisteredApp
 from accounts.registered_apps import WHICH_ID
 from games.notifications import guard, schedule, selectors
 from games.notifications.keys import DeviceAddress, from_base64url
-from games.notifications.models import LONGEST_URL, Destination, PushCredentials, PushProvider
+from games.notifications.models import MAX_URL_LENGTH, Destination, PushCredentials, PushProvider
 from games.notifications.sealing import seal
 from games.notifications.services.owners import hold_owner
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal, invalid
 
-MOST_DEVICES = 20
+MAX_DEVICES = 20
 _APNS_TOKEN = re.compile(r"(?:[0-9a-f]{2}){16,200}")
 _FCM_TOKEN = re.compile(r"[!-~]+")
 _AUTH_BYTES = 16
@@ -33,7 +33,7 @@ class SubscriptionKeys(Struct, frozen=True):
 class WebPushSubscription(Struct, frozen=True):
     """What a browser's `PushSubscription.toJSON()` gives. Its other fields are ignored."""
 
-    endpoint: Annotated[str, Meta(max_length=LONGEST_URL)]
+    endpoint: Annotated[str, Meta(max_length=MAX_URL_LENGTH)]
     keys: SubscriptionKeys
 
 
@@ -81,7 +81,7 @@ def register(
         device.save()
     except IntegrityError:
         raise Refusal(Code.CONFLICT, "Someone else is registering this device just now. Try again.") from None
-    for oldest in selectors.devices_of(caller.user_id).order_by("-created_at")[MOST_DEVICES:]:
+    for oldest in selectors.devices_of(caller.user_id).order_by("-created_at")[MAX_DEVICES:]:
         oldest.delete()
     return device
 
@@ -112,3 +112,7 @@ def _subscribed(subscription: WebPushSubscription) -> DeviceAddress:
     if (len(point), len(auth)) != (_POINT_BYTES, _AUTH_BYTES):
         raise invalid("subscription.keys", "`p256dh` must be a P-256 point and `auth` 16 bytes, both in base64url.")
     return DeviceAddress(endpoint, p256dh=point, auth=auth)
+
+
+# Names from release 1.0.
+MOST_DEVICES = MAX_DEVICES

@@ -20,7 +20,7 @@ from whist_service.kernel.api.operations import require_scope
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_WEBHOOKS = 10
+MAX_WEBHOOKS = 10
 OLD_SECRET_LIFETIME = timedelta(days=1)
 _SCHEMES = ("https", "http")
 
@@ -39,8 +39,8 @@ def create(
     else:
         require_scope(caller, Scope.ACCOUNT)
         webhook.app = owned_app(caller, app_id)
-    if Destination.objects.filter(user=webhook.user_id, app=webhook.app_id, push=None).count() >= MOST_WEBHOOKS:
-        raise Refusal(Code.CONFLICT, f"A user or an app may have {MOST_WEBHOOKS} webhooks. Delete one first.")
+    if Destination.objects.filter(user=webhook.user_id, app=webhook.app_id, push=None).count() >= MAX_WEBHOOKS:
+        raise Refusal(Code.CONFLICT, f"A user or an app may have {MAX_WEBHOOKS} webhooks. Delete one first.")
     webhook.save(force_insert=True)
     return webhook, secret
 
@@ -82,3 +82,7 @@ def rotate_secret(*, webhook_id: str) -> tuple[Destination, str]:
 
 def _new_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+# Names from release 1.0.
+MOST_WEBHOOKS = MAX_WEBHOOKS

@@ -5,13 +5,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from games.rules.deals import Deal
-from games.rules.options import MOST_HANDS
-from games.tables.clocks import LONGEST_TURN_SECONDS
+from games.rules.options import MAX_HANDS
+from games.tables.clocks import MAX_TURN_SECONDS
 
-TurnSeconds = Annotated[int, Meta(ge=1, le=LONGEST_TURN_SECONDS, description="Each turn's clock; null for none.")]
+TurnSeconds = Annotated[int, Meta(ge=1, le=MAX_TURN_SECONDS, description="Each turn's clock; null for none.")]
 BotDelay = Annotated[int, Meta(ge=0, le=60_000, description="How long a bot waits before it moves.")]
 Deals = Annotated[
-    list[Deal], Meta(min_length=1, max_length=MOST_HANDS, description="The game is exactly these hands, and unrated.")
+    list[Deal], Meta(min_length=1, max_length=MAX_HANDS, description="The game is exactly these hands, and unrated.")
 ]
 # The look-ahead keeps Python's `$` from letting a closing newline through.
 Entropy = Annotated[

@@ -22,7 +22,7 @@ STAND_IN_LEVEL = BotLevel.CLUB
 THINKING_TIME = timedelta(milliseconds=100)
 """An expert's move is held back this long, so that a forced card comes no sooner than a hard choice."""
 _WAIT_AT_FULL_EFFORT = timedelta(milliseconds=100)
-_SWEPT_AT_ONCE = 500
+_SWEEP_BATCH_SIZE = 500
 _UNTIL_SWEPT_AGAIN = timedelta(seconds=3)
 
 
@@ -60,7 +60,7 @@ def sweep() -> None:
     """Queue every table that is overdue: players' clocks, and whatever job was lost."""
     now = timezone.now()
     overdue = TableRow.objects.filter(sweep_at__lte=now)
-    table_ids = list(overdue.order_by("sweep_at").values_list("id", flat=True)[:_SWEPT_AT_ONCE])
+    table_ids = list(overdue.order_by("sweep_at").values_list("id", flat=True)[:_SWEEP_BATCH_SIZE])
     if table_ids:
         overdue.filter(id__in=table_ids).update(sweep_at=now + _UNTIL_SWEPT_AGAIN)
     for table_id in table_ids:
@@ -71,7 +71,7 @@ def _decide(table: Table) -> Table:
     now, state, wait = timezone.now(), table.state, clocks.wait_of(table)
     if table.due_at is None or table.due_at > now:
         return table
-    if not wait.is_prompt and (extended := outages.extension(table.setup.turn_seconds, now)):
+    if not wait.is_bot_turn and (extended := outages.extension(table.setup.turn_seconds, now)):
         return replace(table, due_at=extended)
     if wait is Wait.DESERTED:
         return table.with_events(play.abandon(state))
@@ -80,7 +80,7 @@ def _decide(table: Table) -> Table:
     never_came = not chair.has_acted and play.goes_away_on_timeout(state, knowledge.seat)
     if wait is Wait.CLOCK and never_came and table.setup.calls_off_no_shows:
         return table.with_events(play.abandon(state, EndReason.CALLED_OFF))
-    # An expert's turn gets here only when its thought is lost or late, and this lane never waits for one.
+    # An expert's turn gets here only when its thought is lost or late, and this queue never waits for one.
     level = chair.level if chair.level and chair.level is not BotLevel.EXPERT else STAND_IN_LEVEL
     move = dependable_move(level, knowledge, _seed(table))
     by = By.BOT if wait is Wait.BOT else By.TIMEOUT

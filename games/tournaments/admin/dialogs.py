@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 
 from games.tournaments.admin.once import once
 from games.tournaments.admin.pages import Page
-from games.tournaments.models.audit import LONGEST_REASON
+from games.tournaments.models.audit import MAX_REASON_LENGTH
 from whist_service.kernel.errors import refusal_for
 
 
@@ -19,7 +19,7 @@ def reason_field(label: str = "Why?", *, required: bool = True) -> forms.CharFie
     return forms.CharField(
         label=label,
         required=required,
-        max_length=LONGEST_REASON,
+        max_length=MAX_REASON_LENGTH,
         help_text="This goes into the log, with your name.",
         widget=forms.TextInput({"list": "usual-reasons", "autocomplete": "off"}),
     )

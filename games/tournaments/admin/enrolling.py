@@ -22,7 +22,7 @@ from games.tournaments.services import entries
 from whist_service.kernel.errors import Code, Refusal
 
 _SALT = "entrants"
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 
 class ReadEntrants(Dialog):
@@ -129,5 +129,5 @@ def _newcomers(progress: Progress, rows: list[EntrantRow]) -> list[EntrantRow]:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+    return ", ".join(names[:_MAX_NAMED]) + more

@@ -11,11 +11,11 @@ from games.tournaments.admin.mishaps import Bye, NoBye, Penalise, Substitute, Wi
 from games.tournaments.admin.newcomers import NAMESAKE, as_a_pair, not_yet_entered
 from games.tournaments.admin.pages import Page
 from games.tournaments.files import EntrantRow
-from games.tournaments.formats.base import MOST_ENTRANTS
+from games.tournaments.formats.base import MAX_ENTRANTS
 from games.tournaments.room import wording
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.services import entries
-from games.tournaments.services.entries import LONGEST_TEXT
+from games.tournaments.services.entries import MAX_TEXT_LENGTH
 from whist_service.kernel.errors import Code, Refusal
 
 OF_AN_ENTRY: dict[str, type[EntryDialog]] = {
@@ -70,9 +70,9 @@ class AddOne(Entering):
 
     def fields(self) -> dict[str, forms.Field]:
         own, partners = ("username", "partner_username") if self.tournament.is_online else ("name", "partner")
-        fields: dict[str, forms.Field] = {own: forms.CharField(max_length=LONGEST_TEXT)}
+        fields: dict[str, forms.Field] = {own: forms.CharField(max_length=MAX_TEXT_LENGTH)}
         if not self.tournament.individuals:
-            fields[partners] = forms.CharField(required=False, max_length=LONGEST_TEXT)
+            fields[partners] = forms.CharField(required=False, max_length=MAX_TEXT_LENGTH)
         return fields | {"category": category_field()} | super().fields()
 
     def act(self, answers: dict[str, Any]) -> None:
@@ -94,7 +94,7 @@ class AddBots(Entering):
 
     def fields(self) -> dict[str, forms.Field]:
         label = "How many bots?" if self.tournament.individuals else "How many pairs of bots?"
-        count = forms.IntegerField(label=label, min_value=1, max_value=MOST_ENTRANTS, initial=1)
+        count = forms.IntegerField(label=label, min_value=1, max_value=MAX_ENTRANTS, initial=1)
         return {"count": count, **super().fields()}
 
     def act(self, answers: dict[str, Any]) -> None:

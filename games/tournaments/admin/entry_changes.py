@@ -10,7 +10,7 @@ from games.tournaments.models import Entry, EntryStatus
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries, mishaps
 from games.tournaments.services.control import entry_numbered
-from games.tournaments.services.entries import LONGEST_TEXT
+from games.tournaments.services.entries import MAX_TEXT_LENGTH
 
 
 class EntryDialog(Dialog):
@@ -47,7 +47,7 @@ class Edit(EntryDialog):
         entry = self.entry
         return {
             **{
-                f"name{index}": forms.CharField(label=label, initial=player.name, max_length=LONGEST_TEXT)
+                f"name{index}": forms.CharField(label=label, initial=player.name, max_length=MAX_TEXT_LENGTH)
                 for index, (label, player) in enumerate(zip(("Name", "Partner"), entry.current_players, strict=False))
             },
             "category": category_field(entry.category),
@@ -95,4 +95,4 @@ class Admit(EntryDialog):
 
 def category_field(initial: str = "") -> forms.CharField:
     help_text = "Such as Ladies or Juniors. Each category gets its own prize list."
-    return forms.CharField(required=False, initial=initial, max_length=LONGEST_TEXT, help_text=help_text)
+    return forms.CharField(required=False, initial=initial, max_length=MAX_TEXT_LENGTH, help_text=help_text)

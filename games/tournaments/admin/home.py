@@ -10,7 +10,7 @@ from games.tournaments.models import Entry, EntryStatus, TournamentStatus
 from games.tournaments.room.wording import entrants
 from games.tournaments.selectors.finding import MAY_RUN, organised_by
 
-_MOST_OPEN, _MOST_PAST = 12, 5
+_MAX_OPEN, _MAX_PAST = 12, 5
 
 
 def tournaments_at_home(request: HttpRequest) -> dict[str, Any]:
@@ -18,12 +18,12 @@ def tournaments_at_home(request: HttpRequest) -> dict[str, Any]:
     if not user.has_perm(MAY_RUN):
         return {}
     over = Q(status__in=(TournamentStatus.FINISHED, TournamentStatus.CANCELLED))
-    current = list(organised_by(user).exclude(over)[:_MOST_OPEN])
+    current = list(organised_by(user).exclude(over)[:_MAX_OPEN])
     playing = Entry.objects.filter(tournament__in=current, status=EntryStatus.ACTIVE).order_by()
     counts = dict(playing.values_list("tournament").annotate(Count("pk")))
     alone = dict(playing.exclude(partner_code="").values_list("tournament").annotate(Count("pk")))
     return {
         "runs_tournaments": True,
         "current": [(each, entrants(each, counts.get(each.pk, 0), alone.get(each.pk, 0))) for each in current],
-        "past": organised_by(user).filter(over)[:_MOST_PAST],
+        "past": organised_by(user).filter(over)[:_MAX_PAST],
     }

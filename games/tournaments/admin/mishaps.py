@@ -9,7 +9,7 @@ from games.tournaments.admin.entry_changes import EntryDialog
 from games.tournaments.models import Entry, EntryStatus
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import mishaps
-from games.tournaments.services.entries import LONGEST_TEXT
+from games.tournaments.services.entries import MAX_TEXT_LENGTH
 
 
 class Substitute(EntryDialog):
@@ -34,7 +34,7 @@ class Substitute(EntryDialog):
                 "username": forms.CharField(label="The substitute's username", required=False, help_text=help_text)
             }
         else:
-            comer = {"name": forms.CharField(label="The substitute's name", max_length=LONGEST_TEXT)}
+            comer = {"name": forms.CharField(label="The substitute's name", max_length=MAX_TEXT_LENGTH)}
         return {"position": position, **comer, "reason": reason_field()}
 
     def act(self, answers: dict[str, Any]) -> None:

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views import View
 
-from accounts.models import LONGEST_USERNAME, User
+from accounts.models import MAX_USERNAME_LENGTH, User
 from accounts.services import register
 from games.tournaments.admin import role
 from games.tournaments.admin.dialogs import Dialog, refusals_on
@@ -25,7 +25,7 @@ def _account(username: str) -> User | None:
 
 
 class OrganiserForm(forms.Form):
-    username = forms.CharField(max_length=LONGEST_USERNAME, widget=forms.TextInput({"autocomplete": "off"}))
+    username = forms.CharField(max_length=MAX_USERNAME_LENGTH, widget=forms.TextInput({"autocomplete": "off"}))
     password = forms.CharField(
         required=False,
         strip=False,

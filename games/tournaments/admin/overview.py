@@ -18,7 +18,7 @@ from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import standings_view
 from games.tournaments.services.outcomes import has_begun
 
-_MOST_TABLES, _MOST_PLACES = 30, 30
+_MAX_TABLES, _MAX_PLACES = 30, 30
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
 
 
@@ -40,7 +40,7 @@ class Overview(Page):
     def _before_play(self) -> dict[str, Any]:
         entries = [entry for entry in entry_views(self.progress).values() if entry.status != EntryStatus.WITHDRAWN]
         return {
-            "entries": entries[:_MOST_PLACES],
+            "entries": entries[:_MAX_PLACES],
             "entry_count": len(entries),
             "boards": self.tournament.boards.count(),
         }
@@ -49,14 +49,14 @@ class Overview(Page):
         progress, last = self.progress, self.progress.rounds[-1]
         seated, standings = round_view(progress, last.number, for_organiser=True), standings_view(progress)
         tables = listed_tables(progress, seated)
-        if len(tables) > _MOST_TABLES:
+        if len(tables) > _MAX_TABLES:
             tables.sort(key=lambda row: (not (row.open and row.open.is_slow), row.match.finished))
         return {
             "round": seated,
-            "tables": tables[:_MOST_TABLES],
+            "tables": tables[:_MAX_TABLES],
             "slow_count": sum(bool(row.open and row.open.is_slow) for row in tables),
             "standings": standings,
-            "places": standings.rows[:_MOST_PLACES],
+            "places": standings.rows[:_MAX_PLACES],
             "has_more_to_play": next_step(progress).step is not Step.FINISH,
             "may_undo": not (self.tournament.is_over or has_begun(self.tournament, last)),
         }

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from games.rules.bidding import Bid
-from games.rules.options import MOST_HANDS
+from games.rules.options import MAX_HANDS
 from games.rules.seats import Seat
 from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
@@ -116,7 +116,7 @@ class TableSheet:
 
     def _has_room_after(self, columns: list[Column]) -> bool:
         is_spare = columns[-1].is_extra and columns[-1].is_blank
-        return self.tournament.system.eliminates and not is_spare and len(columns) < MOST_HANDS
+        return self.tournament.system.eliminates and not is_spare and len(columns) < MAX_HANDS
 
     def _written(self, hand: MatchHandView | None) -> dict[str, str]:
         bid = {"bid": str(hand.bidder or _PASS) if hand else ""} if self.tournament.game.has_bidding else {}

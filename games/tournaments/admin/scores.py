@@ -21,7 +21,7 @@ from games.tournaments.selectors.views import MatchView, RoundView
 from games.tournaments.services import scoring
 from whist_service.kernel.errors import Code, Refusal
 
-_MOST_HANDS_ON_A_PAGE = 1000
+_MAX_HANDS_PER_PAGE = 1000
 
 
 class SheetForm(forms.Form):
@@ -100,7 +100,7 @@ class RoundScores(OfARound):
         return bool(hands) and hands[-1].covers > 1
 
     def matches(self) -> Sequence[MatchView]:
-        return self.paged(self.round.matches, _MOST_HANDS_ON_A_PAGE // self.tournament.hands_per_round)
+        return self.paged(self.round.matches, _MAX_HANDS_PER_PAGE // self.tournament.hands_per_round)
 
     def context(self) -> dict[str, Any]:
         return {"heading": f"Scores of round {self.round.number}", "page": self.matches()}

@@ -12,7 +12,7 @@ class ParsedDeals(Struct, frozen=True):
     deals: list[Board]
 
 
-@operation("POST", "/deals/parse", Scope.READ, body="file", most_body_bytes=PBN_MAX_BYTES, cost=10, slow=True)
+@operation("POST", "/deals/parse", Scope.READ, body="file", max_body_bytes=PBN_MAX_BYTES, cost=10, slow=True)
 def parse_deals(caller: Caller, file: bytes) -> ParsedDeals:
     """The deals of a PBN file, in its order. Nothing is stored. In GraphQL the file goes in Base64."""
     try:

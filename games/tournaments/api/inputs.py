@@ -7,16 +7,16 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from games.rules.cards import Trump
-from games.rules.options import MOST_HANDS
+from games.rules.options import MAX_HANDS
 from games.rules.terms import BotLevel
 from games.rules.variants import VariantName
 from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie
 from games.tournaments.models import Venue
-from games.tournaments.models.audit import LONGEST_REASON
+from games.tournaments.models.audit import MAX_REASON_LENGTH
 from games.tournaments.services import entries, scoring
 
-Text = Annotated[str, Meta(max_length=entries.LONGEST_TEXT)]
-Reason = Annotated[str, Meta(max_length=LONGEST_REASON, description="For the audit log.")]
+Text = Annotated[str, Meta(max_length=entries.MAX_TEXT_LENGTH)]
+Reason = Annotated[str, Meta(max_length=MAX_REASON_LENGTH, description="For the audit log.")]
 
 
 class TournamentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -78,4 +78,4 @@ class NewEntrant(Struct, frozen=True, forbid_unknown_fields=True):
 
 class ScoreSheet(Struct, frozen=True, forbid_unknown_fields=True):
     table_number: int
-    hands: Annotated[list[scoring.Line], Meta(max_length=MOST_HANDS)]
+    hands: Annotated[list[scoring.Line], Meta(max_length=MAX_HANDS)]

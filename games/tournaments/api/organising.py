@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from accounts.services import user_of
 from games.tournaments.api.inputs import NewEntrant, NewTournament, Reason, ScoreSheet, TournamentSettings
 from games.tournaments.files import EntrantRow
-from games.tournaments.formats.base import MOST_ENTRANTS
+from games.tournaments.formats.base import MAX_ENTRANTS
 from games.tournaments.selectors.finding import MAY_CREATE, find
 from games.tournaments.selectors.overview import tournament_view
 from games.tournaments.selectors.progress import Progress
@@ -41,8 +41,8 @@ def change_tournament(caller: Caller, id: Id, settings: TournamentSettings) -> T
 def add_tournament_entrants(
     caller: Caller,
     tournament_id: Id,
-    entrants: Annotated[tuple[NewEntrant, ...], Meta(max_length=MOST_ENTRANTS)] = (),
-    bots: Annotated[int, Meta(ge=0, le=MOST_ENTRANTS, description="Entries of bots to add.")] = 0,
+    entrants: Annotated[tuple[NewEntrant, ...], Meta(max_length=MAX_ENTRANTS)] = (),
+    bots: Annotated[int, Meta(ge=0, le=MAX_ENTRANTS, description="Entries of bots to add.")] = 0,
     reason: Reason = "",
 ) -> TournamentView:
     """The organiser enters others, all or none. A refusal counts the entrants as lines, from 1."""
@@ -67,7 +67,7 @@ def record_tournament_results(
     caller: Caller,
     tournament_id: Id,
     number: int,
-    sheets: Annotated[list[ScoreSheet], Meta(max_length=MOST_ENTRANTS // 2)],
+    sheets: Annotated[list[ScoreSheet], Meta(max_length=MAX_ENTRANTS // 2)],
     reason: Reason = "",
 ) -> RoundView:
     """Scores from paper, all or none. To change a result takes a reason, and the old one is kept."""

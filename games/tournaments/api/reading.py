@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from games.tournaments.files import Board
-from games.tournaments.formats.base import MOST_ENTRANTS
+from games.tournaments.formats.base import MAX_ENTRANTS
 from games.tournaments.models import EntryStatus, Tournament, TournamentStatus
 from games.tournaments.selectors import boards, overview, seating, standings
 from games.tournaments.selectors.finding import find, involving
@@ -92,7 +92,7 @@ def tournament_round(caller: Caller, tournament_id: Id, number: int) -> RoundVie
 def tournament_standings(
     caller: Caller,
     tournament_id: Id,
-    top: Annotated[int, Meta(ge=1, le=MOST_ENTRANTS, description="Only so many rows.")] | None = None,
+    top: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS, description="Only so many rows.")] | None = None,
 ) -> StandingsView:
     """The standings now, with each tie-break stated."""
     view = standings.standings_view(Progress(find(tournament_id)))

@@ -18,7 +18,7 @@ from games.tournaments.files.rows import SAVE_AGAIN, Row
 from games.tournaments.files.text import decode
 
 ENTRANTS_MAX_BYTES = 5 * MEGABYTE
-LONGEST_VALUE = 100
+MAX_VALUE_LENGTH = 100
 _BLANKS = {"-", "–", "—", "?", "n/a", "null"}
 _SEED = re.compile(r"#?([0-9]+(?:[.,][0-9]*)?(?:[Ee]\+?0?[0-9])?)")
 _FORMULA_ERROR = re.compile(r"#(?:N/A|I/T|[A-Z/0]+[!?])")
@@ -164,8 +164,10 @@ def _entrant(row: Row, columns: Columns, header: Row | None) -> EntrantRow | Non
 def _checked(cell: str, line: int) -> str:
     if _FORMULA_ERROR.fullmatch(cell):
         raise BadFile(f"{quoted(cell)} is a formula that has failed. Type the value in its place.", line)
-    if len(cell) > LONGEST_VALUE:
-        raise BadFile(f"{quoted(cell)} is longer than {LONGEST_VALUE} letters. Shorten it, or delete the line.", line)
+    if len(cell) > MAX_VALUE_LENGTH:
+        raise BadFile(
+            f"{quoted(cell)} is longer than {MAX_VALUE_LENGTH} letters. Shorten it, or delete the line.", line
+        )
     if text := _KEPT_AS_TEXT.fullmatch(cell):
         return (text[1] or text[2]).strip()
     return "" if cell.casefold() in _BLANKS else cell
@@ -215,3 +217,7 @@ def _repeats(entrants: Sequence[EntrantRow]) -> Iterator[str]:
     for fact, places in lines.items():
         if len(places) > 1:
             yield f"{fact} appears more than once: lines {', '.join(map(str, places))}."
+
+
+# Names from release 1.0.
+LONGEST_VALUE = MAX_VALUE_LENGTH

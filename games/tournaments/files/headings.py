@@ -10,7 +10,7 @@ from games.tournaments.files.rows import Row
 Fact = Literal["name", "first", "last", "username", "category", "seed"]
 
 ROWS_SEARCHED = 50
-_LONGEST_HEADING = 100
+_MAX_HEADING_LENGTH = 100
 # Where a sheet has two headings for one fact, the earlier spelling here wins.
 _SPELLINGS: dict[Fact, str] = {
     "name": "fullname fulltnavn name navn namn names nameof navnpå yourname dittnavn firstandlastname"
@@ -34,7 +34,7 @@ class Column(NamedTuple):
 
 def meaning_of(heading: str) -> tuple[Column, int] | None:
     """The column that a heading stands for, and a rank that is lower the more plainly it says so."""
-    whole = re.sub(r"[\W_]", "", re.sub(r"\([^(]*\)$", "", heading[:_LONGEST_HEADING].casefold()))
+    whole = re.sub(r"[\W_]", "", re.sub(r"\([^(]*\)$", "", heading[:_MAX_HEADING_LENGTH].casefold()))
     rest, second = _SECOND.subn("", whole)
     rest, person = _PERSON.subn("", rest.replace("1", "", 1))
     if rest in _MEANINGS:

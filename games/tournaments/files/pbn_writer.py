@@ -11,7 +11,7 @@ from games.tournaments.files.boards import Board
 from games.tournaments.files.text import one_line
 
 # With every letter escaped, a tag still fits the standard's 255 characters a line.
-_LONGEST_VALUE = 115
+_MAX_VALUE_LENGTH = 115
 
 
 class PlayedBoard(Struct, frozen=True):
@@ -57,6 +57,6 @@ def _hand(board: Board, seat: Seat) -> str:
 
 
 def _tag_line(name: str, value: str) -> str:
-    escaped = one_line(value)[:_LONGEST_VALUE].replace("\\", "\\\\").replace('"', '\\"')
+    escaped = one_line(value)[:_MAX_VALUE_LENGTH].replace("\\", "\\\\").replace('"', '\\"')
     # A value that starts with # would be read as inherited from another record.
     return f'[{name} "{" " if escaped.startswith("#") else ""}{escaped}"]\r\n'

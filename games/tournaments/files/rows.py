@@ -8,7 +8,7 @@ from games.tournaments.files.text import one_line
 
 MAX_ROWS = 5000
 MAX_COLUMNS = 100
-_LONGEST_CELL = 1000
+_MAX_CELL_LENGTH = 1000
 SAVE_AGAIN = "Save the list as an Excel workbook (.xlsx) or as CSV, and upload that."
 
 
@@ -31,6 +31,6 @@ def filled_rows(lines: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
             continue
         if (count := count + 1) > MAX_ROWS:
             raise BadFile(f"The list has more than {MAX_ROWS:,} filled lines, which is the limit.", line)
-        row = Row(line, tuple(cell and one_line(cell[:_LONGEST_CELL]) for cell in cells[:MAX_COLUMNS]))
+        row = Row(line, tuple(cell and one_line(cell[:_MAX_CELL_LENGTH]) for cell in cells[:MAX_COLUMNS]))
         if row.filled:
             yield row

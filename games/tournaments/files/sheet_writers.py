@@ -16,7 +16,7 @@ Value = str | int | float | Decimal | Fraction | None
 # Also after a separator: a spreadsheet that expects the other one starts a new cell there.
 _FORMULA_START = re.compile(r'(^|[;,])(?=[ "]*[=+\-@＝＋－＠])')
 _NOT_IN_A_SHEET_NAME = re.compile(r"[\\/*?:\[\]]")
-_LONGEST_SHEET_NAME = 31
+_MAX_SHEET_NAME_LENGTH = 31
 _WIDEST_COLUMN = 50
 
 
@@ -41,7 +41,7 @@ def write_xlsx(title: str, header: Sequence[str], rows: Iterable[Sequence[Value]
 
     book = Workbook()
     sheet = book.worksheets[0]
-    sheet.title = one_line(_NOT_IN_A_SHEET_NAME.sub(" ", title))[:_LONGEST_SHEET_NAME].strip("' ") or "Sheet"
+    sheet.title = one_line(_NOT_IN_A_SHEET_NAME.sub(" ", title))[:_MAX_SHEET_NAME_LENGTH].strip("' ") or "Sheet"
     sheet.freeze_panes = "A2"
     widths: dict[int, int] = {}
     for line, row in enumerate(_plain_table(header, rows), start=1):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing
 
-MOST_ENTRANTS = 2000
+MAX_ENTRANTS = 2000
 
 
 class Measure(Struct, frozen=True):
@@ -25,7 +25,7 @@ class Score(Struct, frozen=True):
 
 class Format(ABC):
     title: ClassVar[str]
-    most_entrants: ClassVar[int] = MOST_ENTRANTS
+    most_entrants: ClassVar[int] = MAX_ENTRANTS
     takes_individuals: ClassVar[bool] = False
     uses_boards: ClassVar[bool] = False
     eliminates: ClassVar[bool] = False
@@ -70,3 +70,7 @@ class Format(ABC):
         }
         order = sorted(field.everyone, key=lambda e: (scores[e].total, scores[e].tie_breaks), reverse=True)
         return {entrant: scores[entrant] for entrant in order}
+
+
+# Names from release 1.0.
+MOST_ENTRANTS = MAX_ENTRANTS

@@ -6,7 +6,7 @@ from django.db import models
 from games.tournaments.models.entries import Entry
 from games.tournaments.models.tournament import Tournament
 
-LONGEST_REASON = 500
+MAX_REASON_LENGTH = 500
 
 
 class Action(models.TextChoices):
@@ -67,3 +67,7 @@ class SentForm(models.Model):
 
     class Meta:
         default_permissions = ()
+
+
+# Names from release 1.0.
+LONGEST_REASON = MAX_REASON_LENGTH

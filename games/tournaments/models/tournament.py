@@ -14,9 +14,9 @@ from games.rules.options import Partners, Rules, TrumpRule
 from games.rules.terms import BotLevel
 from games.rules.variants import VARIANTS
 from games.rules.variants.base import Variant
-from games.tables.clocks import LONGEST_TURN_SECONDS
+from games.tables.clocks import MAX_TURN_SECONDS
 from games.tables.models import variant_choices
-from games.tournaments.formats.base import MOST_ENTRANTS, Format
+from games.tournaments.formats.base import MAX_ENTRANTS, Format
 from games.tournaments.formats.catalogue import FORMATS
 from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, Plan
 from whist_service.kernel.ids import ID_LENGTH, new_id
@@ -130,13 +130,13 @@ class Tournament(models.Model):
         "most players",
         null=True,
         blank=True,
-        validators=_between(2, 2 * MOST_ENTRANTS),
+        validators=_between(2, 2 * MAX_ENTRANTS),
         help_text="Further players join the waiting list.",
     )
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Online, the first round starts by itself then.")
     auto_advance = models.BooleanField("start each next round by itself", default=True)
     break_seconds = models.PositiveIntegerField(
-        "seconds between rounds", default=30, validators=_between(0, LONGEST_TURN_SECONDS)
+        "seconds between rounds", default=30, validators=_between(0, MAX_TURN_SECONDS)
     )
     round_interval_minutes = models.PositiveIntegerField(
         "minutes from one round's start to the next",
@@ -149,7 +149,7 @@ class Tournament(models.Model):
         default=6, validators=_between(1, 100_000), help_text="A table that takes longer is shown as slow."
     )
     turn_seconds = models.PositiveIntegerField(
-        "seconds for a move", default=30, validators=_between(1, LONGEST_TURN_SECONDS)
+        "seconds for a move", default=30, validators=_between(1, MAX_TURN_SECONDS)
     )
     fill_with_bots = models.BooleanField(default=True, help_text="Online, bots make up a table so that none sit out.")
     bot_level = models.CharField(

@@ -8,7 +8,7 @@ from games.tournaments.selectors.views import BracketRoundView, BracketTieView, 
 
 _COLUMNS = 4
 _BOX_WIDTH, _BOX_HEIGHT, _GAP, _PITCH, _TOP = 270, 50, 24, 58, 28
-_LETTERS_THAT_FIT, _MOST_LETTERS = 28, 40
+_LETTERS_THAT_FIT, _MAX_LETTERS = 28, 40
 
 
 class Line(Struct, frozen=True):
@@ -70,7 +70,7 @@ def _lines(tie: BracketTieView, round_number: int) -> tuple[Line, Line]:
     def line(side: MatchSideView | None, score: int | None) -> Line:
         if side is None:
             return Line("Bye" if round_number == 1 else "", False, None, False)
-        name = side.name if len(side.name) <= _MOST_LETTERS else f"{side.name[: _MOST_LETTERS - 1]}…"
+        name = side.name if len(side.name) <= _MAX_LETTERS else f"{side.name[: _MAX_LETTERS - 1]}…"
         return Line(name, len(name) > _LETTERS_THAT_FIT, score, tie.winner_number in side.entry_numbers)
 
     upper, lower = (tie.score.ns, tie.score.ew) if tie.score else (None, None)

@@ -19,8 +19,8 @@ from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.views import RoundView
 
-_MOST_LINES_BY_HAND = 24
-_MOST_LINES_ON_A_SMALL_CARD = 26
+_MAX_LINES_BY_HAND = 24
+_MAX_LINES_ON_A_SMALL_CARD = 26
 
 
 class Printout(Struct, frozen=True):
@@ -64,7 +64,7 @@ def _score_cards(progress: Progress) -> dict[str, Any]:
     return {
         "pages": _in_pages(
             [(entry, places.get(entry.number, "")) for entry in entries],
-            4 if len(lines) <= _MOST_LINES_ON_A_SMALL_CARD else 2,
+            4 if len(lines) <= _MAX_LINES_ON_A_SMALL_CARD else 2,
         ),
         "lines": lines,
         "movement": wording.movement(progress.tournament),
@@ -77,7 +77,7 @@ def _card_lines(progress: Progress) -> list[CardLine]:
     is_drive = plan.format is FormatName.DRIVE
     rounds = rounds_of_play(plan) if is_drive else progress.total_rounds
     hands = plan.hands_per_round
-    by_hand = (tournament.self_scored or rounds * hands <= _MOST_LINES_BY_HAND) and not tournament.system.uses_boards
+    by_hand = (tournament.self_scored or rounds * hands <= _MAX_LINES_BY_HAND) and not tournament.system.uses_boards
     lines = []
     for number in range(1, rounds + 1):
         is_half_time = is_drive and rounds > 1 and number == rounds_before_half_time(rounds)

@@ -19,14 +19,14 @@ from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import prize_lists, standings_view
 
-_MOST_LISTED = 50
+_MAX_LISTED = 50
 _KEPT_SECONDS = 20
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     listed = Tournament.objects.filter(listed=True).exclude(status=TournamentStatus.CANCELLED)
-    return render(request, "tournaments/room/index.html", {"tournaments": listed[:_MOST_LISTED]})
+    return render(request, "tournaments/room/index.html", {"tournaments": listed[:_MAX_LISTED]})
 
 
 @require_safe

@@ -15,7 +15,7 @@ from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.models import RoundStatus, TournamentStatus
 from games.tournaments.selectors.progress import Progress
 
-_MOST_HAVE_FINISHED = 0.75
+_MOSTLY_FINISHED = 0.75
 
 
 class Step(StrEnum):
@@ -76,7 +76,7 @@ def open_tables(progress: Progress) -> dict[int, OpenTable]:
         return {}
     table_ids = dict(last.matches.filter(result=None).values_list("table_number", "table_id"))
     is_running = tournament.status == TournamentStatus.RUNNING
-    holds_up = len(table_ids) <= (1 - _MOST_HAVE_FINISHED) * len(progress.history[-1].meetings)
+    holds_up = len(table_ids) <= (1 - _MOSTLY_FINISHED) * len(progress.history[-1].meetings)
     elapsed = timezone.now() - (last.started_at or last.paired_at)
     hands_due = elapsed / timedelta(minutes=tournament.minutes_per_hand)
     if not tournament.is_online:

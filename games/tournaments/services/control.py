@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from games.tournaments.models import Action, AuditEntry, Entry, Tournament
-from games.tournaments.models.audit import LONGEST_REASON
+from games.tournaments.models.audit import MAX_REASON_LENGTH
 from games.tournaments.selectors.finding import may_organise, no_such_tournament
 from whist_service.kernel.errors import Code, Refusal
 
@@ -56,8 +56,8 @@ def audit(
     reason: str = "",
     entry: Entry | None = None,
 ) -> None:
-    if len(reason) > LONGEST_REASON:
-        raise Refusal(Code.INVALID, f"A reason has at most {LONGEST_REASON} characters.", "reason")
+    if len(reason) > MAX_REASON_LENGTH:
+        raise Refusal(Code.INVALID, f"A reason has at most {MAX_REASON_LENGTH} characters.", "reason")
     AuditEntry.objects.create(
         tournament=tournament,
         actor=by,

@@ -12,7 +12,7 @@ from games.tournaments.services.control import audit, entry_numbered, organising
 from games.tournaments.services.roll import Entrant
 from whist_service.kernel.errors import Code, Refusal
 
-LONGEST_TEXT = 100
+MAX_TEXT_LENGTH = 100
 
 
 def check_entrants(tournament: Tournament, rows: Sequence[EntrantRow]) -> list[Entrant]:
@@ -107,8 +107,8 @@ def clean_text(text: str, field: str, *, required: bool = False) -> str:
     cleaned = " ".join(text.replace("\0", " ").split())
     if required and not cleaned:
         raise Refusal(Code.INVALID, "A name is missing.", field)
-    if len(cleaned) > LONGEST_TEXT:
-        raise Refusal(Code.INVALID, f"{cleaned[:20]}… is longer than {LONGEST_TEXT} characters.", field)
+    if len(cleaned) > MAX_TEXT_LENGTH:
+        raise Refusal(Code.INVALID, f"{cleaned[:20]}… is longer than {MAX_TEXT_LENGTH} characters.", field)
     return cleaned
 
 
@@ -119,3 +119,7 @@ def _logged(tournament: Tournament, by: User | None, entries: list[Entry], reaso
     elif entries:
         audit(tournament, by, action, f"Entries {entries[0].number} to {entries[-1].number}.", reason)
     return entries
+
+
+# Names from release 1.0.
+LONGEST_TEXT = MAX_TEXT_LENGTH

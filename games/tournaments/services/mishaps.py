@@ -15,7 +15,7 @@ from games.tournaments.services.control import audit, entry_numbered, organising
 from games.tournaments.services.entries import clean_text
 from whist_service.kernel.errors import Code, Refusal
 
-LARGEST_PENALTY = 1000
+MAX_PENALTY = 1000
 
 
 def withdraw(*, tournament_id: str, by: User, entry_number: int, reason: str = "") -> None:
@@ -111,8 +111,8 @@ def penalise(*, tournament_id: str, by: User, entry_number: int, amount: float, 
         require_reason(reason, "a penalty")
         if tournament.system.eliminates:
             raise Refusal(Code.INVALID, "A knockout has no total to take from. Correct or award the table instead.")
-        if not (math.isfinite(amount) and 0 < abs(amount) <= LARGEST_PENALTY):
-            raise Refusal(Code.INVALID, f"A penalty is not zero, and at most {LARGEST_PENALTY}.", "amount")
+        if not (math.isfinite(amount) and 0 < abs(amount) <= MAX_PENALTY):
+            raise Refusal(Code.INVALID, f"A penalty is not zero, and at most {MAX_PENALTY}.", "amount")
         entry = entry_numbered(tournament, entry_number)
         Penalty.objects.create(entry=entry, amount=amount)
         detail = f"{entry} {'loses' if amount > 0 else 'gets'} {abs(amount):g}."
@@ -153,3 +153,7 @@ def _require_no_peeking(tournament: Tournament, entry: Entry, position: int, use
     if not held and may_organise(user, tournament):
         detail = f"{user.username} organises this tournament, so can't take a seat while cards are hidden."
         raise Refusal(Code.FORBIDDEN, detail, "username")
+
+
+# Names from release 1.0.
+LARGEST_PENALTY = MAX_PENALTY

@@ -9,7 +9,7 @@ from games.tournaments.services.control import audit, locked, require_not_over
 from games.tournaments.services.mishaps import take_out
 from whist_service.kernel.errors import Code, Refusal, invalid
 
-LONGEST_WAITING_LIST = 1000
+MAX_WAITING_LIST = 1000
 
 
 def register(*, tournament_id: str, user: User, bring_partner: bool = False, partner_code: str | None = None) -> Entry:
@@ -62,8 +62,8 @@ def _enter(tournament: Tournament, user: User, bring_partner: bool) -> Entry:
     places = 2 if bring_partner else 1
     entrant = roll.Entrant((user,), seeks_partner=not tournament.individuals, places=places)
     waiting = tournament.entries.filter(status=EntryStatus.WAITING).count()
-    if waiting >= LONGEST_WAITING_LIST:
-        raise Refusal(Code.CONFLICT, f"The tournament is full, and so is its waiting list of {LONGEST_WAITING_LIST}.")
+    if waiting >= MAX_WAITING_LIST:
+        raise Refusal(Code.CONFLICT, f"The tournament is full, and so is its waiting list of {MAX_WAITING_LIST}.")
     if waiting or not has_places(tournament, places):
         return roll.enrol(tournament, [entrant], EntryStatus.WAITING)[0]
     return roll.enrol(tournament, [entrant])[0]
@@ -78,3 +78,7 @@ def _join(tournament: Tournament, user: User, partner_code: str) -> Entry:
         raise Refusal(Code.CONFLICT, "The tournament is full, and that entry holds no place for a partner.")
     roll.complete(entry, user)
     return entry
+
+
+# Names from release 1.0.
+LONGEST_WAITING_LIST = MAX_WAITING_LIST

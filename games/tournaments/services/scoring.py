@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from accounts.models import User
 from games.rules.bidding import Bid, Contract
-from games.rules.options import MOST_HANDS
+from games.rules.options import MAX_HANDS
 from games.rules.seats import NOTHING, Seat, Tally, Team
 from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.formats.drive import rounds_of_play
@@ -38,7 +38,7 @@ def read_sheet(tournament: Tournament, lines: Sequence[Line]) -> Outcome:
     hands = tournament.hands_per_round
     if len(lines) == 1 and hands > 1 and takes_round_totals(tournament):
         return Outcome((HandScore(_tricks(lines[0], hands, ""), NOTHING, covers=hands),))
-    if not hands <= len(lines) <= (MOST_HANDS if tournament.system.eliminates else hands):
+    if not hands <= len(lines) <= (MAX_HANDS if tournament.system.eliminates else hands):
         raise Refusal(Code.INVALID, f"A round has {hands} hands, and this table has {len(lines)}.", "hands")
     scores = tuple(_score(tournament, line, f"Hand {number}: ") for number, line in enumerate(lines, 1))
     if tournament.system.eliminates:

@@ -89,7 +89,7 @@ def test_the_log_names_those_who_played_at_the_time(olga):
     desk.open("penalty", 1).send(amount="2", reason="Revoke")
     for position, name in ((1, "Cy"), (0, "Di"), (1, "Gus")):
         desk.open("substitute", 1).send(position=position, name=name, reason="Had to leave")
-    desk.open("withdraw", 1).send(reason="Last bus")
+    desk.open("withdraw", 1).send(reason="Last pubsub")
     log = desk.open("log").text
     for told in ("Penalty: Ann & Bo.", ": Cy for Bo.", ": Di for Ann.", ": Gus for Cy.", "Withdrawn: Di & Gus."):
         assert told in log

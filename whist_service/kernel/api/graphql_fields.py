@@ -9,7 +9,7 @@ import strawberry
 import strawberry_django
 from strawberry.tools import create_type
 
-from whist_service.kernel.api.graphql_types import description_of, input_twin, output_type, plain
+from whist_service.kernel.api.graphql_types import description_of, graphql_input, output_type, plain
 from whist_service.kernel.api.inputs import validate
 from whist_service.kernel.api.operations import Operation, all_operations
 from whist_service.kernel.callers import Caller
@@ -56,7 +56,7 @@ def _field(operation: Operation) -> Any:
     parameters = [inspect.Parameter("info", inspect.Parameter.KEYWORD_ONLY, annotation=strawberry.Info)]
     inputs: Any = msgspec.inspect.type_info(operation.all_inputs)
     for field in inputs.fields:
-        kind, default = input_twin(field)
+        kind, default = graphql_input(field)
         described = Annotated[kind, strawberry.argument(description=description_of(field.type))]  # type: ignore[valid-type]
         parameters.append(
             inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, annotation=described, default=default)

@@ -18,13 +18,13 @@ from whist_service.kernel.errors import Code, Refusal, internal_error, refusal_f
 
 log = logging.getLogger(__name__)
 
-MOST_CHARACTERS = 100_000
-MOST_TOKENS = 10_000
-MOST_SELECTIONS = 600
-MOST_DEPTH = 20
-MOST_ROOT_FIELDS = 10
-MOST_REPEATS = 20
-_LONGEST_CACHED = 10_000
+MAX_CHARACTERS = 100_000
+MAX_TOKENS = 10_000
+MAX_SELECTIONS = 600
+MAX_DEPTH = 20
+MAX_ROOT_FIELDS = 10
+MAX_REPEATS = 20
+_MAX_CACHED_LENGTH = 10_000
 
 
 class Guard(SchemaExtension):
@@ -33,7 +33,7 @@ class Guard(SchemaExtension):
     def on_parse(self) -> Iterator[None]:
         context = self.execution_context
         query = context.query or ""
-        check = _checked_once if len(query) <= _LONGEST_CACHED else _checked
+        check = _checked_once if len(query) <= _MAX_CACHED_LENGTH else _checked
         context.graphql_document = check(context.schema._schema, query)
         context.validation_rules = ()
         yield
@@ -69,14 +69,14 @@ def describe(error: GraphQLError) -> GraphQLError:
 
 
 def _checked(schema: graphql.GraphQLSchema, query: str) -> DocumentNode:
-    if len(query) > MOST_CHARACTERS:
-        raise Refusal(Code.TOO_LARGE, f"The query is over the limit of {MOST_CHARACTERS:,} characters.")
+    if len(query) > MAX_CHARACTERS:
+        raise Refusal(Code.TOO_LARGE, f"The query is over the limit of {MAX_CHARACTERS:,} characters.")
     try:
-        document = graphql.parse(query, max_tokens=MOST_TOKENS)
+        document = graphql.parse(query, max_tokens=MAX_TOKENS)
         _measure(document)
         errors = graphql.validate(schema, document, max_errors=1)
     except RecursionError:
-        raise _over(f"is nested more than {MOST_DEPTH} deep") from None
+        raise _over(f"is nested more than {MAX_DEPTH} deep") from None
     if errors:
         raise errors[0]
     return document
@@ -94,19 +94,19 @@ def _measure(document: DocumentNode) -> None:
 
     def walk(inside: SelectionSetNode, path: tuple[str, ...], depth: int) -> None:
         nonlocal selections
-        if depth > MOST_DEPTH:
-            raise _over(f"is nested more than {MOST_DEPTH} deep")
+        if depth > MAX_DEPTH:
+            raise _over(f"is nested more than {MAX_DEPTH} deep")
         for node in inside.selections:
-            if (selections := selections + 1) > MOST_SELECTIONS:
-                raise _over(f"selects more than {MOST_SELECTIONS} fields")
+            if (selections := selections + 1) > MAX_SELECTIONS:
+                raise _over(f"selects more than {MAX_SELECTIONS} fields")
             holder: Any = node
             place = path
             if isinstance(node, FieldNode):
                 # Aliases count as repeats: each runs the field again, and validation compares every pair.
                 place = (*path, node.name.value)
                 repeats[place] = repeats.get(place, 0) + 1
-                if repeats[place] > MOST_REPEATS:
-                    raise _over(f"repeats {node.name.value} more than {MOST_REPEATS} times")
+                if repeats[place] > MAX_REPEATS:
+                    raise _over(f"repeats {node.name.value} more than {MAX_REPEATS} times")
             elif isinstance(node, FragmentSpreadNode):
                 spread.add(node.name.value)
                 holder = fragments.get(node.name.value)
@@ -117,8 +117,8 @@ def _measure(document: DocumentNode) -> None:
         if isinstance(definition, OperationDefinitionNode):
             repeats.clear()
             walk(definition.selection_set, (), 1)
-            if sum(count for place, count in repeats.items() if len(place) == 1) > MOST_ROOT_FIELDS:
-                raise _over(f"has more than {MOST_ROOT_FIELDS} top-level fields")
+            if sum(count for place, count in repeats.items() if len(place) == 1) > MAX_ROOT_FIELDS:
+                raise _over(f"has more than {MAX_ROOT_FIELDS} top-level fields")
     defined = sum(isinstance(each, FragmentDefinitionNode) for each in document.definitions)
     if defined != len(spread & fragments.keys()):
         raise _over("has a fragment that is never used, or is defined twice")

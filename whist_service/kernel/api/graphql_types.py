@@ -1,4 +1,4 @@
-"""The GraphQL twin of each type that an operation takes or returns."""
+"""The GraphQL graphql_type of each type that an operation takes or returns."""
 
 import dataclasses
 import datetime
@@ -31,24 +31,26 @@ _json_inputs: set[str] = set()
 
 
 def output_type(shape: Any) -> Any:
-    return twin(info.type_info(shape), "", is_input=False)
+    return graphql_type(info.type_info(shape), "", is_input=False)
 
 
-def twin(kind: info.Type, field_name: str, *, is_input: bool) -> Any:
+def graphql_type(kind: info.Type, field_name: str, *, is_input: bool) -> Any:
     match kind:
         case info.Metadata():
-            return twin(kind.type, field_name, is_input=is_input)
+            return graphql_type(kind.type, field_name, is_input=is_input)
         case info.StrType() if field_name == "id" or field_name.endswith("_id"):
             return strawberry.ID
         case info.EnumType():
             return _enum(kind.cls)
         case info.CollectionType():
-            return list[twin(kind.item_type, field_name, is_input=is_input)]  # type: ignore[misc]
+            return list[graphql_type(kind.item_type, field_name, is_input=is_input)]  # type: ignore[misc]
         case info.StructType():
             return _object(kind, is_input)
         case info.UnionType():
             members = [member for member in kind.types if not isinstance(member, info.NoneType)]
-            whole = twin(members[0], field_name, is_input=is_input) if len(members) == 1 else _interface_of(members)
+            whole = (
+                graphql_type(members[0], field_name, is_input=is_input) if len(members) == 1 else _interface_of(members)
+            )
             return Optional[whole] if kind.includes_none else whole  # noqa: UP045
         case info.DictType() | info.AnyType() if is_input:
             _json_inputs.add(field_name)
@@ -61,9 +63,9 @@ def input_path(path: str) -> str:
     return to_camel_case(name) + dot + (rest if not rest or name in _json_inputs else input_path(rest))
 
 
-def input_twin(field: info.Field) -> tuple[Any, Any]:
+def graphql_input(field: info.Field) -> tuple[Any, Any]:
     """An input's GraphQL type and default. One that may be left out is nullable, as GraphQL clients expect."""
-    kind = twin(field.type, field.name, is_input=True)
+    kind = graphql_type(field.type, field.name, is_input=True)
     if field.required:
         return kind, inspect.Parameter.empty
     has_plain_default = isinstance(field.default, bool | int | float | str)
@@ -115,7 +117,7 @@ def _object(kind: info.StructType, is_input: bool) -> type:
 def _input_object(kind: info.StructType) -> type:
     namespace: dict[str, Any] = {"__annotations__": {}}
     for field in kind.fields:
-        namespace["__annotations__"][field.name], default = input_twin(field)
+        namespace["__annotations__"][field.name], default = graphql_input(field)
         default = dataclasses.MISSING if default is inspect.Parameter.empty else default
         namespace[field.name] = strawberry.field(description=description_of(field.type), default=default)
     return strawberry.input(type(_name(kind.cls) + "Input", (), namespace), description=_doc(kind.cls))
@@ -133,7 +135,7 @@ def _output_object(kind: info.StructType) -> type:
 
 def _interface_of(members: list[info.Type]) -> type:
     """A union of tagged structs with one base class becomes an interface, named after that class."""
-    (interface,) = {twin(member, "", is_input=False).__base__ for member in members}
+    (interface,) = {graphql_type(member, "", is_input=False).__base__ for member in members}
     return interface  # type: ignore[no-any-return]
 
 
@@ -150,7 +152,7 @@ def _tag(root: strawberry.Parent[msgspec.Struct]) -> str:
 
 
 def _namespace(kind: info.StructType) -> dict[str, Any]:
-    types = {field.name: twin(field.type, field.name, is_input=False) for field in kind.fields}
+    types = {field.name: graphql_type(field.type, field.name, is_input=False) for field in kind.fields}
     fields = {field.name: strawberry.field(description=description_of(field.type)) for field in kind.fields}
     return {"__annotations__": types, **fields}
 

@@ -19,7 +19,7 @@ from strawberry.utils.str_converters import to_camel_case
 from whist_service.kernel import limits
 from whist_service.kernel.api.graphql_fields import Context
 from whist_service.kernel.api.graphql_guard import describe
-from whist_service.kernel.api.inputs import MOST_BODY_BYTES, read_json, too_large, validate
+from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.api.operations import all_operations
 from whist_service.kernel.api.rest import (
     REPLAYED_HEADER,
@@ -101,27 +101,27 @@ def refused_headers(refusal: Refusal) -> dict[str, str]:
 
 
 @cache
-def most_envelope_bytes() -> int:
-    return max(_room_by_field().values(), default=MOST_BODY_BYTES)
+def max_envelope_bytes() -> int:
+    return max(_room_by_field().values(), default=MAX_BODY_BYTES)
 
 
 @cache
 def _room_by_field() -> dict[bytes, int]:
     """The fields that take a file, with room for it in Base64."""
     return {
-        to_camel_case(each.name).encode(): each.most_body_bytes * 4 // 3 + MOST_BODY_BYTES
+        to_camel_case(each.name).encode(): each.max_body_bytes * 4 // 3 + MAX_BODY_BYTES
         for each in all_operations()
-        if each.most_body_bytes > MOST_BODY_BYTES
+        if each.max_body_bytes > MAX_BODY_BYTES
     }
 
 
 def _read_envelope(request: Request) -> bytes:
-    body = read_body(request, most_envelope_bytes())
-    if len(body) > MOST_BODY_BYTES:
-        room = max((most for field, most in _room_by_field().items() if field in body), default=MOST_BODY_BYTES)
+    body = read_body(request, max_envelope_bytes())
+    if len(body) > MAX_BODY_BYTES:
+        room = max((most for field, most in _room_by_field().items() if field in body), default=MAX_BODY_BYTES)
         if len(body) > room:
             raise too_large(room)
         # A file is one long string. Anything else so large would only be slow to check.
-        if body.count(b",") > MOST_BODY_BYTES // 8:
-            raise too_large(MOST_BODY_BYTES)
+        if body.count(b",") > MAX_BODY_BYTES // 8:
+            raise too_large(MAX_BODY_BYTES)
     return body

@@ -8,10 +8,10 @@ import msgspec
 
 from whist_service.kernel.errors import Code, Refusal
 
-MOST_BODY_BYTES = 256 * 1024
-MOST_NESTING = 16
-_LARGEST_INTEGER = 2**31 - 1
-_LONGEST_DETAIL = 300
+MAX_BODY_BYTES = 256 * 1024
+MAX_NESTING = 16
+_MAX_INTEGER = 2**31 - 1
+_MAX_DETAIL_LENGTH = 300
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SURROGATE = re.compile(rb"\\ud[89a-f]", re.IGNORECASE)
 _SURROGATE_PAIR = re.compile(rb"\\ud[89ab]..\\ud[c-f]..", re.IGNORECASE)
@@ -42,8 +42,8 @@ def validate(data: object, shape: Any, *, from_text: bool = False) -> Any:
     return converted
 
 
-def too_large(most_bytes: int) -> Refusal:
-    return Refusal(Code.TOO_LARGE, f"The body is over the limit of {most_bytes:,} bytes.")
+def too_large(max_bytes: int) -> Refusal:
+    return Refusal(Code.TOO_LARGE, f"The body is over the limit of {max_bytes:,} bytes.")
 
 
 def _has_half_a_pair(body: bytes) -> bool:
@@ -55,9 +55,9 @@ def _check_storable(data: object, path: str, depth: int) -> None:
         if _UNSTORABLE.search(data):
             raise _invalid(path, "text may not hold a NUL or half a surrogate pair")
     elif isinstance(data, int):
-        if abs(data) > _LARGEST_INTEGER:
+        if abs(data) > _MAX_INTEGER:
             raise _invalid(path, "the number is too large")
-    elif depth > MOST_NESTING:
+    elif depth > MAX_NESTING:
         raise _too_deep(path)
     elif isinstance(data, dict):
         for key, value in data.items():
@@ -110,9 +110,9 @@ def _leaves(kind: msgspec.inspect.Type) -> list[msgspec.inspect.Type]:
 
 
 def _too_deep(path: str) -> Refusal:
-    return _invalid(path, f"nested more than {MOST_NESTING} deep")
+    return _invalid(path, f"nested more than {MAX_NESTING} deep")
 
 
 def _invalid(path: str, cause: str) -> Refusal:
     field = path[:100]
-    return Refusal(Code.INVALID, f"{field or 'The body'}: {cause[:_LONGEST_DETAIL]}.", field or None)
+    return Refusal(Code.INVALID, f"{field or 'The body'}: {cause[:_MAX_DETAIL_LENGTH]}.", field or None)

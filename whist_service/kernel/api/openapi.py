@@ -91,13 +91,13 @@ def _describe(operation: Operation, schemas: dict[Any, Json], components: Json) 
 
 
 def _idempotency_key(operation: Operation) -> Json:
-    shortest = 1 if operation.needs_token else idempotency.SHORTEST_ANONYMOUS_KEY
+    shortest = 1 if operation.needs_token else idempotency.MIN_ANONYMOUS_KEY_LENGTH
     return {
         "name": idempotency.HEADER,
         "in": "header",
         "required": False,
         "description": "Optional. A new UUID for each request, and the same one for its retries.",
-        "schema": {"type": "string", "minLength": shortest, "maxLength": idempotency.LONGEST_KEY},
+        "schema": {"type": "string", "minLength": shortest, "maxLength": idempotency.MAX_KEY_LENGTH},
     }
 
 

@@ -11,7 +11,7 @@ import msgspec
 from django.utils.module_loading import autodiscover_modules
 
 from whist_service.kernel import idempotency, limits
-from whist_service.kernel.api.inputs import MOST_BODY_BYTES
+from whist_service.kernel.api.inputs import MAX_BODY_BYTES
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 
@@ -38,7 +38,7 @@ class Operation:
     """The parameter that is the whole body, where the body is not simply the other parameters."""
     graphql: tuple[str, ...] = ()
     """The GraphQL fields that do this job, where it doesn't become one itself."""
-    most_body_bytes: int = MOST_BODY_BYTES
+    max_body_bytes: int = MAX_BODY_BYTES
     produces: str = "application/json"
     cost: int = 1
     """How many requests a call counts as, against the rate limits."""

@@ -106,10 +106,10 @@ def problem_response(refusal: Refusal) -> HttpResponse:
     return HttpResponse(msgspec.json.encode(refusal.problem()), status=refusal.code.status, headers=refusal.headers())
 
 
-def read_body(request: Request, most_bytes: int) -> bytes:
-    body: bytes = request._request.read(most_bytes + 1)
-    if len(body) > most_bytes:
-        raise too_large(most_bytes)
+def read_body(request: Request, max_bytes: int) -> bytes:
+    body: bytes = request._request.read(max_bytes + 1)
+    if len(body) > max_bytes:
+        raise too_large(max_bytes)
     return body
 
 
@@ -135,11 +135,11 @@ def _view(operations: dict[str, Operation]) -> Any:
 def _arguments(operation: Operation, request: Request, path: dict[str, str]) -> dict[str, Any]:
     arguments = read_path(operation, path)
     if operation.takes_json_fields:
-        others = validate(read_json(read_body(request, operation.most_body_bytes)), operation.other_inputs)
+        others = validate(read_json(read_body(request, operation.max_body_bytes)), operation.other_inputs)
     else:
         others = read_query(operation, request.query_params if request.META.get("QUERY_STRING") else {})
     if operation.body:
-        body, shape = read_body(request, operation.most_body_bytes), operation.hints[operation.body]
+        body, shape = read_body(request, operation.max_body_bytes), operation.hints[operation.body]
         arguments[operation.body] = body if shape is bytes else validate(read_json(body), shape)
     return arguments | msgspec.structs.asdict(others)
 

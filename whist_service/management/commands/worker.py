@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from whist_service.kernel import jobs
-from whist_service.kernel.jobs import Lane
+from whist_service.kernel.jobs import Queue
 from whist_service.management import database
 from whist_service.server import collector, monitoring, startup, workers
 
@@ -16,7 +16,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--queues", nargs="+", type=Lane, choices=list(Lane), default=list(Lane), help="default: all of them"
+            "--queues", nargs="+", type=Queue, choices=list(Queue), default=list(Queue), help="default: all of them"
         )
         monitoring.add_arguments(parser)
 

@@ -10,27 +10,27 @@ from typing import Generic, TypeVar
 from whist_service.kernel.outage_log import OutageLog
 
 log = logging.getLogger(__name__)
-Parcel = TypeVar("Parcel")
+Message = TypeVar("Message")
 
-_MOST_WAITING = 20_000
-_LARGEST_BATCH = 200
+_MAX_WAITING = 20_000
+_MAX_BATCH_SIZE = 200
 
 
-class Courier(Generic[Parcel]):
-    """What can't be delivered is dropped: parcels only wake things, and the database has the truth."""
+class BackgroundSender(Generic[Message]):
+    """What can't be delivered is dropped: messages only wake things, and the database has the truth."""
 
-    def __init__(self, name: str, deliver: Callable[[list[Parcel]], None]) -> None:
+    def __init__(self, name: str, deliver: Callable[[list[Message]], None]) -> None:
         self._name, self._deliver = name, deliver
-        self._waiting: queue.SimpleQueue[Parcel | None] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._starting = threading.Lock()
         self._outages = OutageLog(log)
 
-    def send(self, parcel: Parcel) -> None:
+    def send(self, message: Message) -> None:
         if self._thread is None:
             self._start()
-        if self._waiting.qsize() < _MOST_WAITING:
-            self._waiting.put(parcel)
+        if self._waiting.qsize() < _MAX_WAITING:
+            self._waiting.put(message)
 
     def _start(self) -> None:
         with self._starting:
@@ -46,12 +46,12 @@ class Courier(Generic[Parcel]):
     def _run(self) -> None:
         while True:
             batch = [self._waiting.get()]
-            while len(batch) < _LARGEST_BATCH and not self._waiting.empty():
+            while len(batch) < _MAX_BATCH_SIZE and not self._waiting.empty():
                 batch.append(self._waiting.get())
-            parcels = [parcel for parcel in batch if parcel is not None]
+            messages = [message for message in batch if message is not None]
             try:
-                self._deliver(parcels)
+                self._deliver(messages)
             except Exception as error:
                 self._outages.warn("%s is dropping wake-ups: %s", self._name, error)
-            if len(parcels) < len(batch):
+            if len(messages) < len(batch):
                 return

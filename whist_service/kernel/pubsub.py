@@ -7,7 +7,7 @@ from typing import Any
 import redis
 from django.conf import settings
 
-from whist_service.kernel.courier import Courier
+from whist_service.kernel.background_sender import BackgroundSender
 
 Message = tuple[str, bytes]
 
@@ -18,7 +18,7 @@ local_listeners: list[Callable[[str, bytes], None]] = []
 def publish(channel: str, payload: bytes) -> None:
     """Never blocks, and never fails."""
     if settings.REDIS_URL:
-        _courier.send((channel, payload))
+        _sender.send((channel, payload))
     else:
         for listener in local_listeners:
             listener(channel, payload)
@@ -32,7 +32,7 @@ def redis_client() -> redis.Redis:
 
 @cache
 def _connection() -> Any:
-    """The courier's own: a pipeline from the pool costs more than twice as much, at every move."""
+    """The background_sender's own: a pipeline from the pool costs more than twice as much, at every move."""
     return redis_client().connection_pool.make_connection()
 
 
@@ -54,4 +54,4 @@ def _send(messages: list[Message]) -> None:
         raise
 
 
-_courier = Courier("bus", _deliver)
+_sender = BackgroundSender("pubsub", _deliver)
