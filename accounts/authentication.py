@@ -1,4 +1,4 @@
-"""From an `Authorization` value to a caller, for REST, GraphQL and streams alike."""
+"""Turns an `Authorization` header into a `Caller`, for REST, GraphQL and streams alike."""
 
 from datetime import timedelta
 from functools import cache
@@ -13,14 +13,14 @@ from accounts.tokens import digest_of
 from whist_service.kernel import limits, pubsub
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.callers import Caller, Scope
-from whist_service.kernel.database import Lookup
+from whist_service.kernel.database import run_prepared
 from whist_service.kernel.errors import Code, Refusal
 
 CREDENTIALS_CHANNEL = "credentials"
 _LAST_USE_PRECISION = timedelta(hours=1)
-_COLUMNS = ("id", "user_id", "user__is_active", "scopes", "app_id", "expires_at", "last_used_at", "retry_digest")
 # Read at every request and never cached, so that a revoked token stops at once in every process.
-_by_digest = Lookup(lambda digest: Token.objects.filter(digest=digest).values_list(*_COLUMNS))
+_SELECT_TOKEN = """SELECT token.id, user_id, is_active, scopes, app_id, expires_at, last_used_at, retry_digest
+    FROM accounts_token AS token JOIN accounts_user ON accounts_user.id = user_id WHERE digest = %s"""
 
 
 def authenticate(authorization: str, address: str = "") -> Caller:
@@ -30,9 +30,9 @@ def authenticate(authorization: str, address: str = "") -> Caller:
     if scheme.lower() != "bearer":
         raise _bad_token(address, "The Authorization header must read `Bearer TOKEN`.")
     digest = digest_of(token := token.strip())
-    if (row := _by_digest.first(digest)) is None:
+    if not (rows := run_prepared(_SELECT_TOKEN, [digest])):
         raise _bad_token(address, "The token is unknown, or was revoked.")
-    token_id, user_id, is_active, scopes, app_id, expires_at, last_used_at, may_refresh_again = row
+    token_id, user_id, is_active, scopes, app_id, expires_at, last_used_at, may_refresh_again = rows[0]
     now = timezone.now()
     if expires_at is not None and expires_at <= now:
         raise _bad_token(address, "The token has expired.")
@@ -49,21 +49,21 @@ def suspended() -> Refusal:
 
 
 def still_valid(callers: list[Caller]) -> list[Caller]:
-    """Those whose credentials hold, for connections that outlast a request. Nothing announces an expiry."""
+    """Return the callers whose tokens are still valid, for connections that outlast a request."""
     tokens = Token.objects.filter(id__in=[caller.credential_id for caller in callers], user__is_active=True)
     valid = set(tokens.exclude(expires_at__lte=timezone.now()).values_list("id", flat=True))
     return [caller for caller in callers if caller.credential_id in valid]
 
 
 def announce_revocation(user_id: str) -> None:
-    """Once committed, have the user's open streams checked against `still_valid`."""
+    """Have the user's open streams checked against `still_valid`. Call it after the commit."""
     pubsub.publish(CREDENTIALS_CHANNEL, msgspec.json.encode(user_id))
 
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Caller, None]:
-        """A dead token is refused by the operation that needs one, so that it never stands in the way of a login."""
-        meta = request._request.META
+        """Make `request.user` a `Caller`. A bad token fails later, where one is needed, so it can't block a login."""
+        meta = request.META
         address = address_of(meta)
         try:
             return authenticate(meta.get("HTTP_AUTHORIZATION", ""), address), None

@@ -3,10 +3,11 @@ import shutil
 
 import httpx
 import pytest
+from django.db import connections
 from hypothesis import HealthCheck, settings
 
 from tests.support.api import Api
-from tests.support.in_process import in_process_api
+from tests.support.in_process import in_process_api, run_async
 from tests.support.service import Service
 
 settings.register_profile(
@@ -46,3 +47,20 @@ def browser():
         launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def small_pools(transactional_db, settings, monkeypatch):
+    """Lets a test serve the ASGI application in this process: a new hub, and one thread in each pool."""
+    from games.live.fanout.hub import get_hub
+    from whist_service.kernel import pools, stopping
+
+    settings.REDIS_URL = ""
+    monkeypatch.setattr(stopping, "closers", [])
+    names = ("api", "slow", "live", "pages")
+    for name in names:
+        monkeypatch.setattr(pools, name, pools.ThreadPool(name, 1, queue_timeout=60, run_timeout=60))
+    yield pools
+    get_hub.cache_clear()
+    for name in names:
+        run_async(getattr(pools, name).run(connections.close_all))

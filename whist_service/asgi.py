@@ -5,19 +5,18 @@ import os
 import django
 from starlette.types import ASGIApp
 
-from whist_service.server import collector
+from whist_service.server import gc_tuning
 
 
 def create() -> ASGIApp:
-    collector.run_less_often()
-    os.environ["DJANGO_SETTINGS_MODULE"] = "whist_service.settings"
+    gc_tuning.collect_less_often()
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "whist_service.settings")
     django.setup(set_prefix=False)
-    from games.live.transports.cors import Cors
-    from games.live.transports.routing import Streams
-    from whist_service.schema import schema
+    from whist_service.server.cors import Cors
     from whist_service.server.lifespan import Lifespan
-    from whist_service.server.site import Site
+    from whist_service.server.request_log import RequestLog
+    from whist_service.server.router import Router
 
-    app = Lifespan(Cors(Streams(Site(), schema)))
-    collector.exempt_all_so_far()
+    app = Lifespan(RequestLog(Cors(Router())))
+    gc_tuning.freeze()
     return app

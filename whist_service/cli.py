@@ -4,19 +4,20 @@ import os
 import sys
 from importlib.metadata import version
 
-from whist_service.server import collector
+from whist_service.server import gc_tuning
 
 
-def main() -> None:
+def main(settings: str | None = None) -> None:
+    """Run a command. `whist` ignores DJANGO_SETTINGS_MODULE, which may belong to another project on the machine."""
     if sys.argv[1:] in (["--version"], ["version"]):  # Django would answer with its own.
         print(version("whist-service"))
         return
-    collector.run_less_often()
-    os.environ["DJANGO_SETTINGS_MODULE"] = "whist_service.settings"
+    gc_tuning.collect_less_often()
+    os.environ["DJANGO_SETTINGS_MODULE"] = settings or "whist_service.settings"
     from django.core.management import execute_from_command_line
     from django.db import Error
 
-    from whist_service.management import database
+    from whist_service.server import database
 
     try:
         execute_from_command_line(sys.argv)

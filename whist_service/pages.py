@@ -1,4 +1,4 @@
-"""The API's own documents, and the answers to what no route handles."""
+"""The API's reference pages, and Django's handlers for 400, 404 and 500."""
 
 import sys
 from functools import cache
@@ -10,7 +10,8 @@ from django.views import defaults
 from django.views.decorators.http import require_safe
 
 from whist_service.kernel.api import openapi
-from whist_service.kernel.api.rest import is_api_path, problem_response
+from whist_service.kernel.api.problems import problem_response
+from whist_service.kernel.api.rest import is_api_path
 from whist_service.kernel.errors import Code, Refusal, internal_error, refusal_for
 
 

@@ -6,7 +6,8 @@ from accounts import backends, emails, passwords, services, tokens
 from accounts.api.inputs import PASSWORD_COST, Device, Email, MailedCode, Name, Password, Username
 from accounts.models import Token
 from accounts.views import UserView, view_user
-from whist_service.kernel.api.operations import operation, require_scope
+from whist_service.kernel.api.operations import operation
+from whist_service.kernel.api.policies import require_scope
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 

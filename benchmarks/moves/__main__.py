@@ -1,13 +1,14 @@
 import argparse
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 import uvloop
 
 from benchmarks.moves import report
 from benchmarks.moves.meter import measure
-from benchmarks.moves.systems import SYSTEMS
+from benchmarks.moves.systems import SYSTEMS, whist_at
 
 
 def parse_options() -> argparse.Namespace:
@@ -24,6 +25,7 @@ def parse_options() -> argparse.Namespace:
         ("workers", 1, "worker processes, on PostgreSQL"),
     ]:
         parser.add_argument(f"--{name}", type=int, default=default, help=f"{meaning} (default: {default})")
+    parser.add_argument("--against", metavar="COMMIT", help="also measure this commit, in the same rounds")
     parser.add_argument("--plot", type=Path, default=Path("build/moves.svg"), help="default: build/moves.svg")
     return parser.parse_args()
 
@@ -33,20 +35,29 @@ def main() -> None:
     load_before = os.getloadavg()[0]
     results: report.Results = {target: [] for target in report.TITLES if target in options.targets}
     sizes = {"tables": options.tables, "warm_up": options.warm_up, "seconds": options.seconds}
+    earlier: report.Results = {target: [] for target in results}
+    earlier_whist = options.against and whist_at(options.against)
     for run in range(1, options.runs + 1):
         for name, system in SYSTEMS.items():
             if not (targets := [target for target in results if target.startswith(name)]):
                 continue
-            with system(options) as running:
-                for target in targets:
-                    figures = uvloop.run(measure(running.loads[target.partition("-")[2]], running.pids, **sizes))
-                    results[target].append(figures)
-                    print(f"run {run}, {target}: {figures.moves_a_second:,.0f} moves a second", file=sys.stderr)
+            versions = [("now", system, results)]
+            if earlier_whist and name in ("embedded", "postgresql"):
+                # They take turns to go first, so that a machine that drifts favours neither.
+                versions.insert(run % 2, (options.against, partial(system, whist=earlier_whist), earlier))
+            for version, start, record in versions:
+                with start(options) as running:
+                    for target in targets:
+                        figures = uvloop.run(measure(running.loads[target.partition("-")[2]], running.pids, **sizes))
+                        record[target].append(figures)
+                        print(f"run {run}, {target}, {version}: {figures.moves_a_second:,.0f}/s", file=sys.stderr)
     print(
         f"{options.tables} tables, medians of {options.runs} runs of {options.seconds} s, {options.webs} web and "
         f"{options.workers} worker on PostgreSQL; {os.cpu_count()} cores, load average {load_before:.1f} before.\n"
     )
     print(report.table(results))
+    if options.against:
+        print(f"\n{report.comparison(results, earlier, options.against)}")
     options.plot.parent.mkdir(parents=True, exist_ok=True)
     options.plot.write_text(report.plot(results))
 

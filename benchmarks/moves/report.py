@@ -35,6 +35,15 @@ def table(results: Results) -> str:
     return "\n".join(lines)
 
 
+def comparison(results: Results, earlier: Results, commit: str) -> str:
+    """Each target's speed as a share of what `commit` made in the same round."""
+    lines = [f"| target | {commit} = 1, median (range) |", "| --- | ---: |"]
+    for target, runs in earlier.items():
+        if ratios := [now / then for now, then in zip(_rates(results[target]), _rates(runs), strict=False)]:
+            lines.append(f"| {TITLES[target]} | {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) |")
+    return "\n".join(lines)
+
+
 def plot(results: Results) -> str:
     """A bar for each median, with a line across the range of the runs."""
     left, longest, row = 280, 420, 30

@@ -17,10 +17,11 @@ from benchmarks.moves.peer_load import PeerLoad
 from benchmarks.moves.whist_load import WhistLoad
 from tests.support.api import eventually
 from tests.support.cluster import Cluster
-from tests.support.service import ROOT, Service, free_port, is_listening
+from tests.support.service import ROOT, WHIST, Service, free_port, is_listening
 
 _PEER_SOURCE = Path(__file__).parent / "peer"
 _PEER_INSTALLED = ROOT / "build" / "peer"
+Command = tuple[str, ...]
 
 
 class Running(NamedTuple):
@@ -29,15 +30,15 @@ class Running(NamedTuple):
 
 
 @contextmanager
-def embedded(options: Namespace) -> Iterator[Running]:
-    with Service() as service:
+def embedded(options: Namespace, whist: Command = WHIST) -> Iterator[Running]:
+    with Service(whist=whist) as service:
         yield _whist(service, [], options)
 
 
 @contextmanager
-def postgresql(options: Namespace) -> Iterator[Running]:
+def postgresql(options: Namespace, whist: Command = WHIST) -> Iterator[Running]:
     with Cluster() as cluster:
-        service = Service(cluster.url, webs=options.webs)
+        service = Service(cluster.url, webs=options.webs, whist=whist)
         service.commands |= {f"worker{number}": service.commands["worker"] for number in range(1, options.workers)}
         with service:
             yield _whist(service, [cluster.process.pid], options)
@@ -57,6 +58,15 @@ def bare_handler(options: Namespace) -> Iterator[Running]:
 
 
 SYSTEMS = {"embedded": embedded, "postgresql": postgresql, "peer": peer, "floor": bare_handler}
+
+
+def whist_at(revision: str) -> Command:
+    """The `whist` command of another commit, which runs on the packages that are installed now."""
+    archive = subprocess.run(["git", "archive", revision], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+    shutil.rmtree(checkout := ROOT / "build" / "against", ignore_errors=True)
+    checkout.mkdir(parents=True)
+    subprocess.run(["tar", "-x"], cwd=checkout, input=archive, check=True)
+    return sys.executable, str(checkout / "manage.py")
 
 
 def _whist(service: Service, other_pids: list[int], options: Namespace) -> Running:

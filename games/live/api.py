@@ -1,5 +1,6 @@
-"""Following a table or a player. A GET that stays open is served by `transports`, from these same declarations."""
+"""Streams, presence and chat. An operation that stays open returns a `Deferred`, which `transports` finishes."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -8,27 +9,31 @@ from games.live import chat, presence, tickets
 from games.live.fanout.players import waiting_for
 from games.live.messages import ChatLineView, PlayerMessage, Presence, TableMessage, Waiting
 from games.live.models import MAX_LINE_LENGTH
-from games.live.tickets import StreamTicket
+from games.live.tickets import StreamTicket, TicketAuthentication
+from games.live.transports import http
 from games.tables import access, selectors, store
 from games.tables.api.inputs import After
 from games.tables.selectors import EventPage
+from whist_service.kernel.api.connection import Deferred
 from whist_service.kernel.api.operations import operation
+from whist_service.kernel.api.rest import EVENT_STREAM
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
 
 Wait = Annotated[float, Meta(ge=0, le=60, description="Seconds to hold the request until there is an event.")]
 Ticket = Annotated[str, Meta(max_length=1000, description="From `POST /stream-tickets`, in place of a token.")]
-_STREAM = "text/event-stream"
+_AS_STREAM = {"produces": EVENT_STREAM, "authentication": TicketAuthentication}
 
 
 @operation("GET", "/tables/{table_id}/events", Scope.READ, graphql=("events", "tableEvents"))
-def poll_events(caller: Caller, table_id: Id, after: After = 0, wait: Wait = 0) -> EventPage:
+def poll_events(caller: Caller, table_id: Id, after: After = 0, wait: Wait = 0) -> EventPage | Deferred[EventPage]:
     """A table's log, as far as I may know it.
 
     With `wait` this is a long-poll: an empty page means that the time was up, so ask again.
     """
-    return events(caller, table_id, after)
+    page = events(caller, table_id, after)
+    return page if page.events or not wait else Deferred(partial(http.long_poll, caller, table_id, after, wait))
 
 
 @operation("GET", None, Scope.READ)
@@ -38,24 +43,27 @@ def events(caller: Caller, table_id: Id, after: After = 0) -> EventPage:
     return selectors.events_after(table, access.reader_of(table, caller.user_id), after)
 
 
-@operation("GET", "/tables/{table_id}/stream", Scope.READ, produces=_STREAM, graphql=("tableEvents", "tableMessages"))
-def table_stream(caller: Caller, table_id: Id, after: After = 0, ticket: Ticket | None = None) -> TableMessage:
+@operation("GET", "/tables/{table_id}/stream", Scope.READ, graphql=("tableEvents", "tableMessages"), **_AS_STREAM)
+def table_stream(
+    caller: Caller, table_id: Id, after: After = 0, ticket: Ticket | None = None
+) -> Deferred[TableMessage]:
     """Follow a table, as Server-Sent Events.
 
     It opens with a `snapshot`, then sends the events after `Last-Event-ID` or `after`, and then each as it happens.
     A last message named `closed` holds a problem document that says why the stream ended.
     """
-    return TableMessage(snapshot=selectors.view_for(store.load(table_id), caller.user_id))
+    access.reader_of(store.load(table_id), caller.user_id)
+    return Deferred(partial(http.table_stream, caller, table_id, after))
 
 
-@operation("GET", "/me/stream", Scope.READ, produces=_STREAM, graphql=("myMessages",))
-def my_stream(caller: Caller, ticket: Ticket | None = None) -> PlayerMessage:
+@operation("GET", "/me/stream", Scope.READ, graphql=("myMessages",), **_AS_STREAM)
+def my_stream(caller: Caller, ticket: Ticket | None = None) -> Deferred[PlayerMessage]:
     """Follow all that concerns me, as Server-Sent Events.
 
     It opens with a `snapshot` of what is waiting for me now, then sends each `notice` as it comes.
     A later `snapshot` replaces all that came before it.
     """
-    return PlayerMessage(snapshot=my_notices(caller))
+    return Deferred(partial(http.player_stream, caller))
 
 
 @operation("GET", "/me/notices", Scope.READ)

@@ -6,9 +6,9 @@ from accounts import signals
 from accounts.models import User
 from games.live import chat, presence
 from games.live.models import ChatLine, Lease
-from whist_service.kernel.api import operations
+from whist_service.kernel.api import policies
 
-operations.admitted.append(presence.note_call)
+policies.on_admitted.append(presence.note_call)
 
 
 @receiver(signals.account_erasing)

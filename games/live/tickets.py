@@ -7,8 +7,10 @@ from django.core import signing
 from django.utils import timezone
 from msgspec import Struct
 from msgspec.structs import replace
+from rest_framework.request import Request
 
-from accounts.authentication import still_valid
+from accounts.authentication import BearerAuthentication, still_valid
+from whist_service.kernel.addresses import address_of
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 
@@ -17,10 +19,19 @@ _SALT = "games.live.tickets"
 
 
 class StreamTicket(Struct, frozen=True):
-    """It opens the caller's streams and nothing else. A stream that is open outlasts it."""
+    """A ticket opens the caller's streams and nothing else. A stream stays open after its ticket expires."""
 
     ticket: str
     expires_at: datetime
+
+
+class TicketAuthentication(BearerAuthentication):
+    """Accepts `?ticket=` from a request that has no Authorization header."""
+
+    def authenticate(self, request: Request) -> tuple[Caller, None]:
+        if (ticket := request.query_params.get("ticket")) and not request.META.get("HTTP_AUTHORIZATION"):
+            return redeem(ticket, address_of(request.META)), None
+        return super().authenticate(request)
 
 
 def issue(caller: Caller) -> StreamTicket:

@@ -14,7 +14,6 @@ from games.tables.table import LoggedEvent, Table
 from whist_service.kernel import pubsub
 from whist_service.kernel.notices import Notice, NoticeKind
 from whist_service.kernel.outbox import Row, Topic
-from whist_service.kernel.recent import Recent
 
 
 class GameEnded(Struct, frozen=True):
@@ -44,7 +43,6 @@ joined = Signal()
 """With `table_id` and `user_id`, once a player has a seat, however they found the table."""
 
 _changes = msgspec.json.Decoder(TableChanged)
-_published = Recent[bytes, TableChanged](most=100)
 
 
 def channel_of(table_id: str) -> str:
@@ -57,13 +55,11 @@ def publish(table: Table, now: datetime) -> None:
     # Future deals stay out of Redis. A finished game's view shows the secret.
     shoe = Shoe(table.shoe.secret if table.state.status.is_over else b"")
     change = TableChanged(replace(table, shoe=shoe, unsaved=()), events)
-    _published.put(payload := msgspec.json.encode(change), change)
-    pubsub.publish(channel_of(table.id), payload)
+    pubsub.publish(channel_of(table.id), msgspec.json.encode(change))
 
 
 def read(payload: bytes) -> TableChanged:
-    """What this process published itself needs no decoding."""
-    return _published.take(payload) or _changes.decode(payload)
+    return _changes.decode(payload)
 
 
 def endings(before: Table | None, after: Table, now: datetime) -> list[Row]:

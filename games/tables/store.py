@@ -1,4 +1,4 @@
-"""Reads and writes tables and their logs. A write appends, projects and fills the outbox, or does nothing."""
+"""The event store: reads and writes tables and their logs."""
 
 import threading
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from games.tables import formats
 from games.tables.models import EventRow, Participant, TableRow
 from games.tables.table import LoggedEvent, Roster, Setup, Table
 from whist_service.kernel import outbox
-from whist_service.kernel.database import Lookup, run_prepared
+from whist_service.kernel.database import run_prepared
 from whist_service.kernel.errors import Code, Refusal
 
 _READ = ("id", "version", "format", "state", "roster", "setup", "shoe", "invite_code", "created_at", "due_at")
@@ -24,13 +24,14 @@ _WRITTEN = (
     *("version", "format", "state", "roster", "setup", "status"),
     *("rated", "empty_seats", "updated_at", "due_at", "sweep_at"),
 )
-_by_id = Lookup(lambda table_id: TableRow.objects.filter(id=table_id).values_list(*_READ))
 _rosters = msgspec.json.Decoder(Roster)
 _setups = msgspec.json.Decoder(Setup)
 _shoes = msgspec.json.Decoder(Shoe)
 
+# Every move reads and writes in raw SQL, because building an ORM query costs more than running it.
+_SELECT = f"SELECT {', '.join(_READ)} FROM tables_table WHERE id = %s"
 _UPDATE = f"""UPDATE tables_table SET {", ".join(f"{column} = %s" for column in _WRITTEN)}
-    WHERE id = %s AND version = %s AND updated_at = COALESCE(%s, updated_at) RETURNING id"""
+    WHERE id = %s AND version = %s RETURNING id"""
 # One statement is one round trip, and commits by itself.
 _WRITE_ON_POSTGRESQL = f"""WITH saved AS ({_UPDATE}),
     logged AS (
@@ -54,10 +55,10 @@ def no_such_table() -> Refusal:
 
 
 def load(table_id: str) -> Table:
-    """For the service's own use. What a caller may see comes from `selectors`."""
-    if (values := _by_id.first(table_id)) is None:
+    """Read a table, hidden cards included. What a caller may see of it comes from `selectors`."""
+    if not (rows := run_prepared(_SELECT, [table_id])):
         raise no_such_table()
-    return _table(values)
+    return _table(rows[0])
 
 
 def from_row(row: TableRow) -> Table:
@@ -65,7 +66,7 @@ def from_row(row: TableRow) -> Table:
 
 
 def read_log(table_id: str, after: int, through: int) -> list[LoggedEvent]:
-    """Bounded by `through`, so that a reader never gets an event newer than the state that it holds."""
+    """Read the events after `after`. `through` keeps a reader from getting one newer than the state that it holds."""
     rows = EventRow.objects.filter(table_id=table_id, seq__gt=after, seq__lte=through).order_by("seq")
     return [
         LoggedEvent(seq, at, formats.read_event(data, format))
@@ -99,20 +100,13 @@ def insert(table: Table, messages: list[outbox.Row], now: datetime, sweep_at: da
     _index_participants(table, now)
 
 
-def save(
-    before: Table,
-    after: Table,
-    messages: list[outbox.Row],
-    now: datetime,
-    sweep_at: datetime | None,
-    written_at: datetime | None,
-) -> bool:
-    """False, with nothing written, where another write came first.
+def save(before: Table, after: Table, messages: list[outbox.Row], now: datetime, sweep_at: datetime | None) -> bool:
+    """Store a change: its events, the new state and its outbox messages, in one transaction.
 
-    `written_at` is for a `before` that was not just read: after a failover, its version may stand for another state.
+    This is optimistic concurrency. If the row is no longer at `before.version`, it writes nothing and returns False.
     """
     write = _write_on_postgresql if connection.vendor == "postgresql" else _write_on_sqlite
-    update = [*_written(after, now, sweep_at), after.id, before.version, written_at]
+    update = [*_written(after, now, sweep_at), after.id, before.version]
     same_visibility = before.setup.visibility is after.setup.visibility
     if same_visibility and before.state.status is after.state.status and set(before.user_ids) == set(after.user_ids):
         return write(after, update, messages, now)
@@ -130,13 +124,11 @@ def _write_on_postgresql(table: Table, update: list[Any], messages: list[outbox.
 
 
 def _write_on_sqlite(table: Table, update: list[Any], messages: list[outbox.Row], now: datetime) -> bool:
-    stored = connection.ops.adapt_datetimefield_value
-    at = stored(now)
+    at = connection.ops.adapt_datetimefield_value(now)
     # Within a transaction this thread holds SQLite's lock already, and must not queue behind one who waits for it.
     in_turn = nullcontext() if connection.in_atomic_block else _sqlite_writers
     with in_turn, transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        cursor.execute(_UPDATE, [stored(value) if isinstance(value, datetime) else value for value in update])
-        if not cursor.fetchall():
+        if not run_prepared(_UPDATE, update):
             return False
         cursor.executemany(_APPEND_ON_SQLITE, [(table.id, at, *row) for row in _event_rows(table)])
         if messages:
@@ -160,7 +152,7 @@ def _table(values: Sequence[Any]) -> Table:
 
 
 def _written(table: Table, now: datetime, sweep_at: datetime | None) -> list[Any]:
-    """In the order of `_WRITTEN`."""
+    """The values of the `_WRITTEN` columns, in order."""
     state = table.state
     documents = [formats.write(state), formats.write(table.roster), formats.write(table.setup)]
     listed = [state.status.value, table.is_rated, len(empty_seats(state))]

@@ -40,6 +40,23 @@ def test_a_failing_message_is_rolled_back_and_retried_alone(db, topic):
     assert (made(), OutboxMessage.objects.count()) == (["made a", "made b", "made c"], 0)
 
 
+def test_a_message_that_fails_only_at_the_commit_holds_up_no_other(transactional_db, topic, caplog):
+    @topic.consumer("first")
+    def consume(names):
+        for name in names:
+            group = Group.objects.create(name=f"made {name}")
+            if name == "b":
+                Group.permissions.through.objects.create(group=group, permission_id=987654)
+
+    topic.consumer("second")(lambda names: [Group.objects.create(name=f"made {name} too") for name in names])
+    topic.send("abc")
+    outbox.drain()
+    assert made() == ["made a", "made a too", "made b too", "made c", "made c too"]
+    left = OutboxMessage.objects.get()
+    assert (left.consumer, left.payload, left.attempts) == ("first", '"b"', 1)
+    assert "IntegrityError" in caplog.text
+
+
 def test_a_change_that_is_rolled_back_leaves_no_message(db, topic):
     topic.consumer("test")(list)
     with transaction.atomic():
@@ -63,19 +80,19 @@ def test_workers_that_drain_together_consume_each_message_once(transactional_db,
     assert sorted(map(int, consumed)) == list(range(1200))
 
 
-def test_a_courier_goes_on_after_a_failed_delivery():
+def test_a_background_sender_goes_on_after_a_failed_delivery():
     failed, arrived = threading.Event(), threading.Event()
 
-    def deliver(parcels):
-        if "lost" in parcels:
+    def deliver(messages):
+        if "lost" in messages:
             failed.set()
             raise ConnectionError
         arrived.set()
 
-    background_sender = BackgroundSender("test", deliver)
-    background_sender.send("lost")
+    sender = BackgroundSender("test", deliver)
+    sender.send("lost")
     assert failed.wait(30)
-    background_sender.send("kept")
+    sender.send("kept")
     assert arrived.wait(30)
 
 

@@ -18,6 +18,15 @@ def test_values_come_back_as_they_went_at_every_run():
         assert run_prepared("SELECT %s::text, %s::bigint, %s::bool, %s::timestamptz", values) == [values]
 
 
+def test_the_server_keeps_its_plan_and_none_of_the_orms():
+    run_prepared(INSERT, ["planned"])
+    for _ in range(10):
+        Group.objects.filter(name="planned").count()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT statement FROM pg_prepared_statements WHERE statement LIKE '%auth_group%'")
+        assert cursor.fetchall() == [(INSERT.replace("%s", "$1"),)]
+
+
 def test_every_statement_of_a_transaction_is_rolled_back_with_it():
     run_prepared(INSERT, ["before"])
     with transaction.atomic():

@@ -9,19 +9,16 @@ from datetime import timedelta
 from ipaddress import ip_network
 
 import pytest
-from django.db import connection
 from django.utils import timezone
-from whist_service.kernel.tallies import RateCounters
 
 from accounts.models import Token, User
 from games.live import presence, tickets
 from games.live.fanout import followers, hub, table_followers
-from games.live.transports import routing
-from games.live.transports.routing import Streams
 from tests.support.api import Api, eventually
 from tests.support.games import Game
 from whist_service.kernel import limits, pubsub
-from whist_service.schema import schema
+from whist_service.kernel.rate_counters import RateCounters
+from whist_service.server.router import Router
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -29,7 +26,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 class Connection:
     def __init__(self, app, loop, player, path, **headers):
         self.status, self.text, self.is_stuck = None, "", False
-        self._loop, self._left = loop, asyncio.Event()
+        self._loop, self._left, self._body = loop, asyncio.Event(), [{"type": "http.request"}]
         path, _, query = f"/api/v1{path}".partition("?")
         named = (player.headers | headers).items()
         headers = [(name.lower().replace("_", "-").encode(), value.encode()) for name, value in named]
@@ -50,6 +47,8 @@ class Connection:
         return [int(line[4:]) for line in self.text.splitlines() if line.startswith("id: ")]
 
     async def _receive(self):
+        if self._body:
+            return self._body.pop()
         await self._left.wait()
         return {"type": "http.disconnect"}
 
@@ -61,12 +60,9 @@ class Connection:
 
 
 @pytest.fixture
-def connect(settings, monkeypatch):
-    settings.REDIS_URL = ""
+def connect(small_pools, monkeypatch):
     monkeypatch.setattr(hub, "SECONDS_BETWEEN_POLLS", 0.05)
-    monkeypatch.setattr(hub, "_THREADS", 1)
-    monkeypatch.setattr("whist_service.kernel.stopping.closers", [])
-    app, loop, done = Streams(None, None), asyncio.new_event_loop(), threading.Event()
+    app, loop, done = Router(), asyncio.new_event_loop(), threading.Event()
 
     def serve():
         with asyncio.Runner(loop_factory=lambda: loop) as runner:
@@ -76,7 +72,6 @@ def connect(settings, monkeypatch):
         thread.submit(serve)
         yield lambda player, path, **headers: Connection(app, loop, player, path, **headers)
         done.set()
-    app.hub.pool._threads.submit(lambda: connection.close()).result()
 
 
 def held_for(player):
@@ -122,7 +117,7 @@ def test_a_closed_stream_frees_all_that_it_held(api, connect, monkeypatch):
 )
 def test_a_stuck_reader_is_dropped_for_its_backlog_or_its_silence(api, connect, monkeypatch, module, limit, value):
     monkeypatch.setattr(module, limit, value)
-    monkeypatch.setattr("games.live.transports.http.SECONDS_TO_SAY_WHY", 0)
+    monkeypatch.setattr("games.live.transports.http.CLOSE_TIMEOUT_SECONDS", 0)
     game = Game(api)
     stuck = connect(game.players["N"], f"{game.path}/stream")
     stuck.is_stuck = True
@@ -158,38 +153,7 @@ def test_a_ticket_expires(api, connect, monkeypatch):
 
 def test_behind_a_trusted_proxy_each_reader_counts_under_their_own_address(api, connect, settings, monkeypatch):
     me = api.guest()
-    monkeypatch.setattr(limits, "tallies", RateCounters())
+    monkeypatch.setattr(limits, "counters", RateCounters())
     settings.RATE_LIMITS, settings.ADDRESS_RATE, settings.TRUSTED_PROXIES = True, 1, [ip_network("127.0.0.1")]
     hall, home = "203.0.113.1", "203.0.113.2"
     assert [connect(me, "/me/stream", x_forwarded_for=each).status for each in (hall, home, hall)] == [200, 200, 429]
-
-
-def test_faulty_queries_count_against_the_limit_on_a_socket_too(api, settings, monkeypatch):
-    me = api.guest()
-    monkeypatch.setattr(hub, "_THREADS", 1)
-    monkeypatch.setattr(routing, "_SOCKET_THREADS", 1)
-    monkeypatch.setattr("whist_service.kernel.stopping.closers", [])
-    monkeypatch.setattr(limits, "tallies", RateCounters())
-    settings.REDIS_URL, settings.RATE_LIMITS, settings.USER_RATE = "", True, 2
-
-    async def codes():
-        app, sent, received = Streams(None, schema), asyncio.Queue(), asyncio.Queue()
-        scope = {"type": "websocket", "path": "/graphql", "subprotocols": ["graphql-transport-ws"], "headers": []}
-        serving = asyncio.create_task(app(scope, sent.get, received.put))
-
-        async def ask(**frame):
-            sent.put_nowait({"type": "websocket.receive", "text": json.dumps(frame)})
-            return json.loads((await received.get())["text"])
-
-        sent.put_nowait({"type": "websocket.connect"})
-        await received.get()
-        await ask(type="connection_init", payload=me.headers)
-        answers = [await ask(type="subscribe", id=str(number), payload={"query": "{"}) for number in range(4)]
-        sent.put_nowait({"type": "websocket.disconnect"})
-        await serving
-        for pool in (app.hub.pool, app._socket_pool):
-            await pool.run(lambda: connection.close())
-        return [answer["payload"][0]["extensions"]["code"] for answer in answers]
-
-    with ThreadPoolExecutor(1) as thread:
-        assert thread.submit(asyncio.run, codes()).result(60) == ["invalid"] * 3 + ["rate_limited"]

@@ -43,7 +43,7 @@ def gaps(routes, fields):
         if not twins <= fields.keys():
             yield f"GraphQL lacks {name}"
             continue
-        arguments = {argument for graphql_type in twins for argument in fields[graphql_type].args}
+        arguments = {argument for twin in twins for argument in fields[twin].args}
         if (body := to_camel_case(declared[name].body or "")) in arguments:
             # GraphQL takes the whole body as one argument: a file, or an input object.
             whole = graphql.get_named_type(fields[to_camel_case(name)].args[body].type)

@@ -4,16 +4,14 @@ from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, reset_queries
 from django.utils.module_loading import autodiscover_modules
 
-from whist_service.kernel.database import drop_dead_connection
-
 
 class KernelConfig(AppConfig):
     name = "whist_service.kernel"
 
     def ready(self) -> None:
+        # Connections last, and the thread pools check them: see `drop_dead_connection`.
         for signal in (request_started, request_finished):
             signal.disconnect(close_old_connections)
-        request_started.connect(drop_dead_connection)
         # No query is logged and no cache has a connection, so these two would only cost each move its time.
         request_started.disconnect(reset_queries)
         request_finished.disconnect(close_caches)

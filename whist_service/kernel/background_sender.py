@@ -1,4 +1,4 @@
-"""Hands things to Redis from a thread of its own, so that a slow or absent Redis never slows a request."""
+"""Sends to Redis from a background thread, so that a slow or absent Redis never slows a request."""
 
 import atexit
 import logging
@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from whist_service.kernel.outage_log import OutageLog
+from whist_service.kernel.throttled_log import ThrottledLog
 
 log = logging.getLogger(__name__)
 Message = TypeVar("Message")
@@ -17,14 +17,14 @@ _MAX_BATCH_SIZE = 200
 
 
 class BackgroundSender(Generic[Message]):
-    """What can't be delivered is dropped: messages only wake things, and the database has the truth."""
+    """Passes messages to `deliver` in batches. A batch that fails is dropped, since the database has the truth."""
 
     def __init__(self, name: str, deliver: Callable[[list[Message]], None]) -> None:
         self._name, self._deliver = name, deliver
         self._waiting: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._starting = threading.Lock()
-        self._outages = OutageLog(log)
+        self._failures = ThrottledLog(log, logging.WARNING)
 
     def send(self, message: Message) -> None:
         if self._thread is None:
@@ -52,6 +52,6 @@ class BackgroundSender(Generic[Message]):
             try:
                 self._deliver(messages)
             except Exception as error:
-                self._outages.warn("%s is dropping wake-ups: %s", self._name, error)
+                self._failures.write(f"{self._name} is dropping messages: {error}")
             if len(messages) < len(batch):
                 return

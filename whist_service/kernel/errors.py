@@ -1,5 +1,6 @@
-"""Every way in which the service says no."""
+"""The errors that a caller can get."""
 
+import logging
 from enum import StrEnum
 from http import HTTPStatus
 from typing import Annotated
@@ -7,11 +8,14 @@ from typing import Annotated
 from django.db import IntegrityError, InterfaceError, OperationalError
 from msgspec import Meta, Struct
 
+from whist_service.kernel.throttled_log import ThrottledLog
+
 PROBLEM_JSON = "application/problem+json"
+_database_errors = ThrottledLog(logging.getLogger(__name__), logging.ERROR)
 
 
 class Code(StrEnum):
-    """The stable name of a refusal."""
+    """The stable name of an error."""
 
     status: int
 
@@ -44,7 +48,7 @@ class Code(StrEnum):
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """A refusal, as RFC 9457 has it. A refused request changes nothing."""
+    """An error, as an RFC 9457 problem document. A request that gets one has changed nothing."""
 
     type: str
     title: str
@@ -55,7 +59,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
 
 class Refusal(Exception):
-    """A caller's mistake or a passing outage, as opposed to a bug."""
+    """An error that the caller is told about: their mistake, or a transient outage. Any other exception is a bug."""
 
     def __init__(self, code: Code, detail: str, field: str | None = None, *, retry_after: int | None = None) -> None:
         super().__init__(detail)
@@ -79,10 +83,11 @@ def invalid(field: str, cause: str) -> Refusal:
 
 
 def refusal_for(error: BaseException) -> Refusal | None:
-    """What a caller is told of an exception, or None where it is a bug."""
+    """Translate an exception into what the caller is told, or None for a bug. Logs the cause of a database error."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, OperationalError | InterfaceError):
+        _database_errors.write(f"The database failed: {type(error).__name__}: {error}")
         return Refusal(Code.UNAVAILABLE, "The database is not answering. Send the request again.", retry_after=1)
     if isinstance(error, IntegrityError) and _names_a_missing_row(error.__cause__):
         return Refusal(Code.CONFLICT, "An account, or something else that this names, has just been deleted.")

@@ -1,6 +1,5 @@
 """Background work on Celery. A job may run twice, late or never, so it takes an id and reloads."""
 
-import logging
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -14,9 +13,7 @@ from django.db import connection, transaction
 from whist_service.kernel.background_sender import BackgroundSender
 from whist_service.kernel.database import drop_dead_connection
 from whist_service.kernel.errors import Code, refusal_for
-from whist_service.kernel.outage_log import OutageLog
 
-_outages = OutageLog(logging.getLogger(__name__))
 Function = TypeVar("Function", bound=Callable[..., None])
 
 # Without Celery's Django fixup, which would reconnect to the database around every task.
@@ -35,14 +32,17 @@ class Queue(StrEnum):
     DELIVERY = "delivery"
 
 
+app.conf.task_queues = {queue.value: {"exchange": queue.value, "routing_key": queue.value} for queue in Queue}
+app.conf.task_default_queue = Queue.BACKGROUND.value
+
 SENT_AT = "sent_at"
 
-queues: dict[str, Queue] = {}
+_queues: dict[str, Queue] = {}
 periods: dict[str, float] = {}
 
 
 def job(name: str, queue: Queue) -> Callable[[Function], Function]:
-    """Make a function in an app's `tasks` module a Celery task. It stays callable as it is."""
+    """Make a function in an app's `tasks` module a Celery task. The function itself is unchanged."""
 
     def register(function: Function) -> Function:
         @wraps(function)
@@ -51,34 +51,40 @@ def job(name: str, queue: Queue) -> Callable[[Function], Function]:
             try:
                 function(*args)
             except Exception as error:
+                # An outage is logged by `refusal_for`, and a sweep will queue the job again.
                 if (refusal := refusal_for(error)) is None or refusal.code is not Code.UNAVAILABLE:
                     raise
-                _outages.warn("%s is left to the next sweep: %s", name, error)
             finally:
                 if queue is Queue.DELIVERY:
                     connection.close()  # These threads are many and mostly idle.
 
         app.task(name=name, shared=False, lazy=False)(run)
-        queues[name] = queue
+        _queues[name] = queue
         return function
 
     return register
 
 
 def periodic(name: str, seconds: float, queue: Queue = Queue.BACKGROUND) -> Callable[[Function], Function]:
-    """A job that the scheduler queues every so often. Two runs of it may overlap."""
+    """Make a function a job that the scheduler queues every `seconds`. Two runs of it may overlap."""
     periods[name] = seconds
     return job(name, queue)
 
 
+def queue_of(name: str) -> Queue:
+    """A job's queue. A plain Celery task, such as a `@shared_task`, runs on the background queue."""
+    return _queues.get(name, Queue.BACKGROUND)
+
+
 def enqueue(name: str, *args: str | int | float | None, at: datetime | None = None) -> None:
-    """Queue a job by name once this transaction commits. `at` is for near times: a sweep must find far ones."""
+    """Queue a job by name once this transaction commits. Use `at` only for the next minute or so: Redis may lose it."""
     transaction.on_commit(partial(_sender.send, (name, args, at)))
 
 
 def send(name: str, args: tuple[Any, ...] = (), **options: Any) -> None:
-    """Straight to the broker, which may block or fail. Services use `enqueue`."""
-    app.send_task(name, args, queue=queues[name].value, headers={SENT_AT: time.time()}, **options)
+    """Send a job straight to the broker, which may block or fail. Services use `enqueue`."""
+    options.setdefault("queue", queue_of(name).value)
+    app.send_task(name, args, headers={SENT_AT: time.time()}, **options)
 
 
 def _deliver(batch: list[tuple[str, tuple[Any, ...], datetime | None]]) -> None:

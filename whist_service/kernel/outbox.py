@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from whist_service.kernel.errors import refusal_for
@@ -22,7 +23,7 @@ _consumers: dict[str, Callable[[list[str]], None]] = {}
 
 
 class Topic(Generic[Payload]):
-    """Its payload is a stored format: a field added later needs a default."""
+    """A kind of message, and its consumers. The payload is stored, so a field added later needs a default."""
 
     def __init__(self, payload_type: type[Payload]) -> None:
         self._decoder = msgspec.json.Decoder(payload_type)
@@ -42,11 +43,11 @@ class Topic(Generic[Payload]):
         return register
 
     def rows(self, payloads: Iterable[Payload]) -> list[Row]:
-        """One (consumer, payload) for each consumer, so that each is retried alone."""
+        """Make a row for each payload and consumer, so that each is retried alone."""
         return [(name, msgspec.json.encode(payload).decode()) for payload in payloads for name in self._consumers]
 
     def send(self, payloads: Iterable[Payload]) -> None:
-        """Call it inside the transaction that made these things true."""
+        """Store the messages. Call it inside the transaction that makes them true."""
         write(self.rows(payloads))
 
 
@@ -56,37 +57,44 @@ def write(rows: list[Row]) -> None:
 
 
 def drain() -> None:
-    """A batch for each consumer in turn, so that one with a backlog holds up no other."""
+    """Consume all that is due. Consumers take turns, a batch each, so that one's backlog holds up no other."""
     waiting = list(_consumers)
     while waiting:
         waiting = [name for name in waiting if _consume_batch(name) == _BATCH]
 
 
 def _consume_batch(name: str) -> int:
+    """Consume a consumer's due messages together or, if that fails, one by one. Returns how many there were."""
     due = OutboxMessage.objects.filter(consumer=name, due_at__lte=timezone.now()).order_by("due_at", "id")
     if not due.exists():  # Spares SQLite its write lock when there is nothing to do.
         return 0
-    with transaction.atomic():
-        batch = list(due.select_for_update(skip_locked=True)[:_BATCH])
-        if batch and not _consume(name, batch):
-            for message in batch:
-                if len(batch) == 1 or not _consume(name, [message]):
-                    _postpone(message)
+    try:
+        return _consume(name, due)
+    except Exception as error:
+        _log_failure(name, error)
+    batch = list(due[:_BATCH])
+    for message in batch:
+        try:
+            _consume(name, due.filter(pk=message.pk))
+        except Exception as error:
+            _log_failure(name, error)
+            _postpone(message)
     return len(batch)
 
 
-def _consume(name: str, messages: list[OutboxMessage]) -> bool:
-    try:
-        with transaction.atomic():
-            _consumers[name]([message.payload for message in messages])
-            OutboxMessage.objects.filter(pk__in=[message.pk for message in messages]).delete()
-    except Exception as error:
-        log.error("Outbox consumer %s failed: %r", name, error, exc_info=refusal_for(error) is None)
-        return False
-    return True
+@transaction.atomic
+def _consume(name: str, due: QuerySet[OutboxMessage]) -> int:
+    """Consume messages in a transaction of their own. A savepoint won't do: foreign keys are checked at the commit."""
+    if messages := list(due.select_for_update(skip_locked=True)[:_BATCH]):
+        _consumers[name]([message.payload for message in messages])
+        OutboxMessage.objects.filter(pk__in=[message.pk for message in messages]).delete()
+    return len(messages)
+
+
+def _log_failure(name: str, error: Exception) -> None:
+    log.error("Outbox consumer %s failed: %r", name, error, exc_info=refusal_for(error) is None)
 
 
 def _postpone(message: OutboxMessage) -> None:
-    message.due_at = timezone.now() + timedelta(seconds=min(2 ** min(message.attempts, 20), _MAX_WAIT_SECONDS))
-    message.attempts += 1
-    message.save(update_fields=["due_at", "attempts"])
+    wait = timedelta(seconds=min(2 ** min(message.attempts, 20), _MAX_WAIT_SECONDS))
+    OutboxMessage.objects.filter(pk=message.pk).update(due_at=timezone.now() + wait, attempts=message.attempts + 1)

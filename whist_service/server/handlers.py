@@ -1,14 +1,28 @@
-"""Django's two handlers: a bare one for the API, and one with sessions and the like for pages."""
+"""Django's request handler for the API. Pages use Django's own `WSGIHandler`."""
 
-from django.core.handlers.exception import convert_exception_to_response
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpRequest
+from django.urls import ResolverMatch
+
+RESOLVED = "whist.resolved"
+"""The key in `request.META` for the path that the router has resolved, and its match."""
 
 
 class ApiHandler(WSGIHandler):
-    """The API uses no cookie, and never redirects, so it needs none of the middleware."""
+    """Runs `API_MIDDLEWARE` in place of `MIDDLEWARE`, and reuses the router's match."""
 
     def load_middleware(self, is_async: bool = False) -> None:
-        self._view_middleware: list[object] = []
-        self._template_response_middleware: list[object] = []
-        self._exception_middleware: list[object] = []
-        self._middleware_chain = convert_exception_to_response(self._get_response)  # type: ignore[attr-defined]
+        # Django reads only the one setting. This runs at start-up, before there is another thread to see the swap.
+        for_pages, settings.MIDDLEWARE = settings.MIDDLEWARE, settings.API_MIDDLEWARE
+        try:
+            super().load_middleware(is_async)
+        finally:
+            settings.MIDDLEWARE = for_pages
+
+    def resolve_request(self, request: HttpRequest) -> ResolverMatch:
+        path, match = request.META.get(RESOLVED, (None, None))
+        if match is None or path != request.path_info or hasattr(request, "urlconf"):  # Middleware may set either.
+            return super().resolve_request(request)
+        request.resolver_match = match
+        return match  # type: ignore[no-any-return]

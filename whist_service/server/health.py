@@ -1,34 +1,27 @@
-"""Liveness and readiness. Neither waits behind other requests, so a busy process is not taken for a dead one."""
+"""The liveness and readiness probes. They bypass Django, so that a busy process is not taken for a dead one."""
 
-from django.db import Error, connection
+from django.db import Error, connections
 
-from whist_service.kernel import stopping
-from whist_service.kernel.api.answers import Answer
-from whist_service.kernel.database import drop_dead_connection
+from whist_service.kernel import pools, stopping
+from whist_service.kernel.api.connection import Connection
 from whist_service.kernel.errors import Code, Refusal
-from whist_service.server.threads import Threads
 
 PATHS = frozenset({"/livez", "/livez/", "/healthz", "/healthz/"})
-_OK = Answer(200, [("Content-Type", "application/json"), ("Cache-Control", "no-store")], b'{"status":"ok"}')
 
 
-class Probes:
-    def __init__(self) -> None:
-        self._threads = Threads("health", 1, patience=2, overtime=1)
-
-    async def answer(self, path: str) -> Answer:
-        """Ready means that a move can be stored. Redis is not needed for that."""
-        if path.startswith("/healthz"):
-            if stopping.requested.is_set():
-                raise Refusal(Code.UNAVAILABLE, "This server is stopping.", retry_after=1)
-            try:
-                await self._threads.run(_ask_the_database)
-            except (Error, Refusal):
-                raise Refusal(Code.UNAVAILABLE, "The database is not answering.", retry_after=1) from None
-        return _OK
+async def respond(connection: Connection) -> None:
+    """Answer a probe. Ready means that a move can be stored, which does not need Redis."""
+    if connection.scope["path"].startswith("/healthz"):
+        if stopping.requested.is_set():
+            raise Refusal(Code.UNAVAILABLE, "This server is stopping.", retry_after=1)
+        try:
+            await pools.health.run(_ping_database)
+        except (Error, Refusal):
+            raise Refusal(Code.UNAVAILABLE, "The database is not answering.", retry_after=1) from None
+    connection.headers = [("Content-Type", "application/json"), ("Cache-Control", "no-store")]
+    await connection.respond(200, b'{"status":"ok"}')
 
 
-def _ask_the_database() -> None:
-    drop_dead_connection()
-    with connection.cursor() as cursor:
+def _ping_database() -> None:
+    with connections["default"].cursor() as cursor:
         cursor.execute("SELECT 1")

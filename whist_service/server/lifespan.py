@@ -1,4 +1,4 @@
-"""What runs beside the requests in a web process, and how it stops."""
+"""Starts and stops what runs beside the requests in a web process."""
 
 import asyncio
 import multiprocessing
@@ -12,15 +12,15 @@ from typing import Any
 from django.conf import settings
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from games.live.fanout.hub import get_hub
 from games.tables import outages
 from whist_service.kernel import stopping
 from whist_service.server import workers
-from whist_service.server.observing import Observed
 
 
 class Lifespan:
     def __init__(self, app: ASGIApp) -> None:
-        self._app = Observed(app)
+        self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
@@ -28,14 +28,15 @@ class Lifespan:
             return
         await receive()
         _stop_with_the_parent()
-        with _background(), _streams_ending_at_a_stop():
+        get_hub()  # It stores presence even while no stream is open.
+        with _background_threads(), _closing_streams_on_signal():
             await send({"type": "lifespan.startup.complete"})
             await receive()
         await send({"type": "lifespan.shutdown.complete"})
 
 
 def _stop_with_the_parent() -> None:
-    """Orphans of a killed `whist serve --workers N` would keep the port from its successor."""
+    """Stop when `whist serve --workers N` is killed, or its orphans would keep the port."""
     loop = asyncio.get_running_loop()
 
     def stop(sentinel: int) -> None:
@@ -47,15 +48,15 @@ def _stop_with_the_parent() -> None:
 
 
 @contextmanager
-def _background() -> Iterator[None]:
+def _background_threads() -> Iterator[None]:
     is_embedded = not settings.REDIS_URL
     with outages.heartbeat(is_alone=is_embedded), workers.embedded() if is_embedded else nullcontext():
         yield
 
 
 @contextmanager
-def _streams_ending_at_a_stop() -> Iterator[None]:
-    """Uvicorn waits for every request to end before it tells of a stop, and a stream would never end."""
+def _closing_streams_on_signal() -> Iterator[None]:
+    """Close streams at SIGINT or SIGTERM. Uvicorn waits for every request to end, and a stream never would."""
     loop = asyncio.get_running_loop()
 
     def close_streams() -> None:
@@ -63,7 +64,7 @@ def _streams_ending_at_a_stop() -> Iterator[None]:
         for close in stopping.closers:
             close()
 
-    def hear(uvicorns_handler: Any, number: int, frame: object) -> None:
+    def on_signal(uvicorns_handler: Any, number: int, frame: object) -> None:
         if not stopping.requested.is_set():
             stopping.requested.set()
             loop.call_soon_threadsafe(loop.call_later, settings.STOP_DELAY_SECONDS, close_streams)
@@ -72,7 +73,7 @@ def _streams_ending_at_a_stop() -> Iterator[None]:
     on_main_thread = threading.current_thread() is threading.main_thread()
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if on_main_thread}
     for number, handler in handlers.items():
-        signal.signal(number, partial(hear, handler))
+        signal.signal(number, partial(on_signal, handler))
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""A port of its own for Prometheus, so that no proxy in front of the API can make the metrics public."""
+"""Serves Prometheus metrics on a port of their own, so that no proxy in front of the API can make them public."""
 
 import os
 import socket
@@ -24,7 +24,7 @@ _MAX_SILENCE_SECONDS = 5
 
 
 class Heartbeat:
-    """A worker or a scheduler beats for as long as its loop runs, which it does only while connected."""
+    """Tells whether the loop of a worker or a scheduler is running, which it does only while connected to Redis."""
 
     def __init__(self) -> None:
         self._last = float("-inf")
@@ -45,8 +45,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def of_web(options: dict[str, Any]) -> Iterator[None]:
-    """With several web processes, their parent adds up the files in which they count."""
+def for_web(options: dict[str, Any]) -> Iterator[None]:
+    """Serve the metrics of `whist serve`. With several web processes, the parent adds up their counts."""
     with ExitStack() as stack:
         if options["metrics_port"] is not None:
             registry = stack.enter_context(_of_children()) if options["workers"] > 1 else REGISTRY
@@ -55,15 +55,15 @@ def of_web(options: dict[str, Any]) -> Iterator[None]:
         yield
 
 
-def of_background(options: dict[str, Any]) -> None:
+def for_background(options: dict[str, Any]) -> None:
     if options["metrics_port"] is not None:
         _listen(options, {"/metrics": make_wsgi_app(), "/healthz": _health})
 
 
 class _Children(multiprocess.MultiProcessCollector):
     def collect(self) -> Any:
-        """A dead process's counts stay in the totals, but its streams are gone."""
-        for file in Path(self._path).glob("gauge_live*.db"):
+        """Collect, after dropping the gauges of dead processes. Their counters stay in the totals."""
+        for file in Path(os.environ["PROMETHEUS_MULTIPROC_DIR"]).glob("gauge_live*.db"):
             try:
                 os.kill(int(file.stem.rpartition("_")[2]), 0)
             except OSError:
@@ -81,11 +81,11 @@ def _of_children() -> Iterator[CollectorRegistry]:
 
 def _health(environ: dict[str, Any], start_response: Any) -> list[bytes]:
     try:
-        is_well = heartbeat.is_recent() and redis_client().ping()
+        is_healthy = heartbeat.is_recent() and redis_client().ping()
     except redis.RedisError:
-        is_well = False
-    start_response("200 OK" if is_well else "503 Service Unavailable", [("Content-Type", "text/plain")])
-    return [b"ok\n" if is_well else b"Not in touch with Redis.\n"]
+        is_healthy = False
+    start_response("200 OK" if is_healthy else "503 Service Unavailable", [("Content-Type", "text/plain")])
+    return [b"ok\n" if is_healthy else b"Not in touch with Redis.\n"]
 
 
 class _Quiet(WSGIRequestHandler):

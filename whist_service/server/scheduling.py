@@ -16,14 +16,28 @@ _MAX_FIRST_RUN_SECONDS = 30
 
 
 class Scheduler(beat.Scheduler):
-    """Celery's own backs off for up to half a minute when Redis is down, and logs a stack for each job."""
+    """Queues the `@periodic` jobs. Celery's own backs off for half a minute without Redis, and logs each job."""
 
     producer: Any = None
     _is_failing = False
 
+    def setup_schedule(self) -> None:
+        periodic = {
+            name: {
+                "task": name,
+                "schedule": seconds,
+                # A service that is restarted every day must still get round to its daily jobs.
+                "last_run_at": jobs.app.now() - timedelta(seconds=max(0, seconds - _MAX_FIRST_RUN_SECONDS)),
+                # A run that nobody took in time is dropped, so that they don't pile up while workers are down.
+                "options": {"expires": max(seconds, _MIN_EXPIRY_SECONDS)},
+            }
+            for name, seconds in jobs.periods.items()
+        }
+        self.merge_inplace(periodic | jobs.app.conf.beat_schedule)
+
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         try:
-            jobs.send(entry.task, **entry.options)
+            jobs.send(entry.task, entry.args, kwargs=entry.kwargs, **entry.options)
         except Exception as error:
             if not self._is_failing:
                 log.warning("Waiting for Redis: %s", error)
@@ -34,15 +48,4 @@ class Scheduler(beat.Scheduler):
 
 
 def scheduler() -> beat.Service:
-    jobs.app.conf.beat_schedule = {
-        name: {
-            "task": name,
-            "schedule": seconds,
-            # A service that is restarted every day must still get round to its daily jobs.
-            "last_run_at": jobs.app.now() - timedelta(seconds=max(0, seconds - _MAX_FIRST_RUN_SECONDS)),
-            # A run that nobody took in time is dropped, so that they don't pile up while workers are down.
-            "options": {"expires": max(seconds, _MIN_EXPIRY_SECONDS)},
-        }
-        for name, seconds in jobs.periods.items()
-    }
-    return beat.Service(jobs.app, max_interval=1, scheduler_cls=Scheduler)
+    return beat.Service(jobs.app, scheduler_cls=Scheduler)

@@ -16,33 +16,33 @@ log = logging.getLogger(__name__)
 
 _MAX_OPEN_FILES = 2**20
 _MIGRATION_LOCK = 0x7768697374
-_SECONDS_TO_WAIT_FOR_THE_DATABASE = 60
+_DATABASE_TIMEOUT_SECONDS = 60
 
 
 def migrate() -> None:
     _await_database()
-    with _one_at_a_time():
+    with _migration_lock():
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     connection.close()
 
 
 def require_redis(command: str) -> None:
     if not settings.REDIS_URL:
-        raise CommandError(f"`whist {command}` needs REDIS_URL. Without it, `whist serve` alone does all the work.")
+        raise CommandError(f"`{command}` needs REDIS_URL. Without it, `whist serve` alone does all the work.")
 
 
 def require_free_port(host: str, port: int) -> None:
-    """Uvicorn binds last. By then a second start would have migrated, and given clocks back, under the first."""
+    """Fail early if the port is taken, before a second start migrates and extends clocks under the first."""
     try:
         with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             probe.bind((host, port))
-    except OSError as error:
-        raise CommandError(f"Can't serve on {host}, port {port}: {error.strerror}.") from None
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Can't serve on {host}, port {port}: {getattr(error, 'strerror', error)}.") from None
 
 
-def allow_many_connections() -> None:
-    """Each stream is an open file, and a shell often allows only 1,024 until more are asked for."""
+def raise_open_file_limit() -> None:
+    """Allow as many open files as the system does. Each stream is one, and the default is often 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         wanted = _MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else hard
@@ -52,7 +52,7 @@ def allow_many_connections() -> None:
 def _await_database() -> None:
     if connection.vendor != "postgresql":
         return None
-    give_up = time.monotonic() + _SECONDS_TO_WAIT_FOR_THE_DATABASE
+    give_up = time.monotonic() + _DATABASE_TIMEOUT_SECONDS
     warned = False
     while True:
         try:
@@ -67,7 +67,7 @@ def _await_database() -> None:
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def _migration_lock() -> Iterator[None]:
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

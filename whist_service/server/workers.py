@@ -32,11 +32,11 @@ THREADS = {
 
 
 class QueuePool(TaskPool):
-    """Threads for each queue, so that one worker can take every queue and still let none delay another."""
+    """A Celery pool with separate threads for each queue, so that no queue can delay another."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._executors = {queue: ThreadPoolExecutor(count, f"queue-{queue}") for queue, count in THREADS.items()}
+        self._executors = {queue: ThreadPoolExecutor(count, queue) for queue, count in THREADS.items()}
 
     def register_with_event_loop(self, loop: Any) -> None:
         loop.call_repeatedly(1, monitoring.heartbeat.beat)
@@ -51,7 +51,7 @@ class QueuePool(TaskPool):
         **_: Any,
     ) -> None:
         name, job_id, headers = args[:3]
-        queue = jobs.queues[name]
+        queue = jobs.queue_of(name)
 
         def run() -> None:
             context.set({"job": name, "job_id": job_id})
@@ -62,14 +62,14 @@ class QueuePool(TaskPool):
             self._executors[queue].submit(run)
 
     def on_stop(self) -> None:
-        """Jobs that have begun end. The sweeps find the rest."""
+        """Let running jobs finish, and drop the rest, which the sweeps will queue again."""
         for executor in self._executors.values():
             executor.shutdown(wait=False, cancel_futures=True)
         super().on_stop()
 
 
 class FastRetryConsumer(Consumer):
-    """Celery's own backs off for up to half a minute, during which no bot would move though Redis is back."""
+    """Reconnects to Redis every second. Celery's own backs off for up to half a minute, while no bot moves."""
 
     def ensure_connected(self, conn: Any) -> Any:
         warned = False
@@ -85,8 +85,6 @@ class FastRetryConsumer(Consumer):
 
 def worker_options(queues: Sequence[Queue]) -> dict[str, Any]:
     return {
-        "pool_cls": QueuePool,
-        "consumer_cls": FastRetryConsumer,
         "queues": [queue.value for queue in queues],
         "without_gossip": True,
         "without_mingle": True,
@@ -96,14 +94,15 @@ def worker_options(queues: Sequence[Queue]) -> dict[str, Any]:
 
 @contextmanager
 def embedded() -> Iterator[None]:
+    """Run the worker and the scheduler as threads of this process."""
     worker: Any = jobs.app.WorkController(**worker_options(list(Queue)))
-    clock = scheduling.scheduler()
-    for run in (worker.start, clock.start):
+    scheduler = scheduling.scheduler()
+    for run in (worker.start, scheduler.start):
         threading.Thread(target=run, daemon=True).start()
     try:
         yield
     finally:
-        clock.stop()
+        scheduler.stop()
         worker.pool.stop()
 
 

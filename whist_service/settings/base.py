@@ -45,7 +45,8 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 
-# For pages. The API runs without middleware: see server/handlers.py.
+# MIDDLEWARE runs for pages only: the admin, /play, accounts, OAuth and static files.
+# Requests under /api/ and /graphql run API_MIDDLEWARE instead. To cover both, add yours to both lists.
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -57,6 +58,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.pages.refusals.RefusalPages",
 ]
+# Empty, because the API uses no cookie and never redirects. Streams and WebSocket handshakes pass through it too.
+API_MIDDLEWARE: list[str] = []
 ROOT_URLCONF = "whist_service.urls"
 TEMPLATES = [
     {
@@ -81,11 +84,15 @@ WHITENOISE_USE_FINDERS = True
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = environment.time_zone("WHIST_TIME_ZONE", "UTC")
 
+# The operations use these defaults, and so does any plain DRF view that you add.
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.authentication.BearerAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": [],
-    "DEFAULT_RENDERER_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": ["whist_service.kernel.api.policies.HasScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["whist_service.kernel.api.policies.RateLimit"],
+    "EXCEPTION_HANDLER": "whist_service.kernel.api.problems.exception_handler",
+    "DEFAULT_PARSER_CLASSES": ["whist_service.kernel.api.parsers.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "whist_service.kernel.api.parsers.LenientNegotiation",
 }
 
 WEB_THREADS = environment.number("WHIST_WEB_THREADS", 4, least=1)

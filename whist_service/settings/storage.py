@@ -14,6 +14,8 @@ _form = "postgresql://USER:PASSWORD@HOST:PORT/NAME, or be left out for the embed
 if _url := environment.url("DATABASE_URL", ("postgresql", "postgres"), _form, path="/[^@]+", needs_host=False):
     _database = dict(dj_database_url.parse(_url))
     _options = {"connect_timeout": 2, "application_name": "whist"}
+    # Django turns prepared statements off. With this, `run_prepared` gets them, and the ORM still does not.
+    _options |= {"prepare_threshold": 0}
     # A server that vanishes without a word, as in a failover, would otherwise hold a thread for a quarter of an hour.
     _options |= {"tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 3}
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
@@ -49,7 +51,12 @@ CELERY_TASK_IGNORE_RESULT = True
 # No limit: one queue's backlog must not keep another queue's jobs from being fetched.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_TIMER_PRECISION = 0.05
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_POOL = "whist_service.server.workers:QueuePool"
+CELERY_WORKER_CONSUMER = "whist_service.server.workers:FastRetryConsumer"
+CELERY_BEAT_SCHEDULER = "whist_service.server.scheduling:Scheduler"
+CELERY_BEAT_MAX_LOOP_INTERVAL = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # It cancels only jobs that are acknowledged late, and none is. Unset, it is warned of whenever Redis goes.
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True

@@ -52,7 +52,7 @@ class Follower:
         self._require_open()
 
     @asynccontextmanager
-    async def cut_off_after_end(self, seconds: float) -> AsyncIterator[None]:
+    async def timeout_after_end(self, seconds: float) -> AsyncIterator[None]:
         """A write to a reader who has stopped reading never returns. This raises `TimeoutError` in its place."""
         async with asyncio.timeout(seconds if self.ended else None) as deadline:
 

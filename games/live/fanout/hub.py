@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextvars import Context
-from functools import partial
+from functools import cache, partial
 
 import msgspec
 from django.conf import settings
@@ -12,11 +12,11 @@ from django.conf import settings
 from accounts.authentication import CREDENTIALS_CHANNEL, still_valid
 from games.live import presence
 from games.live.fanout.followers import Follower
-from games.live.fanout.players import Players
-from games.live.fanout.pool import Pool
+from games.live.fanout.players import Players, PlayerStream
 from games.live.fanout.wakeups import RedisWakeups, Wakeups
 from games.live.fanout.watches import Watches
-from whist_service.kernel import metrics, stopping
+from whist_service.kernel import metrics, pools, stopping
+from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
 
 log = logging.getLogger(__name__)
@@ -25,29 +25,34 @@ MAX_STREAMS_PER_USER = 50
 REPLACEABLE_AFTER_SECONDS = 120
 SECONDS_BETWEEN_POLLS = 1.0
 _CHECK_BATCH_SIZE = 500
-_THREADS = 3
+
+
+@cache
+def get_hub() -> "Hub":
+    """This process's hub. The first call starts it, and must be made on the event loop."""
+    return Hub()
 
 
 class Hub:
     def __init__(self) -> None:
-        self.pool = Pool("live", _THREADS)
         self._wakeups = RedisWakeups() if settings.REDIS_URL else Wakeups()
-        self.watches = Watches(self._wakeups, self.pool)
-        self.players = Players(self._wakeups, self.pool)
+        self.watches = Watches(self._wakeups)
+        self.players = Players(self._wakeups)
         self._followers: dict[str, list[Follower]] = {}
         self._suspects: set[str] = set()
         self._unchecked: list[str] = []
         self._revoked = asyncio.Event()
-        self._tasks: list[asyncio.Task[None]] = []
+        stopping.closers.append(self._close_all)
+        self._wakeups.listen(CREDENTIALS_CHANNEL, self._hear_revocation)
+        polls = (self.watches.poll, self._poll_presence, self.players.poll, self._poll_credentials)
+        work = [self._wakeups.run(), self._check_suspects(), *map(_repeat, polls)]
+        # Empty contexts, so that their log lines carry no request's id.
+        self._tasks = [asyncio.create_task(each, context=Context()) for each in work]
 
-    def start(self) -> None:
-        if not self._tasks:
-            stopping.closers.append(self._close_all)
-            self._wakeups.listen(CREDENTIALS_CHANNEL, self._hear_revocation)
-            polls = (self.watches.poll, self._poll_presence, self.players.poll, self._poll_credentials)
-            work = [self._wakeups.run(), self._check_suspects(), *map(_repeat, polls)]
-            # Empty contexts, or their log lines would carry the id of the request that came first.
-            self._tasks = [asyncio.create_task(each, context=Context()) for each in work]
+    def follow_player(self, caller: Caller) -> PlayerStream:
+        self.add(stream := PlayerStream(self.players, caller))
+        self.players.join(stream)
+        return stream
 
     def _close_all(self) -> None:
         """End every stream, so that its reader moves to another server and this one need not wait for it."""
@@ -84,7 +89,7 @@ class Hub:
 
     async def _poll_presence(self) -> None:
         if presence.has_work():
-            await self.pool.run(presence.store_leases)
+            await pools.live.run(presence.store_leases)
         await self.watches.poll_presence()
 
     def _hear_revocation(self, payload: bytes) -> None:
@@ -107,7 +112,7 @@ class Hub:
     async def _check(self, user_ids: list[str]) -> None:
         followers = [follower for user_id in user_ids for follower in self._followers.get(user_id, ())]
         if followers:
-            valid = set(await self.pool.run(still_valid, list({follower.caller for follower in followers})))
+            valid = set(await pools.live.run(still_valid, list({follower.caller for follower in followers})))
             for follower in followers:
                 if follower.caller not in valid:
                     follower.end(Refusal(Code.UNAUTHENTICATED, "The token has expired, or was revoked."))

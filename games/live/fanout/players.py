@@ -11,10 +11,9 @@ import msgspec
 from msgspec.structs import replace
 
 from games.live.fanout.followers import MAX_UNREAD, Follower
-from games.live.fanout.pool import Pool
 from games.live.fanout.wakeups import Wakeups
 from games.live.messages import Heartbeat, Message, Waiting
-from whist_service.kernel import notices
+from whist_service.kernel import notices, pools
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.notices import Notice
 
@@ -41,7 +40,6 @@ class PlayerStream(Follower):
         self._unread: list[Message] = []
         self._recent: deque[Notice] = deque(maxlen=_REMEMBERED)
         self._shown: set[Notice] | None = None
-        players.join(self)
 
     def hear(self, notice: Notice) -> None:
         if notice not in self._recent:
@@ -85,8 +83,8 @@ class PlayerStream(Follower):
 class Players:
     """The players who have a stream open to this process."""
 
-    def __init__(self, wakeups: Wakeups, pool: Pool) -> None:
-        self._wakeups, self._pool = wakeups, pool
+    def __init__(self, wakeups: Wakeups) -> None:
+        self._wakeups = wakeups
         self._streams: dict[str, list[PlayerStream]] = {}
         self._by_last_check: dict[PlayerStream, None] = {}
 
@@ -99,7 +97,7 @@ class Players:
 
     async def load(self, user_id: str) -> Waiting:
         await self._wakeups.until_heard(notices.channel_of(user_id))
-        return await self._pool.run(waiting_for, user_id)
+        return await pools.live.run(waiting_for, user_id)
 
     async def poll(self) -> None:
         """Each check costs several queries, so few are made unless Redis has been away."""

@@ -18,6 +18,7 @@ from games.tables import access, selectors
 from games.tables.selectors import EVENTS_IN_A_PAGE, EventPage
 from games.tables.table import LoggedEvent, Table
 from games.tables.views import view_table, view_turn
+from whist_service.kernel import pools
 from whist_service.kernel.callers import Caller
 
 _MOVES = (CardPlayed, TrickWon, BidMade, ContractSet)
@@ -57,7 +58,7 @@ class TableFollower(Follower):
         self._table, self._reader = table, access.reader_of(table, self.caller.user_id)
 
     async def _read_back(self, after: int) -> EventPage:
-        page = await self._hub.pool.run(selectors.events_after, self._table, self._reader, after)
+        page = await pools.live.run(selectors.events_after, self._table, self._reader, after)
         self._require_open()
         return page
 

@@ -6,12 +6,12 @@ from typing import Protocol
 import msgspec
 
 from games.live import chat, presence
-from games.live.fanout.pool import Pool
 from games.live.fanout.wakeups import Wakeups
 from games.live.store import changed_tables
 from games.tables import announcements, store
 from games.tables.models import TableRow
 from games.tables.table import LoggedEvent, Table
+from whist_service.kernel import pools
 from whist_service.kernel.errors import Refusal
 
 _LOAD_BATCH_SIZE = 200
@@ -28,8 +28,8 @@ class Watcher(Protocol):
 class Watch:
     """Passes on each version of a table at most once, and in order. A watcher fills any gap from the log."""
 
-    def __init__(self, table_id: str, pool: Pool) -> None:
-        self.table_id, self._pool = table_id, pool
+    def __init__(self, table_id: str) -> None:
+        self.table_id = table_id
         self.watchers: tuple[Watcher, ...] = ()
         self.version = 0
         self.user_ids: list[str] = []
@@ -60,19 +60,19 @@ class Watch:
     async def read_log(self, after: int, through: int) -> list[LoggedEvent]:
         """A lost wake-up leaves every watcher with the same gap, so they share one read."""
         if self._last_read is None or self._last_read[0] != (after, through) or self._last_read[1].done():
-            reading = asyncio.create_task(self._pool.run(store.read_log, self.table_id, after, through))
+            reading = asyncio.create_task(pools.live.run(store.read_log, self.table_id, after, through))
             self._last_read = (after, through), reading
         return await asyncio.shield(self._last_read[1])
 
 
 class Watches:
-    def __init__(self, wakeups: Wakeups, pool: Pool) -> None:
-        self._wakeups, self._pool = wakeups, pool
+    def __init__(self, wakeups: Wakeups) -> None:
+        self._wakeups = wakeups
         self._watches: dict[str, Watch] = {}
 
     def join(self, table_id: str, watcher: Watcher) -> Watch:
         if (watch := self._watches.get(table_id)) is None:
-            watch = self._watches[table_id] = Watch(table_id, self._pool)
+            watch = self._watches[table_id] = Watch(table_id)
             self._wakeups.listen(chat.channel_of(table_id), watch.hear_chat)
             self._wakeups.listen(announcements.channel_of(table_id), watch.hear_change)
         watch.watchers += (watcher,)
@@ -88,7 +88,7 @@ class Watches:
     async def load(self, watch: Watch) -> Table:
         """The table as it is now. Whoever has joined will hear of every later version."""
         await self._wakeups.until_heard(announcements.channel_of(watch.table_id))
-        table, connected = await self._pool.run(_load_with_presence, watch.table_id)
+        table, connected = await pools.live.run(_load_with_presence, watch.table_id)
         if not watch.version:
             watch.offer(table, [])
         watch.set_connected(connected)
@@ -97,10 +97,10 @@ class Watches:
     async def poll(self) -> None:
         """Make up for lost wake-ups."""
         versions = {table_id: watch.version for table_id, watch in self._watches.items() if watch.version}
-        changed = await self._pool.run(changed_tables, versions) if versions else []
+        changed = await pools.live.run(changed_tables, versions) if versions else []
         for start in range(0, len(changed), _LOAD_BATCH_SIZE):
             batch = changed[start : start + _LOAD_BATCH_SIZE]
-            tables = await self._pool.run(_load_all, batch)
+            tables = await pools.live.run(_load_all, batch)
             for watch in filter(None, map(self._watches.get, batch)):
                 if table := tables.get(watch.table_id):
                     watch.offer(table, [])
@@ -111,7 +111,7 @@ class Watches:
     async def poll_presence(self) -> None:
         if watched := [(watch, watch.user_ids, watch.connected) for watch in self._watches.values()]:
             seated = [user_id for _, user_ids, _ in watched for user_id in user_ids]
-            connected = await self._pool.run(presence.connected, seated)
+            connected = await pools.live.run(presence.connected, seated)
             for watch, user_ids, before in watched:
                 if watch.connected is before:  # Otherwise a stream has opened meanwhile, with fresher news.
                     watch.set_connected(connected.intersection(user_ids))

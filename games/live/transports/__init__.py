@@ -1,1 +1,1 @@
-"""Server-Sent Events, long-poll and GraphQL over WebSocket, as ASGI beside Django."""
+"""Server-Sent Events, long-poll and GraphQL over WebSocket: the parts that run on the event loop."""

@@ -9,11 +9,11 @@ from strawberry.tools import create_type
 
 from games.live import api
 from games.live.fanout.followers import Follower
-from games.live.fanout.hub import Hub
-from games.live.fanout.players import PlayerStream
+from games.live.fanout.hub import get_hub
 from games.live.fanout.table_followers import TableStream
 from games.live.messages import Message, PlayerMessage, TableMessage
 from games.rules.event_types import AnyEventView
+from whist_service.kernel import pools
 from whist_service.kernel.api.graphql_types import output_type
 from whist_service.kernel.api.inputs import validate
 from whist_service.kernel.api.operations import Operation, all_operations
@@ -24,10 +24,9 @@ After = Annotated[int | None, strawberry.argument(description="The last `seq` th
 
 @dataclass
 class SubscriptionContext:
-    hub: Hub
     caller: Caller
     adopt: Callable[[Follower], None]
-    """Ties a stream's life to the socket's."""
+    """Has a stream closed when its subscription or its socket ends."""
 
 
 Info = strawberry.Info[SubscriptionContext]
@@ -58,22 +57,21 @@ async def table_messages(info: Info, table_id: strawberry.ID, after: After = Non
 async def my_messages(info: Info) -> AsyncIterator[Any]:
     """What is waiting for me now, across all my tables, and then each notice as it comes."""
     context = info.context
-    await context.hub.pool.run(operation_of(api.my_stream).admit, context.caller)
-    context.adopt(stream := PlayerStream(context.hub.players, context.caller))
-    context.hub.add(stream)
+    await pools.live.run(_operation_of(api.my_stream).policy.admit, context.caller)
+    context.adopt(stream := get_hub().follow_player(context.caller))
     await stream.open()
     return (PlayerMessage(**{name: value}) async for name, value in _each(stream.batches()))
 
 
-def operation_of(function: Callable[..., Any]) -> Operation:
+def _operation_of(function: Callable[..., Any]) -> Operation:
     return next(each for each in all_operations() if each.function is function)
 
 
 async def _follow_table(context: SubscriptionContext, table_id: str, after: int | None) -> AsyncIterator[Any]:
-    operation = operation_of(api.table_stream)
-    await context.hub.pool.run(operation.admit, context.caller)
+    operation = _operation_of(api.table_stream)
+    await pools.live.run(operation.policy.admit, context.caller)
     inputs = validate({"table_id": table_id, "after": after or 0}, operation.all_inputs)
-    context.adopt(stream := TableStream(context.hub, context.caller, inputs.table_id))
+    context.adopt(stream := TableStream(get_hub(), context.caller, inputs.table_id))
     await stream.open(inputs.after)
     return _each(stream.batches())
 

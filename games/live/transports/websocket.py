@@ -1,6 +1,7 @@
 """GraphQL over WebSocket. Strawberry speaks the protocol; this adds who is calling, limits and threads."""
 
 import asyncio
+import re
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import ExitStack, aclosing, suppress
 from datetime import timedelta
@@ -11,7 +12,7 @@ import msgspec
 import strawberry
 from graphql import GraphQLError
 from msgspec import Struct
-from starlette.types import Receive, Scope, Send
+from starlette.datastructures import Headers
 from strawberry.http.exceptions import WebSocketDisconnected
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.subscriptions.protocols.graphql_transport_ws.handlers import BaseGraphQLTransportWSHandler
@@ -19,22 +20,24 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from accounts.authentication import authenticate
 from games.live.fanout.followers import Follower
-from games.live.fanout.hub import Hub
-from games.live.fanout.pool import Pool
-from games.live.transports.http import SECONDS_TO_SAY_WHY, address_of
+from games.live.fanout.hub import get_hub
+from games.live.transports.http import CLOSE_TIMEOUT_SECONDS
 from games.live.transports.subscriptions import SubscriptionContext
-from whist_service.kernel import limits
+from whist_service.kernel import limits, pools
+from whist_service.kernel.addresses import client_address
+from whist_service.kernel.api.connection import Connection
 from whist_service.kernel.api.graphql_fields import Context
 from whist_service.kernel.api.graphql_guard import describe
-from whist_service.kernel.api.graphql_view import Envelope, execute
+from whist_service.kernel.api.graphql_view import Envelope, execute, pool_for
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
 
 MAX_OPERATIONS = 50
-SECONDS_TO_SIGN_IN = 10
+INIT_TIMEOUT_SECONDS = 10
 _MAX_REASON_LENGTH = 120
 _TRY_AGAIN_LATER, _BAD_REQUEST, _FORBIDDEN, _WRONG_PROTOCOL = 1013, 4400, 4403, 4406
+_ONLY_SUBSCRIBES = re.compile(r"\s*subscription\b(?!.*\b(query|mutation)\b)", re.DOTALL)
 
 
 class _Frame(Struct):
@@ -43,17 +46,21 @@ class _Frame(Struct):
     payload: dict[str, Any] | None = None
 
 
-class Socket:
-    """One connection. It is the view, the transport and the schema that strawberry's handler talks to."""
+async def serve(schema: strawberry.Schema, connection: Connection) -> None:
+    await Socket(schema, connection).serve()
 
-    def __init__(
-        self, hub: Hub, pool: Pool, schema: strawberry.Schema, scope: Scope, receive: Receive, send: Send
-    ) -> None:
-        self._hub, self._pool, self._schema = hub, pool, schema
-        self._receive, self._send = receive, send
-        self._address, self._protocols = address_of(scope), scope["subprotocols"]
+
+class Socket:
+    """One WebSocket. To strawberry's protocol handler it is the view, the transport and the schema."""
+
+    def __init__(self, schema: strawberry.Schema, connection: Connection) -> None:
+        scope = connection.scope
+        self._schema, self._receive, self._send = schema, connection.receive, connection.send
+        self._protocols = scope["subprotocols"]
+        peer = str(scope["client"][0]) if scope.get("client") else ""
+        self._address = client_address(peer, ",".join(Headers(scope=scope).getlist("x-forwarded-for")))
         self._authorization = ""
-        self._line = Follower(Caller())
+        self._follower = Follower(Caller())
         self._is_closed = False
 
     async def serve(self) -> None:
@@ -64,22 +71,22 @@ class Socket:
             return
         await self._send({"type": "websocket.accept", "subprotocol": GRAPHQL_TRANSPORT_WS_PROTOCOL})
         me: Any = self
-        patience = timedelta(seconds=SECONDS_TO_SIGN_IN)
+        init_timeout = timedelta(seconds=INIT_TIMEOUT_SECONDS)
         # Strawberry's own limit, whose error has no code, stops a caller who sends without ever reading.
-        handler: Any = BaseGraphQLTransportWSHandler(me, me, {}, None, me, patience, 2 * MAX_OPERATIONS)
+        handler: Any = BaseGraphQLTransportWSHandler(me, me, {}, None, me, init_timeout, 2 * MAX_OPERATIONS)
         self._operations = handler.operations
         closing = asyncio.create_task(self._close_at_end())
         try:
             with suppress(TimeoutError):
-                async with self._line.cut_off_after_end(SECONDS_TO_SAY_WHY):
+                async with self._follower.timeout_after_end(CLOSE_TIMEOUT_SECONDS):
                     await handler.handle()
         finally:
             closing.cancel()
-            self._line.close()
+            self._follower.close()
 
     async def _close_at_end(self) -> None:
         try:
-            await self._line.wait()
+            await self._follower.wait()
         except Refusal as refusal:
             await self._refuse(refusal)
 
@@ -89,8 +96,8 @@ class Socket:
             if not isinstance(given, str) or not given.strip():
                 raise Refusal(Code.UNAUTHENTICATED, "Send `authorization: Bearer TOKEN` in connection_init.")
             self._authorization = given if " " in given.strip() else f"Bearer {given}"
-            self._line.caller = await self._hub.pool.run(authenticate, self._authorization, self._address)
-            self._hub.add(self._line)
+            self._follower.caller = await pools.live.run(authenticate, self._authorization, self._address)
+            get_hub().add(self._follower)
         except Refusal as refusal:
             await self._refuse(refusal)
             raise WebSocketDisconnected from None
@@ -129,7 +136,9 @@ class Socket:
             if len(self._operations) > MAX_OPERATIONS:
                 raise Refusal(Code.RATE_LIMITED, f"One socket may run {MAX_OPERATIONS} operations at once.")
             validate({"query": request.query, "variables": request.variables}, Envelope)
-            answer = await self._pool.run(self._answer, request)
+            size = len(msgspec.json.encode(request))
+            pool = pools.live if _ONLY_SUBSCRIBES.match(request.query) else pool_for(request.query, size)
+            answer = await pool.run(self._execute, request, size=size)
         except Refusal as refusal:
             answer = PreExecutionError(None, [describe(GraphQLError(refusal.detail, original_error=refusal))])
         if answer is not None:
@@ -141,7 +150,7 @@ class Socket:
                 streams.callback(stream.close)
                 stream.on_end.append(partial(self._drop_if_too_slow, stream))
 
-            context = SubscriptionContext(self._hub, self._line.caller, adopt)
+            context = SubscriptionContext(self._follower.caller, adopt)
             results = await self._schema.subscribe(
                 request.query, request.variables, context, None, request.operation_name
             )
@@ -151,10 +160,10 @@ class Socket:
 
     def _drop_if_too_slow(self, stream: Follower) -> None:
         if stream.was_too_slow and stream.ended:
-            self._line.end(stream.ended)
+            self._follower.end(stream.ended)
 
-    def _answer(self, request: Envelope) -> ExecutionResult | None:
-        """Run a query or a mutation as POST /graphql would. None for a subscription."""
+    def _execute(self, request: Envelope) -> ExecutionResult | None:
+        """Run a query or a mutation as POST /graphql would. Returns None for a subscription."""
         context = Context(authenticate(self._authorization, self._address))
         limits.check_idle_requests(context.caller)
         is_subscription = False
@@ -172,7 +181,7 @@ class Socket:
 
 
 def _read(text: bytes) -> dict[str, Any]:
-    """Strawberry trusts a message's shape, so it is checked here. A bad value fails only its own operation."""
+    """Decode a message and check its shape, which strawberry takes on trust."""
     if len(text) > MAX_BODY_BYTES:
         raise too_large(MAX_BODY_BYTES)
     try:

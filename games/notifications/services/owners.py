@@ -1,7 +1,7 @@
 """The caller, as the owner of a new destination."""
 
 from accounts.models import Token, User
-from whist_service.kernel.api.operations import require_scope
+from whist_service.kernel.api.policies import require_scope
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 

@@ -16,7 +16,7 @@ from games.notifications.models import Destination
 from games.notifications.sealing import Unreadable, seal, unseal
 from games.notifications.services.deliveries import locked
 from games.notifications.services.owners import hold_owner
-from whist_service.kernel.api.operations import require_scope
+from whist_service.kernel.api.policies import require_scope
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 

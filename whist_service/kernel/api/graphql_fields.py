@@ -9,7 +9,7 @@ import strawberry
 import strawberry_django
 from strawberry.tools import create_type
 
-from whist_service.kernel.api.graphql_types import description_of, graphql_input, output_type, plain
+from whist_service.kernel.api.graphql_types import description_of, graphql_input, output_type, to_json
 from whist_service.kernel.api.inputs import validate
 from whist_service.kernel.api.operations import Operation, all_operations
 from whist_service.kernel.callers import Caller
@@ -18,6 +18,8 @@ from whist_service.kernel.idempotency import Key
 
 @dataclass
 class Context:
+    """What the fields of one GraphQL request share."""
+
     caller: Caller
     _: KW_ONLY
     idempotency_key: str | None = None
@@ -42,8 +44,8 @@ def _field(operation: Operation) -> Any:
     def resolve(info: strawberry.Info[Context], **given: Any) -> Any:
         context = info.context
         context.called = True
-        operation.admit(context.caller)
-        arguments = msgspec.structs.asdict(validate(plain(given, inputs), operation.all_inputs))
+        operation.policy.admit(context.caller)
+        arguments = msgspec.structs.asdict(validate(to_json(given, inputs), operation.all_inputs))
         if operation.takes_idempotency_key and context.idempotency_key is not None:
             key = Key(context.idempotency_key, str(info.path.key))
             content, replayed = operation.run_once(context.caller, arguments, key)

@@ -2,8 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from enum import StrEnum
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import graphql
@@ -11,7 +10,6 @@ import strawberry
 from graphql import DocumentNode, FieldNode, FragmentDefinitionNode, GraphQLError, OperationDefinitionNode
 from graphql.language import FragmentSpreadNode, SelectionSetNode
 from strawberry.extensions import SchemaExtension
-from strawberry.schema.schema_converter import CustomGraphQLEnumType
 
 from whist_service.kernel.api.graphql_types import input_path
 from whist_service.kernel.errors import Code, Refusal, internal_error, refusal_for
@@ -33,19 +31,14 @@ class Guard(SchemaExtension):
     def on_parse(self) -> Iterator[None]:
         context = self.execution_context
         query = context.query or ""
-        check = _checked_once if len(query) <= _MAX_CACHED_LENGTH else _checked
+        check = _parse_cached if len(query) <= _MAX_CACHED_LENGTH else _parse_and_validate
         context.graphql_document = check(context.schema._schema, query)
         context.validation_rules = ()
         yield
 
 
 class GuardedSchema(strawberry.Schema):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        for kind in self._schema.type_map.values():
-            if isinstance(kind, CustomGraphQLEnumType) and issubclass(kind.wrapped_cls, StrEnum):
-                # Strawberry searches the 52 cards for each one that it writes. graphql-core looks it up.
-                vars(kind)["coerce_output_value"] = partial(graphql.GraphQLEnumType.coerce_output_value, kind)
+    """A schema whose errors carry the same codes as REST's."""
 
     def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
         for error in errors:
@@ -53,7 +46,7 @@ class GuardedSchema(strawberry.Schema):
 
 
 def describe(error: GraphQLError) -> GraphQLError:
-    """Give an error the code that REST would. One with no cause inside the service is the caller's."""
+    """Give an error the code that REST would. An error outside any field, such as bad syntax, is `invalid`."""
     cause = error.original_error
     refusal = refusal_for(cause) if cause else None
     if refusal is None and error.path is None:
@@ -68,7 +61,7 @@ def describe(error: GraphQLError) -> GraphQLError:
     return error
 
 
-def _checked(schema: graphql.GraphQLSchema, query: str) -> DocumentNode:
+def _parse_and_validate(schema: graphql.GraphQLSchema, query: str) -> DocumentNode:
     if len(query) > MAX_CHARACTERS:
         raise Refusal(Code.TOO_LARGE, f"The query is over the limit of {MAX_CHARACTERS:,} characters.")
     try:
@@ -76,13 +69,13 @@ def _checked(schema: graphql.GraphQLSchema, query: str) -> DocumentNode:
         _measure(document)
         errors = graphql.validate(schema, document, max_errors=1)
     except RecursionError:
-        raise _over(f"is nested more than {MAX_DEPTH} deep") from None
+        raise _query_error(f"is nested more than {MAX_DEPTH} deep") from None
     if errors:
         raise errors[0]
     return document
 
 
-_checked_once = lru_cache(maxsize=256)(_checked)
+_parse_cached = lru_cache(maxsize=256)(_parse_and_validate)
 
 
 def _measure(document: DocumentNode) -> None:
@@ -95,10 +88,10 @@ def _measure(document: DocumentNode) -> None:
     def walk(inside: SelectionSetNode, path: tuple[str, ...], depth: int) -> None:
         nonlocal selections
         if depth > MAX_DEPTH:
-            raise _over(f"is nested more than {MAX_DEPTH} deep")
+            raise _query_error(f"is nested more than {MAX_DEPTH} deep")
         for node in inside.selections:
             if (selections := selections + 1) > MAX_SELECTIONS:
-                raise _over(f"selects more than {MAX_SELECTIONS} fields")
+                raise _query_error(f"selects more than {MAX_SELECTIONS} fields")
             holder: Any = node
             place = path
             if isinstance(node, FieldNode):
@@ -106,7 +99,7 @@ def _measure(document: DocumentNode) -> None:
                 place = (*path, node.name.value)
                 repeats[place] = repeats.get(place, 0) + 1
                 if repeats[place] > MAX_REPEATS:
-                    raise _over(f"repeats {node.name.value} more than {MAX_REPEATS} times")
+                    raise _query_error(f"repeats {node.name.value} more than {MAX_REPEATS} times")
             elif isinstance(node, FragmentSpreadNode):
                 spread.add(node.name.value)
                 holder = fragments.get(node.name.value)
@@ -118,11 +111,11 @@ def _measure(document: DocumentNode) -> None:
             repeats.clear()
             walk(definition.selection_set, (), 1)
             if sum(count for place, count in repeats.items() if len(place) == 1) > MAX_ROOT_FIELDS:
-                raise _over(f"has more than {MAX_ROOT_FIELDS} top-level fields")
+                raise _query_error(f"has more than {MAX_ROOT_FIELDS} top-level fields")
     defined = sum(isinstance(each, FragmentDefinitionNode) for each in document.definitions)
     if defined != len(spread & fragments.keys()):
-        raise _over("has a fragment that is never used, or is defined twice")
+        raise _query_error("has a fragment that is never used, or is defined twice")
 
 
-def _over(what: str) -> Refusal:
+def _query_error(what: str) -> Refusal:
     return Refusal(Code.INVALID, f"The query {what}.", "query")

@@ -1,4 +1,4 @@
-"""The GraphQL graphql_type of each type that an operation takes or returns."""
+"""Builds a strawberry type for each msgspec type that an operation takes or returns."""
 
 import dataclasses
 import datetime
@@ -26,7 +26,7 @@ _SCALARS: dict[type, Any] = {
 }
 _objects: dict[tuple[Any, bool], type] = {}
 implementations: list[type] = []
-"""Types that the schema reaches only through an interface, and so must be told of."""
+"""The types that are reached only through an interface, which strawberry must be given by name."""
 _json_inputs: set[str] = set()
 
 
@@ -72,25 +72,25 @@ def graphql_input(field: info.Field) -> tuple[Any, Any]:
     return Optional[kind], field.default if has_plain_default else strawberry.UNSET  # noqa: UP045
 
 
-def plain(value: Any, kind: info.Type) -> Any:
-    """A GraphQL argument as the JSON that REST would have got, so that one validation serves both."""
+def to_json(value: Any, kind: info.Type) -> Any:
+    """Convert a GraphQL argument to the JSON that REST would have got, so that one validation serves both."""
     match kind:
         case info.Metadata():
-            return plain(value, kind.type)
+            return to_json(value, kind.type)
         case info.UnionType() if value is not None:
-            return plain(value, next(member for member in kind.types if not isinstance(member, info.NoneType)))
+            return to_json(value, next(member for member in kind.types if not isinstance(member, info.NoneType)))
         case info.EnumType():
             return value.value
         case info.CollectionType():
-            return [plain(item, kind.item_type) for item in value]
+            return [to_json(item, kind.item_type) for item in value]
         case info.StructType():
             given = value if isinstance(value, dict) else vars(value)
-            return {each.name: plain(given[each.name], each.type) for each in kind.fields if _is_given(each, given)}
+            return {each.name: to_json(given[each.name], each.type) for each in kind.fields if _is_given(each, given)}
     return value
 
 
 def _is_given(field: info.Field, given: dict[str, Any]) -> bool:
-    """Where null has no meaning of its own, it leaves the default."""
+    """Whether the caller gave this field. A null counts as left out, unless the field's type allows None."""
     if (value := given.get(field.name, strawberry.UNSET)) is not None:
         return value is not strawberry.UNSET
     kind = field.type.type if isinstance(field.type, info.Metadata) else field.type

@@ -1,12 +1,14 @@
-"""GraphQL over HTTP, behind the same authentication as REST."""
+"""The view at /graphql: a DRF view, so it has the same authentication as REST."""
 
-from functools import cache
+import re
+from collections.abc import Awaitable, Callable
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
 import strawberry
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from graphql import GraphQLError
 from msgspec import Struct
 from rest_framework.request import Request
@@ -16,30 +18,36 @@ from strawberry.types.execution import ExecutionResult
 from strawberry.types.graphql import OperationType
 from strawberry.utils.str_converters import to_camel_case
 
-from whist_service.kernel import limits
+from whist_service.kernel import limits, pools
+from whist_service.kernel.api.connection import IS_WEBSOCKET, Connection, Deferred, DeferredResponse
 from whist_service.kernel.api.graphql_fields import Context
 from whist_service.kernel.api.graphql_guard import describe
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.api.operations import all_operations
+from whist_service.kernel.api.policies import caller_of
 from whist_service.kernel.api.rest import (
     REPLAYED_HEADER,
     ApiView,
-    caller_of,
+    Route,
     idempotency_key_of,
     json_response,
     read_body,
 )
 from whist_service.kernel.errors import Code, Refusal, refusal_for
 
+_MAX_QUICK_QUERY_BYTES = 10_000
+
 
 class Envelope(Struct, rename="camel"):
+    """The body of a GraphQL request."""
+
     query: str
     variables: dict[str, Any] | None = None
     operation_name: str | None = None
 
 
 def execute(schema: strawberry.Schema, envelope: Envelope, context: Context) -> ExecutionResult | None:
-    """Run a query or a mutation. None for a subscription, which only a socket can carry."""
+    """Run a query or a mutation. Returns None for a subscription, which only a WebSocket can carry."""
     try:
         return schema.execute_sync(
             envelope.query,
@@ -56,11 +64,28 @@ def execute(schema: strawberry.Schema, envelope: Envelope, context: Context) -> 
         raise Refusal(Code.INVALID, "The query has no operation of that name.", "operationName") from None
 
 
+def pool_for(query: str, size: int) -> pools.ThreadPool:
+    """Choose a request's thread pool without parsing it: `slow` if it is long or names a slow operation."""
+    return pools.slow if size > _MAX_QUICK_QUERY_BYTES or _names_slow_field(query) else pools.api
+
+
 class GraphQLView(ApiView):
+    """Runs queries and mutations, shows the explorer, and accepts WebSockets. Each field checks its own policy."""
+
     graphql_schema: strawberry.Schema | None = None
+    serve_websocket: Callable[[Connection], Awaitable[None]] | None = None
+
+    @classmethod
+    def get_route(cls, method: str) -> Route:
+        return Route("graphql", _max_envelope_bytes(), _pool_for_body) if method == "POST" else Route()
+
+    def perform_authentication(self, request: Request) -> None:
+        """Wait until `request.user` is read. A WebSocket sends its token later, in `connection_init`."""
 
     def get(self, request: Request) -> HttpResponse:
-        return render(request._request, "whist_service/graphql_explorer.html")
+        if self.serve_websocket and request.META.get(IS_WEBSOCKET):
+            return DeferredResponse(Deferred(self.serve_websocket), "application/json", status=101)
+        return HttpResponse(render_to_string("whist_service/graphql_explorer.html"))
 
     def post(self, request: Request) -> HttpResponse:
         context = Context(caller_of(request), idempotency_key=idempotency_key_of(request))
@@ -86,28 +111,45 @@ class GraphQLView(ApiView):
 
     def handle_exception(self, exc: Exception) -> Any:
         if refusal := refusal_for(exc):
-            return HttpResponse(refused_body(refusal), status=refusal.code.status, headers=refused_headers(refusal))
+            return error_response(refusal)
         raise exc
 
 
-def refused_body(refusal: Refusal) -> bytes:
-    """For a request refused before any field ran. It carries the code where both kinds of client look for it."""
+def error_response(refusal: Refusal) -> HttpResponse:
+    """Answer a request that failed before any field ran. The body is a GraphQL error and a problem document in one."""
     error = describe(GraphQLError(refusal.detail, original_error=refusal))
-    return msgspec.json.encode({"errors": [error.formatted]} | msgspec.to_builtins(refusal.problem()))
+    body = msgspec.json.encode({"errors": [error.formatted]} | msgspec.to_builtins(refusal.problem()))
+    headers = refusal.headers() | {"Content-Type": "application/json"}
+    return HttpResponse(body, status=refusal.code.status, headers=headers)
 
 
-def refused_headers(refusal: Refusal) -> dict[str, str]:
-    return refusal.headers() | {"Content-Type": "application/json"}
+def _pool_for_body(body: bytes) -> pools.ThreadPool:
+    if len(body) > _MAX_QUICK_QUERY_BYTES:
+        return pools.slow
+    try:
+        return pool_for(msgspec.json.decode(body, type=Envelope).query, len(body))
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return pools.slow  # The view may still read it, as it does a body with a byte order mark.
+
+
+@lru_cache(maxsize=256)
+def _names_slow_field(query: str) -> bool:
+    return not _slow_fields().isdisjoint(re.findall(r"\w+", query))
 
 
 @cache
-def max_envelope_bytes() -> int:
-    return max(_room_by_field().values(), default=MAX_BODY_BYTES)
+def _slow_fields() -> set[str]:
+    return {field for each in all_operations() if each.slow for field in each.graphql or [to_camel_case(each.name)]}
 
 
 @cache
-def _room_by_field() -> dict[bytes, int]:
-    """The fields that take a file, with room for it in Base64."""
+def _max_envelope_bytes() -> int:
+    return max(_file_limits().values(), default=MAX_BODY_BYTES)
+
+
+@cache
+def _file_limits() -> dict[bytes, int]:
+    """The largest body for each field that takes a file, allowing for Base64."""
     return {
         to_camel_case(each.name).encode(): each.max_body_bytes * 4 // 3 + MAX_BODY_BYTES
         for each in all_operations()
@@ -116,11 +158,11 @@ def _room_by_field() -> dict[bytes, int]:
 
 
 def _read_envelope(request: Request) -> bytes:
-    body = read_body(request, max_envelope_bytes())
+    body = read_body(request, _max_envelope_bytes())
     if len(body) > MAX_BODY_BYTES:
-        room = max((most for field, most in _room_by_field().items() if field in body), default=MAX_BODY_BYTES)
-        if len(body) > room:
-            raise too_large(room)
+        limit = max((size for field, size in _file_limits().items() if field in body), default=MAX_BODY_BYTES)
+        if len(body) > limit:
+            raise too_large(limit)
         # A file is one long string. Anything else so large would only be slow to check.
         if body.count(b",") > MAX_BODY_BYTES // 8:
             raise too_large(MAX_BODY_BYTES)

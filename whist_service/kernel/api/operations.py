@@ -1,49 +1,52 @@
-"""An operation is a typed function in an app's `api` module: the caller first, then its inputs."""
+"""Declares the API. An operation is a typed function in an app's `api` module, and serves both REST and GraphQL."""
 
 import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from django.utils.module_loading import autodiscover_modules
+from rest_framework.authentication import BaseAuthentication
 
-from whist_service.kernel import idempotency, limits
+from whist_service.kernel import idempotency, pools
+from whist_service.kernel.api.connection import Deferred
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES
+from whist_service.kernel.api.policies import Policy
 from whist_service.kernel.callers import Caller, Scope
-from whist_service.kernel.errors import Code, Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
 PATH_PARAMETER = re.compile(r"\{(\w+)\}")
 
-admitted: list[Callable[[Caller], None]] = []
-"""Each hears of every caller who is let in, on the request's own thread, so it must be quick."""
-
 
 @dataclass(frozen=True)
 class Operation:
+    """A function, which takes the caller and then its inputs, and the options that `@operation` gave it."""
+
     function: Callable[..., Any]
     method: Method
     path: str | None
-    """Under /api/v1. None for a GraphQL field that stands in for part of a route."""
+    """The path under /api/v1, or None for an operation that is only a GraphQL field."""
     scope: Scope | None
-    """None lets in callers who have not signed in, or whose token is dead."""
+    """The scope that the token needs. None lets in callers who have no valid token."""
     any_token: bool = False
-    """With no scope: it needs a token all the same."""
+    """Require a token even though `scope` is None."""
+    authentication: type[BaseAuthentication] | None = None
+    """A DRF authentication class that replaces the default for this path."""
     status: int = 200
     body: str | None = None
-    """The parameter that is the whole body, where the body is not simply the other parameters."""
+    """The parameter that takes the whole body. By default each field of the body is a parameter."""
     graphql: tuple[str, ...] = ()
-    """The GraphQL fields that do this job, where it doesn't become one itself."""
+    """The GraphQL fields that do this job. If any are named, the operation gets no field of its own."""
     max_body_bytes: int = MAX_BODY_BYTES
     produces: str = "application/json"
     cost: int = 1
     """How many requests a call counts as, against the rate limits."""
     slow: bool = False
-    """It keeps its thread for a good part of a second, so it is kept away from the threads that moves need."""
+    """Run it in the `slow` thread pool, because it may take a good part of a second."""
 
     @property
     def name(self) -> str:
@@ -75,7 +78,7 @@ class Operation:
 
     @cached_property
     def other_inputs(self) -> Any:
-        """What travels in the query string or, where `takes_json_fields`, in the body."""
+        """The inputs that come in the query string or, if `takes_json_fields`, in the body."""
         taken = [*self.path_names, self.body]
         return self._shape("Request", [parameter.name for parameter in self.parameters if parameter.name not in taken])
 
@@ -89,32 +92,36 @@ class Operation:
 
     @property
     def takes_idempotency_key(self) -> bool:
-        """The other methods are safe to repeat as they are."""
+        """Only POST takes one: the other methods are safe to repeat."""
         return self.method == "POST"
 
-    @property
+    @cached_property
     def returns(self) -> Any:
-        return self.hints["return"]
+        """The type that the caller gets, at once or through a `Deferred`."""
+        return self._deferred_type or self.hints["return"]
+
+    @cached_property
+    def _deferred_type(self) -> Any:
+        hint = self.hints["return"]
+        return next((get_args(each)[0] for each in (hint, *get_args(hint)) if get_origin(each) is Deferred), None)
 
     @property
     def returns_nothing(self) -> bool:
         return self.returns is type(None)
 
-    def admit(self, caller: Caller) -> None:
-        """Decide whether this caller may call at all, before any input is read."""
-        if caller.token_fault and self.needs_token:  # It was counted as a bad token, apart from the hall's sign-ins.
-            raise Refusal(Code.UNAUTHENTICATED, caller.token_fault)
-        limits.count_request(caller, self.cost, writes=self.method != "GET")
-        if self.needs_token:
-            require_scope(caller, self.scope)
-        for hear in admitted:
-            hear(caller)
+    @cached_property
+    def policy(self) -> Policy:
+        return Policy(self.scope, self.needs_token, self.cost, writes=self.method != "GET")
+
+    @property
+    def pool(self) -> pools.ThreadPool:
+        return pools.slow if self.slow else pools.live if self._deferred_type else pools.api
 
     def run(self, caller: Caller, arguments: dict[str, Any]) -> Any:
         return self.function(caller, **arguments)
 
     def run_once(self, caller: Caller, arguments: dict[str, Any], key: idempotency.Key) -> tuple[bytes, bool]:
-        """The answer as JSON, and whether it is that of an earlier request with this key."""
+        """Run it unless `key` was used before. Returns the result as JSON, and whether that is a replay."""
         request = msgspec.json.encode([self.name, arguments], order="deterministic")
         return idempotency.once(
             caller, key, request, lambda: msgspec.json.encode(self.run(caller, arguments)), atomic=not self.slow
@@ -130,19 +137,13 @@ class Operation:
         return msgspec.defstruct(title, fields, kw_only=True, forbid_unknown_fields=True)
 
 
-def require_scope(caller: Caller, scope: Scope | None) -> None:
-    if not caller.is_authenticated:
-        raise Refusal(Code.UNAUTHENTICATED, "Send `Authorization: Bearer TOKEN`. POST /api/v1/auth/guest gives one.")
-    if scope is not None and scope not in caller.scopes:
-        lack = "only a sign-in has" if scope is Scope.ACCOUNT else "the token lacks"
-        raise Refusal(Code.FORBIDDEN, f"This needs the `{scope}` scope, which {lack}.")
-
-
 _declared: dict[str, Operation] = {}
 
 
 def operation(method: Method, path: str | None, scope: Scope | None, **more: Any) -> Callable[[Function], Function]:
     """Declare an operation. Its name is its OpenAPI id and, in camelCase, its GraphQL field. See `Operation`."""
+    if "most_body_bytes" in more:  # Its name in release 1.0.
+        more["max_body_bytes"] = more.pop("most_body_bytes")
 
     def declare(function: Function) -> Function:
         if function.__name__ in _declared:

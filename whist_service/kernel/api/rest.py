@@ -1,43 +1,44 @@
-"""Serves the operations through Django REST framework."""
+"""Serves the operations as Django REST framework views."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any, ClassVar, NoReturn
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, re_path
-from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from whist_service.kernel.api.inputs import read_json, too_large, validate
+from whist_service.kernel import pools
+from whist_service.kernel.api.connection import Deferred, DeferredResponse
+from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.api.operations import PATH_PARAMETER, Operation, all_operations
-from whist_service.kernel.callers import Caller
-from whist_service.kernel.errors import Code, Refusal, refusal_for
+from whist_service.kernel.api.policies import Policy, caller_of
+from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.idempotency import Key
 
 API_ROOT = "/api/v1"
+EVENT_STREAM = "text/event-stream"
 REPLAYED_HEADER = "Idempotent-Replayed"
 
 
-class AlwaysJson(BaseContentNegotiation):
-    """Neither `Accept` nor a forgotten `Content-Type` is a reason to refuse a move."""
+class Route(NamedTuple):
+    """What the router must know of a view before Django runs it. A plain DRF view gets these defaults."""
 
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> tuple[Any, str]:
-        return None, "application/json"
+    name: str = "other"
+    """Its label in metrics and logs."""
+    max_body_bytes: int = MAX_BODY_BYTES
+    pool_for: Callable[[bytes], pools.ThreadPool] = lambda body: pools.api
 
 
 class ApiView(APIView):
-    """Authenticates the caller, and answers every refusal as a problem document."""
+    """The base of the operations' views and the GraphQL view."""
 
-    content_negotiation_class = AlwaysJson
-
-    def handle_exception(self, exc: Exception) -> Any:
-        if refusal := refusal_for(exc):
-            return problem_response(refusal)
-        raise exc
+    def get_policy(self) -> Policy | None:
+        """What the default permission and throttle enforce. None lets the request through."""
+        return None
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> NoReturn:
         allowed = ", ".join(self.allowed_methods)
@@ -47,30 +48,35 @@ class ApiView(APIView):
         return HttpResponse(status=204)
 
 
-def caller_of(request: Request) -> Caller:
-    caller: Any = request.user
-    return caller  # type: ignore[no-any-return]
-
-
-def idempotency_key_of(request: Request) -> str | None:
-    key: str | None = request._request.META.get("HTTP_IDEMPOTENCY_KEY")
-    return key
-
-
 class OperationView(ApiView):
-    """The operations at one path."""
+    """Serves the operations at one path. `routes` makes a subclass for each path."""
 
     operations: ClassVar[dict[str, Operation]]
 
+    @classmethod
+    def operation_for(cls, method: str | None) -> Operation | None:
+        return cls.operations.get("GET" if method == "HEAD" else str(method))
+
+    @classmethod
+    def get_route(cls, method: str) -> Route:
+        if (operation := cls.operation_for(method)) is None:
+            return Route()
+        name = "stream" if operation.produces == EVENT_STREAM else operation.name
+        return Route(name, operation.max_body_bytes, lambda body: operation.pool)
+
+    def get_policy(self) -> Policy | None:
+        return operation.policy if (operation := self.operation_for(self.request.method)) else None
+
     def perform(self, request: Request, **path: str) -> HttpResponse:
-        operation = self.operations["GET" if request.method == "HEAD" else str(request.method)]
-        caller = caller_of(request)
-        operation.admit(caller)
-        arguments = _arguments(operation, request, path)
+        """Validate the inputs, call the operation, and encode its result."""
+        operation = self.operation_for(request.method) or self.http_method_not_allowed(request)
+        caller, arguments, replayed = caller_of(request), _arguments(operation, request, path), False
         if operation.takes_idempotency_key and (key := idempotency_key_of(request)) is not None:
             content, replayed = operation.run_once(caller, arguments, Key(key))
+        elif isinstance(result := operation.run(caller, arguments), Deferred):
+            return DeferredResponse(result, operation.produces)
         else:
-            content, replayed = msgspec.json.encode(operation.run(caller, arguments)), False
+            content = msgspec.json.encode(result)
         if operation.method == "GET" and not operation.returns_nothing:
             return _conditional(request, content)
         response = HttpResponse(status=204) if operation.returns_nothing else json_response(content, operation.status)
@@ -94,7 +100,7 @@ def is_api_path(path: str) -> bool:
 
 
 def path_pattern(path: str) -> str:
-    """Matches with or without a closing slash."""
+    """The regular expression for a path under the API's root, with or without a closing slash."""
     return "^" + API_ROOT[1:] + PATH_PARAMETER.sub(r"(?P<\1>[^/]+)", path.replace(".", r"\.")) + "/?$"
 
 
@@ -102,25 +108,26 @@ def json_response(content: bytes, status: int = 200) -> HttpResponse:
     return HttpResponse(content, "application/json", status, headers={"Cache-Control": "no-store"})
 
 
-def problem_response(refusal: Refusal) -> HttpResponse:
-    return HttpResponse(msgspec.json.encode(refusal.problem()), status=refusal.code.status, headers=refusal.headers())
+def idempotency_key_of(request: Request) -> str | None:
+    key: str | None = request.META.get("HTTP_IDEMPOTENCY_KEY")
+    return key
 
 
 def read_body(request: Request, max_bytes: int) -> bytes:
-    body: bytes = request._request.read(max_bytes + 1)
+    body: bytes = request.read(max_bytes + 1)
     if len(body) > max_bytes:
         raise too_large(max_bytes)
     return body
 
 
-def read_path(operation: Operation, path: dict[str, str]) -> dict[str, Any]:
+def _read_path(operation: Operation, path: dict[str, str]) -> dict[str, Any]:
     try:
         return msgspec.structs.asdict(validate(path, operation.path_inputs, from_text=True))
     except Refusal as refusal:
         raise Refusal(Code.NOT_FOUND, f"There is nothing at this path. {refusal.detail}") from None
 
 
-def read_query(operation: Operation, query: Mapping[str, object]) -> Any:
+def _read_query(operation: Operation, query: Mapping[str, object]) -> Any:
     # A leading underscore marks a cache-buster.
     meant = {name: value for name, value in query.items() if not name.startswith("_")}
     return validate(meant, operation.other_inputs, from_text=True)
@@ -129,15 +136,16 @@ def read_query(operation: Operation, query: Mapping[str, object]) -> Any:
 def _view(operations: dict[str, Operation]) -> Any:
     handlers = {method.lower(): OperationView.perform for method in operations}
     view: Any = type("OperationView", (OperationView,), {"operations": operations, **handlers})
-    return view.as_view()
+    own = [operation.authentication for operation in operations.values() if operation.authentication]
+    return view.as_view(authentication_classes=own or view.authentication_classes)
 
 
 def _arguments(operation: Operation, request: Request, path: dict[str, str]) -> dict[str, Any]:
-    arguments = read_path(operation, path)
+    arguments = _read_path(operation, path)
     if operation.takes_json_fields:
         others = validate(read_json(read_body(request, operation.max_body_bytes)), operation.other_inputs)
     else:
-        others = read_query(operation, request.query_params if request.META.get("QUERY_STRING") else {})
+        others = _read_query(operation, request.query_params if request.META.get("QUERY_STRING") else {})
     if operation.body:
         body, shape = read_body(request, operation.max_body_bytes), operation.hints[operation.body]
         arguments[operation.body] = body if shape is bytes else validate(read_json(body), shape)
@@ -145,6 +153,7 @@ def _arguments(operation: Operation, request: Request, path: dict[str, str]) -> 
 
 
 def _conditional(request: Request, content: bytes) -> HttpResponse:
+    """Answer a GET with an ETag, or with 304 if the caller has this content."""
     # The tag comes from what this reader is shown, so it tells nothing more than the body does.
     tag = f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
     headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Authorization"}

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import Error
 
 from whist_service.backups.services import back_up
-from whist_service.management import database
+from whist_service.server import database
 
 
 class Command(BaseCommand):

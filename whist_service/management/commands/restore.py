@@ -8,7 +8,7 @@ from django.db import Error
 from accounts.models import User
 from games.tables.models import TableRow
 from whist_service.backups.services import restore
-from whist_service.management import database
+from whist_service.server import database
 
 
 class Command(BaseCommand):

@@ -15,8 +15,8 @@ class Command(BaseCommand):
         monitoring.add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        startup.require_redis("scheduler")
-        monitoring.of_background(options)
+        startup.require_redis("whist scheduler")
+        monitoring.for_background(options)
         scheduler = scheduling.scheduler()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         self.stdout.write("Scheduling.")

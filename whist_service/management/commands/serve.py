@@ -1,16 +1,11 @@
-import os
-import shlex
 import signal
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
-import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from whist_service.management import database
-from whist_service.server import monitoring, startup
+from whist_service.server import monitoring, startup, web
 
 
 class Command(BaseCommand):
@@ -31,43 +26,7 @@ class Command(BaseCommand):
             raise CommandError("--workers above 1 needs REDIS_URL: the embedded service is one process.")
         startup.require_free_port(host, port)
         startup.migrate()
-        startup.allow_many_connections()
         # Uvicorn raises the signal again once it has drained. This makes that a clean exit.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with monitoring.of_web(options):
-            self._greet(settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}")
-            self._serve(host, port, workers)
-
-    def _serve(self, host: str, port: int, workers: int) -> None:
-        uvicorn.run(
-            "whist_service.asgi:create",
-            factory=True,
-            host=host,
-            port=port,
-            workers=workers,
-            lifespan="on",
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=10,
-            timeout_lame_duck=settings.STOP_DELAY_SECONDS,
-            timeout_worker_healthcheck=20,  # A process that dies during a check is replaced only after this.
-            ws_max_size=512 * 1024,
-            ws_per_message_deflate=False,
-        )
-
-    def _greet(self, url: str) -> None:
-        data_dir = os.environ.get("WHIST_DATA_DIR")
-        whist = (f"WHIST_DATA_DIR={shlex.quote(data_dir)} " if data_dir else "") + shlex.quote(sys.argv[0])
-        self.stdout.write(
-            f"Whist Service, {'with Redis' if settings.REDIS_URL else 'embedded'}. Ctrl-C stops it.\n"
-            f"  Play      {url}/play\n"
-            f"  API docs  {url}/api/v1/docs\n"
-            f"  GraphQL   {url}/graphql\n"
-            f"  Admin     {url}/admin/\n"
-            f"  Database  {database.name()}\n"
-            f"For an admin login, run: {whist} createsuperuser"
-        )
-        self.stdout.flush()
+        with monitoring.for_web(options):
+            web.serve(host, port, workers=workers, stdout=self.stdout)

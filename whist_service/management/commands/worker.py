@@ -1,4 +1,6 @@
 import logging
+import os
+import socket
 from argparse import ArgumentParser
 from typing import Any
 
@@ -6,8 +8,7 @@ from django.core.management import BaseCommand
 
 from whist_service.kernel import jobs
 from whist_service.kernel.jobs import Queue
-from whist_service.management import database
-from whist_service.server import collector, monitoring, startup, workers
+from whist_service.server import database, gc_tuning, monitoring, startup, workers
 
 
 class Command(BaseCommand):
@@ -22,10 +23,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         logging.captureWarnings(True)  # Celery warns before it does this itself, in lines that are not JSON.
-        startup.require_redis("worker")
+        startup.require_redis("whist worker")
         startup.migrate()
-        monitoring.of_background(options)
-        collector.exempt_all_so_far()
+        monitoring.for_background(options)
+        gc_tuning.freeze()
         self.stdout.write(f"Working on: {', '.join(options['queues'])}. The database is {database.name()}.")
         self.stdout.flush()
-        jobs.app.Worker(quiet=True, redirect_stdouts=False, **workers.worker_options(options["queues"])).start()
+        name = f"whist{os.getpid()}@{socket.gethostname()}"  # `celery inspect` needs each worker to have its own.
+        jobs.app.Worker(hostname=name, quiet=True, **workers.worker_options(options["queues"])).start()

@@ -1,4 +1,4 @@
-"""The database, as a command speaks of it to the operator."""
+"""Describes the database, and its errors, to the operator."""
 
 from django.db import Error, connection
 
@@ -6,7 +6,7 @@ _UNDEFINED_TABLE = "42P01"
 
 
 def name() -> str:
-    """A command that lacks one of the service's variables works on another database, so each says which it used."""
+    """Say which database this is. A command run without the service's variables works on another one."""
     where = connection.settings_dict
     if connection.vendor != "postgresql":
         return str(where["NAME"])

@@ -1,4 +1,4 @@
-"""Lets a page on any origin call the API. The API reads no cookie, so a page can use only its own token."""
+"""ASGI middleware that lets a page on any origin call the API. That is safe because the API reads no cookie."""
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send

@@ -1,4 +1,4 @@
-"""Gives each request an id, counts it, and logs it."""
+"""ASGI middleware that gives each request an id, counts it, and logs it."""
 
 import logging
 import random
@@ -16,13 +16,13 @@ from whist_service.server.log_lines import context
 log = logging.getLogger("whist_service.requests")
 
 OPERATION = "whist.operation"
-"""The key under which `Site` names a request in its scope. What never reaches it is a stream, or a preflight."""
+"""The key in the ASGI scope under which the router names a request, for its metrics and its log line."""
 _HEADER = b"x-request-id"
 _ACCEPTABLE_ID = re.compile(rb"[A-Za-z0-9._=-]{1,128}")
 _TABLE_ID = re.compile(r"/api/v1/tables/(\w{1,64})")
 
 
-class Observed:
+class RequestLog:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -30,13 +30,13 @@ class Observed:
         began, request_id = time.perf_counter(), _id_of(scope)
         context.set({"request_id": request_id.decode()})
 
-        def send_observed(message: Message) -> Awaitable[None]:
+        def send_and_record(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], (_HEADER, request_id)]
                 _record(scope, message["status"], time.perf_counter() - began)
             return send(message)
 
-        await self._app(scope, receive, send_observed)
+        await self._app(scope, receive, send_and_record)
 
 
 def _id_of(scope: Scope) -> bytes:
@@ -47,7 +47,7 @@ def _id_of(scope: Scope) -> bytes:
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
-    operation = scope.get(OPERATION) or ("stream" if scope["method"] == "GET" else "other")
+    operation = scope.get(OPERATION, "other")
     count, durations = _series(operation, status)
     count.inc()
     durations.observe(seconds)

@@ -1,0 +1,94 @@
+"""The thread pools in which a web process runs blocking code, for HTTP and WebSocket alike.
+
+Each kind of work has its own pool, so that a report or a password hash never holds up a move.
+"""
+
+import asyncio
+import contextvars
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from django.conf import settings
+
+from whist_service.kernel import metrics
+from whist_service.kernel.database import drop_dead_connection
+from whist_service.kernel.errors import Code, Refusal, refusal_for
+
+Result = TypeVar("Result")
+
+_BYTES_PER_SLOT = 256 * 1024
+_OVERLOADED = "The service is overloaded. Send the request again."
+_STUCK = "The service is not keeping up. Send the request again."
+_OVERRAN = "This is taking too long, and may yet be done. Send it again with its `turn` or Idempotency-Key."
+
+
+class ThreadPool:
+    """A few threads, each with a lasting database connection, behind a queue that sheds load with a 503.
+
+    Work that has not begun after `queue_timeout` seconds is dropped. Work that has begun gets `run_timeout` more.
+    """
+
+    def __init__(
+        self, name: str, threads: int, *, queue_timeout: float, run_timeout: float | None, max_queued: int = 1000
+    ) -> None:
+        self.name, self.queue_timeout, self.run_timeout = name, queue_timeout, run_timeout
+        self.stuck: set[Future[Any]] = set()
+        self._threads, self._free_slots = threads, max_queued
+        self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
+
+    async def run(self, function: Callable[..., Result], *args: Any, size: int = 0) -> Result:
+        """Call `function` in a thread. A large body, of `size` bytes, takes several of the queue's slots."""
+        if len(self.stuck) >= self._threads:  # As when the database has gone silent.
+            raise self._shed(_STUCK)
+        if self._free_slots <= 0:
+            raise self._shed(_OVERLOADED)
+        slots = 1 + size // _BYTES_PER_SLOT
+        self._free_slots -= slots
+        try:
+            return await self._wait(self._executor.submit(contextvars.copy_context().run, _call, function, args))
+        finally:
+            self._free_slots += slots
+
+    async def _wait(self, work: Future[Result]) -> Result:
+        # `cancel` does nothing to work that has begun.
+        dequeue = asyncio.get_running_loop().call_later(self.queue_timeout, work.cancel)
+        deadline = asyncio.timeout(None if self.run_timeout is None else self.queue_timeout + self.run_timeout)
+        try:
+            async with deadline:
+                return await asyncio.wrap_future(work)
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():  # Our caller was cancelled, not just the work.
+                raise
+            raise self._shed(_OVERLOADED) from None
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            self.stuck.add(work)
+            work.add_done_callback(self.stuck.discard)
+            raise self._shed(_OVERRAN) from None
+        finally:
+            dequeue.cancel()
+
+    def _shed(self, detail: str) -> Refusal:
+        metrics.shed_requests.labels(self.name).inc()
+        return Refusal(Code.UNAVAILABLE, detail, retry_after=1)
+
+
+def _call(function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
+    """Run `function` on a sound connection, and turn a database outage into a 503."""
+    try:
+        drop_dead_connection()
+        return function(*args)
+    except Exception as error:
+        if (refusal := refusal_for(error)) is None or refusal is error:
+            raise
+        raise refusal from error
+
+
+api = ThreadPool("api", settings.WEB_THREADS, queue_timeout=5, run_timeout=5)
+slow = ThreadPool("slow", 2, queue_timeout=30, run_timeout=30)
+pages = ThreadPool("pages", 3, queue_timeout=30, run_timeout=None)
+# After a restart every stream reconnects at once, and a browser's EventSource gives up at a 503.
+live = ThreadPool("live", 3, queue_timeout=8, run_timeout=2, max_queued=50_000)
+health = ThreadPool("health", 1, queue_timeout=2, run_timeout=1)

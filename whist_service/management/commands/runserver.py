@@ -1,0 +1,31 @@
+import logging
+import os
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles.management.commands import runserver
+from django.utils import autoreload
+
+from whist_service.server import startup, web
+
+
+class Command(runserver.Command):
+    help = "Migrate, then run the service as `serve` does, and reload it when its code changes."
+    addr: str
+    port: str
+
+    def run(self, **options: Any) -> None:
+        # Not at a reload, which would apply a migration that is still being written.
+        if not os.environ.get(autoreload.DJANGO_AUTORELOAD_ENV):
+            startup.require_free_port(self.addr, int(self.port))
+            startup.migrate()
+        super().run(**options)
+
+    def inner_run(self, *args: Any, **options: Any) -> None:
+        autoreload.raise_last_exception()
+        if not options["skip_checks"]:
+            self.check()
+        self.check_migrations()
+        settings.WHITENOISE_AUTOREFRESH, settings.WHITENOISE_MAX_AGE = True, 0
+        logging.getLogger("whist_service.requests").setLevel(logging.INFO)
+        web.serve(self.addr, int(self.port), workers=1, stdout=self.stdout)

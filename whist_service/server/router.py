@@ -1,0 +1,78 @@
+"""The way in: finds a request's view in the URLconf, and runs Django in the thread pool that the view asks for."""
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.urls import Resolver404, ResolverMatch, get_resolver
+from starlette.types import Receive, Scope, Send
+
+from whist_service.kernel import pools
+from whist_service.kernel.api import graphql_view
+from whist_service.kernel.api.connection import Connection
+from whist_service.kernel.api.problems import problem_response
+from whist_service.kernel.api.rest import Route, is_api_path
+from whist_service.kernel.errors import Code, Refusal
+from whist_service.server import health, wsgi_bridge
+from whist_service.server.handlers import ApiHandler
+from whist_service.server.request_log import OPERATION
+
+_PAGE = Route("page", max_body_bytes=16 * 1024 * 1024, pool_for=lambda body: pools.pages)
+_WEBSOCKET = Route("stream", pool_for=lambda body: pools.live)
+
+
+class Router:
+    """The ASGI application behind every request, stream and WebSocket."""
+
+    def __init__(self) -> None:
+        self._urls = get_resolver()
+        self._urls.reverse_dict  # noqa: B018 - builds the routes now, not during the first request
+        self._api, self._pages = ApiHandler(), WSGIHandler()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        connection, path = Connection(scope, receive, send), scope["path"]
+        try:
+            if is_api_path(path):
+                match = self._resolve(path)
+                await self._serve(connection, _route_of(connection, match), self._api, match)
+            elif connection.is_websocket:
+                await send({"type": "websocket.close"})
+            elif path in health.PATHS:
+                scope[OPERATION] = "health"
+                await health.respond(connection)
+            else:
+                await self._serve(connection, _PAGE, self._pages, None)
+        except Refusal as refusal:
+            error = graphql_view.error_response(refusal) if path.startswith("/graphql") else problem_response(refusal)
+            connection.headers = list((dict(connection.headers) | dict(error.items())).items())
+            await connection.respond(error.status_code, error.content)
+
+    def _resolve(self, path: str) -> ResolverMatch | None:
+        try:
+            return self._urls.resolve(path)
+        except Resolver404:
+            return None
+
+    async def _serve(
+        self, connection: Connection, route: Route, django: WSGIHandler, match: ResolverMatch | None
+    ) -> None:
+        scope = connection.scope
+        scope[OPERATION] = route.name
+        if route is _PAGE and ("\0" in scope["path"] or b"%00" in scope["query_string"]):
+            raise Refusal(Code.INVALID, "An address may not hold a NUL.")  # The admin would pass it on to PostgreSQL.
+        if (body := await connection.read_body(route.max_body_bytes)) is None:
+            return
+        reply = await route.pool_for(body).run(wsgi_bridge.call, django, scope, body, match, size=len(body))
+        if connection.is_websocket and reply.status != 101 and reply.status < 400:
+            await connection.send({"type": "websocket.close"})
+        elif reply.deferred and scope.get("method") != "HEAD":
+            scope[OPERATION] = "stream"
+            connection.headers = [header for header in reply.headers if header[0].lower() != "content-length"]
+            await reply.deferred.finish(connection)
+        else:
+            connection.headers = reply.headers
+            await connection.respond(reply.status, reply.body)
+
+
+def _route_of(connection: Connection, match: ResolverMatch | None) -> Route:
+    if connection.is_websocket:
+        return _WEBSOCKET
+    get_route = getattr(getattr(match and match.func, "cls", None), "get_route", None)
+    return get_route(connection.scope["method"]) if get_route else Route()
