@@ -1,12 +1,15 @@
 """The docs' own examples, run as they are printed."""
 
+import json
 import re
 import subprocess
 import sys
+from itertools import islice
 
 import pytest
 
 from tests.support.games import Game
+from tests.support.readers import stream
 from tests.support.service import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -14,6 +17,24 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def block(page, language):
     return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+
+
+def json_examples(page):
+    return [json.loads(each) for each in re.findall(r"```json\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)]
+
+
+def shape(value):
+    """The keys and types at every level, without the values."""
+    if isinstance(value, dict):
+        return {key: shape(each) for key, each in value.items()}
+    return [shape(each) for each in value] if isinstance(value, list) else type(value)
+
+
+def game_of_the_examples(api):
+    """Two cards into the second trick of the second hand. No single hand can reach this target."""
+    game = Game(api, rules={"partners": "seats", "target": 9}, visibility="private", turn_seconds=600)
+    game.play(turns=52 + 6)
+    return game
 
 
 def run(*command):
@@ -42,6 +63,31 @@ def test_the_rules_recipe_recomputes_a_deal(api):
     assert recipe["cards_dealt"](fairness, 2, hand["dealer"]) == {
         seat: set(cards) for seat, cards in hand["cards"].items()
     }
+
+
+def test_the_api_pages_examples_have_the_shape_of_real_responses(api):
+    view, action, event, error = json_examples("docs/api.md")
+    game = game_of_the_examples(api)
+    real_view = game.mover.view(game.id)
+    for hand in (view["hand"], real_view["hand"]):
+        del hand["legal_cards"][1:]  # How many there are depends on the deal.
+    assert shape(view) == shape(real_view)
+    assert shape(event) == shape(game.mover.events(game.id)[-1])
+    not_held = real_view["hand"]["trick"][0]["card"]
+    assert shape(error) == shape(game.mover.refused("POST", f"{game.path}/actions", action | {"card": not_held}))
+
+
+def test_the_raw_stream_has_the_messages_and_fields_of_a_real_one(service):
+    printed = re.findall(r"^(?:event: (\w+)|id: \d+)\ndata: (.*)", block("docs/clients.md", "text"), re.MULTILINE)
+    game = game_of_the_examples(service.api())
+    mover, view = game.mover, game.mover.view(game.id)
+    with stream(mover, f"{game.path}/stream?after={view['seq'] - 1}") as messages:
+        real = [next(messages) for _ in range(5)]
+        mover.move(view)
+        real += islice((each for each in messages if each[0] not in ("presence", "heartbeat")), 2)
+    assert [name or "event" for name, _ in printed] == [name for name, _ in real]
+    # The snapshot is printed in part.
+    assert [json.loads(data).keys() for _, data in printed[1:]] == [data.keys() for _, data in real[1:]]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
