@@ -45,7 +45,7 @@ def home(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
 
 
 def _sections(request: HttpRequest) -> list[dict[str, Any]]:
-    """Every registered model has a place, so a new one needs no entry here."""
+    """Group the registered models into sections. A new app's models appear under "Service"."""
     models = {app["app_label"]: app["models"] for app in admin.site.get_app_list(request)}
     sections = {title: [m for app in apps for m in models.pop(app, [])] for title, apps in _SECTIONS.items()}
     sections[_ELSEWHERE] = [model for rest in models.values() for model in rest]

@@ -1,4 +1,4 @@
-"""Ends what everybody has walked away from. A setting of 0 days keeps its kind for ever."""
+"""Expires unused tables and guests. A setting of 0 days turns that expiry off."""
 
 from datetime import datetime, timedelta
 from functools import partial
@@ -19,7 +19,7 @@ _GUEST_BATCH_SIZE = 5000
 
 
 def expire_tables(*, now: datetime) -> None:
-    """Tables that nobody started, and games with no clock in which nobody moves. Their logs are kept."""
+    """Abandon tables that nobody started, and games with no clock in which nobody moves. Logs are kept."""
     for status, days in (Status.WAITING, settings.EXPIRE_WAITING_DAYS), (Status.PLAYING, settings.EXPIRE_UNTIMED_DAYS):
         if days:
             since = now - timedelta(days=days)

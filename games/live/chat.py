@@ -1,4 +1,4 @@
-"""What the players of a table say before and after its game."""
+"""Table chat, which is open before and after a game."""
 
 from functools import partial
 
@@ -21,8 +21,8 @@ from whist_service.kernel.paging import Page, paginate
 MAX_LINES_PER_MINUTE = 60
 
 
-class Said(Struct, frozen=True):
-    """The wake-up for a line."""
+class ChatMessage(Struct, frozen=True):
+    """The pub/sub message for a chat line, and the users who must not get it."""
 
     line: ChatLineView
     unheard_by: frozenset[str]
@@ -45,9 +45,9 @@ def say(*, table_id: str, user_id: str, text: str) -> ChatLineView:
             raise Refusal(Code.NO_TABLE_TALK, "Chat is closed from the first deal to the end of the game.")
         line = ChatLine.objects.create(table=row, author_id=user_id, name=author.name if author else "", text=text)
         blockers = Block.objects.filter(blocked_id=user_id).values_list("blocker_id", flat=True)
-        said = Said(view_line(line), frozenset(in_play_with(user_id)).union(blockers))
-        transaction.on_commit(partial(pubsub.publish, channel_of(table_id), msgspec.json.encode(said)))
-    return said.line
+        message = ChatMessage(view_line(line), frozenset(in_play_with(user_id)).union(blockers))
+        transaction.on_commit(partial(pubsub.publish, channel_of(table_id), msgspec.json.encode(message)))
+    return message.line
 
 
 def lines_for(table_id: str, user_id: str, cursor: str | None, limit: int) -> Page[ChatLineView]:

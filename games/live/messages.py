@@ -57,7 +57,7 @@ class Waiting(Struct, frozen=True):
 
 
 class TableMessage(Struct, frozen=True, omit_defaults=True):
-    """Exactly one field is set. As a Server-Sent Event, its name is the `event:` and its value the `data:`.
+    """A message of a table's stream, with one field set. In SSE that field's name is the `event:`.
 
     The exception is `event`, which is sent with no name and with its `seq` as the `id:`.
     """
@@ -71,7 +71,7 @@ class TableMessage(Struct, frozen=True, omit_defaults=True):
 
 
 class PlayerMessage(Struct, frozen=True, omit_defaults=True):
-    """Exactly one field is set. As a Server-Sent Event, its name is the `event:` and its value the `data:`."""
+    """A message of a player's stream, with one field set. In SSE that field's name is the `event:`."""
 
     snapshot: Waiting | None = None
     notice: Notice | None = None

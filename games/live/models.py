@@ -9,7 +9,7 @@ MAX_LINE_LENGTH = 500
 
 
 class Lease(models.Model):
-    """One web process's word that a user is connected. It runs out, so a crash leaves nobody connected for long."""
+    """Says that a user is connected to one web process. It expires, so a crash leaves nobody connected for long."""
 
     pk = models.CompositePrimaryKey("user_id", "process")
     # No foreign key: leases are written in batches, which one deleted account must not fail.

@@ -32,7 +32,7 @@ _unstored: set[str] = set()
 
 
 def connected(user_ids: Iterable[str]) -> set[str]:
-    """Those of these users who are connected, to any process."""
+    """Return those of these users who are connected, to any process."""
     asked, now = set(user_ids), int(time.time())
     here = {user_id for user_id in asked if user_id in _holds or _until.get(user_id, 0) > now}
     return here | store.leased(asked - here, now) if asked - here else here
@@ -59,7 +59,7 @@ def hold(user_id: str) -> None:
 
 
 def release(user_id: str, *, is_leaving: bool) -> None:
-    """One who closes their last stream is leaving. One whose long-poll was answered is expected back."""
+    """Note that a stream has ended. A user whose long-poll was answered is expected back, so is not leaving."""
     with _lock:
         _holds[user_id] -= 1
         if _holds[user_id]:
@@ -76,7 +76,7 @@ def has_work() -> bool:
 
 
 def store_leases() -> None:
-    """Tell the other processes what has changed here."""
+    """Store this process's new and renewed leases, for the other processes to read."""
     now = int(time.time())
     with _lock:
         for user_id in [each for each, until in _until.items() if until < now + RENEWED_WITH_SECONDS_LEFT]:

@@ -1,4 +1,4 @@
-"""The queries that name thousands of keys every second. The keys travel as one JSON value, which the ORM can't do."""
+"""Raw SQL for the polls that name thousands of ids each second. The ids go as one JSON value."""
 
 from collections.abc import Collection, Mapping
 
@@ -22,7 +22,7 @@ _LEASED = {
 
 
 def changed_tables(versions: Mapping[str, int]) -> list[str]:
-    """Those that are at another version now, or are gone."""
+    """Return the ids of the tables that are at another version now, or are gone."""
     return [table_id for (table_id,) in run_prepared(_CHANGED[connection.vendor], [_json(versions)])]
 
 

@@ -24,7 +24,7 @@ def as_invite_code(typed: str) -> str:
 
 
 def reader_of(table: Table, user_id: str) -> Reader:
-    """To an outsider, a private table does not exist."""
+    """Decide what this user may see of a table. For an outsider at a private table, raises `not_found`."""
     if seat := table.seat_of(user_id):
         return Reader(seat)
     if table.setup.visibility is not Visibility.PUBLIC:
@@ -33,7 +33,7 @@ def reader_of(table: Table, user_id: str) -> Reader:
 
 
 def onlooker(table: Table) -> Reader:
-    """One who is let in without a seat: a spectator, or the admin."""
+    """The reader for someone who may watch but has no seat: a spectator, or the admin."""
     return Reader(None, blind=table.setup.sealed)
 
 
@@ -43,11 +43,11 @@ def require_seat(table: Table, user_id: str) -> Seat:
     return seat
 
 
-def require_maker(table: Table, user_id: str) -> Seat:
+def require_host(table: Table, user_id: str) -> Seat:
     seat = require_seat(table, user_id)
     occupant = table.occupant(seat)
     if not (occupant and occupant.is_maker):
-        raise Refusal(Code.FORBIDDEN, "Only the table's maker may do that.")
+        raise Refusal(Code.FORBIDDEN, "Only the table's host may do that.")
     return seat
 
 

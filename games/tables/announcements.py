@@ -1,4 +1,4 @@
-"""What the rest of the service hears of a table. The table knows nothing of who listens."""
+"""What a change to a table announces: pub/sub messages for streams, outbox messages and players' notices."""
 
 from datetime import datetime
 
@@ -31,7 +31,7 @@ class WaitEnded(Struct, frozen=True):
 
 
 class TableChanged(Struct, frozen=True):
-    """The wake-up for a table's streams. It holds hidden cards, so it is shown only through the views."""
+    """The pub/sub message for a table's streams. It holds hidden cards, so show it only through the views."""
 
     table: Table
     events: list[LoggedEvent]
@@ -50,6 +50,7 @@ def channel_of(table_id: str) -> str:
 
 
 def publish(table: Table, now: datetime) -> None:
+    """Send a committed change to every process that has a stream open on this table."""
     first = table.state.seq - len(table.unsaved) + 1
     events = [LoggedEvent(seq, now, event) for seq, event in enumerate(table.unsaved, first)]
     # Future deals stay out of Redis. A finished game's view shows the secret.
@@ -63,6 +64,7 @@ def read(payload: bytes) -> TableChanged:
 
 
 def endings(before: Table | None, after: Table, now: datetime) -> list[Row]:
+    """The outbox rows for a change that starts or ends a game."""
     rows: list[Row] = []
     was, status = before.state.status if before else None, after.state.status
     if was is Status.WAITING and status is not Status.WAITING:
@@ -74,16 +76,16 @@ def endings(before: Table | None, after: Table, now: datetime) -> list[Row]:
 
 def notices(before: Table | None, after: Table, now: datetime) -> list[Notice]:
     status = after.state.status
-    told: list[Notice] = []
+    made: list[Notice] = []
     if status is not (before.state.status if before else Status.WAITING):
         kind = NoticeKind.GAME_OVER if status.is_over else NoticeKind.GAME_STARTED
-        told += [Notice(kind, user_id, now, after.id) for user_id in after.user_ids]
+        made += [Notice(kind, user_id, now, after.id) for user_id in after.user_ids]
     turn = turn_notice(after, now)
-    return [*told, turn] if turn and not (before and turn == turn_notice(before, now)) else told
+    return [*made, turn] if turn and not (before and turn == turn_notice(before, now)) else made
 
 
 def turn_notice(table: Table, now: datetime) -> Notice | None:
-    """For the player whom the table is waiting for, if it is waiting for one."""
+    """The `your_turn` notice for the player whom the table is waiting for, if there is one."""
     hand = table.state.hand
     if hand is None or table.setup.paused or clocks.wait_of(table).is_bot_turn:
         return None

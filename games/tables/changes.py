@@ -1,4 +1,4 @@
-"""The one way in which a table changes: read, decide, write if nobody came first, then wake whoever waits."""
+"""The one way in which a table changes: read it, decide, write the result, then wake whoever waits."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

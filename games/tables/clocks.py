@@ -1,4 +1,4 @@
-"""When the service must next act at a table. `Table.due_at` is the truth; jobs only look at it."""
+"""Works out when the service must next act at a table, which is stored as `Table.due_at`."""
 
 from datetime import datetime, timedelta
 from enum import Enum, auto
@@ -28,7 +28,7 @@ class Wait(Enum):
 
     @property
     def is_bot_turn(self) -> bool:
-        """Near enough to queue a job for. A player's deadline is left to the sweep: most are never reached."""
+        """Whether a bot moves next, so a job is queued. A player's deadline is left to the sweep."""
         return self is Wait.BOT or self is Wait.STAND_IN
 
 
@@ -71,7 +71,7 @@ def next_due(before: Table | None, after: Table, now: datetime) -> datetime | No
 
 
 def sweep_time(table: Table) -> datetime | None:
-    """When the sweep should take it that no job is coming."""
+    """When the sweep should act on a table. For a bot's turn, the queued job gets some time first."""
     if table.due_at and wait_of(table).is_bot_turn:
         return table.due_at + _TIME_FOR_A_QUEUED_JOB
     return table.due_at

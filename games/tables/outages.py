@@ -1,4 +1,4 @@
-"""Nobody loses on time because the service was down.
+"""Extends clocks after an outage, so that nobody loses on time because the service was down.
 
 Each web process leaves a heartbeat in the database. A gap in it is an outage, whether of the web or of the database.
 """
@@ -23,7 +23,7 @@ _MIN_EXTENSION = timedelta(minutes=10)
 
 
 def extension(turn_seconds: int | None, now: datetime) -> datetime | None:
-    """A later deadline, unless players have had a whole clock since the last outage.
+    """Return a later deadline, or None if players have had a whole clock since the last outage.
 
     A long clock is not given back whole for a short outage: it gets the outage's length, and at least ten minutes.
     """
@@ -56,7 +56,7 @@ def _coming_back(before: Uptime | None, now: datetime) -> Uptime:
 
 @contextmanager
 def heartbeat(*, is_alone: bool) -> Iterator[None]:
-    """The start of the only web process ends an outage, however short. That is on record before this yields."""
+    """Record a heartbeat every second, from a thread. With `is_alone`, the start itself ends an outage."""
     stopping, begun = threading.Event(), threading.Event()
     threading.Thread(target=_keep_beating, args=[is_alone, begun, stopping], name="heartbeat", daemon=True).start()
     begun.wait(MIN_OUTAGE.total_seconds())

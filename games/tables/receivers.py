@@ -49,7 +49,7 @@ def require_table(table_id: str, **_: Any) -> None:
 
 @notices.pending_source
 def games_in_play(user_id: str) -> list[Notice]:
-    """Each is either waiting for this player, or just under way."""
+    """A notice for each of the player's games: `your_turn` if it waits for them, or else `game_started`."""
     now, waiting = timezone.now(), []
     for row in TableRow.objects.filter(participants__user_id=user_id, participants__status=Status.PLAYING):
         turn = announcements.turn_notice(store.from_row(row), now)

@@ -18,7 +18,7 @@ EVENTS_IN_A_PAGE = 500
 
 
 class EventPage(Struct, frozen=True):
-    """With `has_more`, ask again after the last `seq`."""
+    """A page of events. If `has_more` is true, ask again after the last `seq`."""
 
     events: list[AnyEventView]
     has_more: bool
@@ -29,7 +29,7 @@ def view_for(table: Table, user_id: str) -> TableView:
 
 
 def events_after(table: Table, reader: Reader, after: int, limit: int = EVENTS_IN_A_PAGE) -> EventPage:
-    """Read back: a card that now lies face down for this reader is null."""
+    """Read a page of the log. A card that now lies face down for this reader is null."""
     state = table.state
     require_in_log(table, after, "after")
     through = min(state.seq, after + limit)

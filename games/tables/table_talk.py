@@ -11,7 +11,7 @@ def in_play_with(user_id: str) -> set[str]:
 
 
 def starting_names(reader_id: str) -> dict[str, str]:
-    """For each who is in a game with the reader, the name to show: the one that they had at its start."""
+    """Map each player who is in a game with the reader to the name that they had at its start."""
     rows = TableRow.objects.filter(participants__user_id=reader_id, participants__status=Status.PLAYING)
     occupants = (each for row in rows.order_by("-created_at") for each in store.from_row(row).roster if each)
     return {each.user_id: each.name for each in occupants if each.user_id and each.user_id != reader_id}

@@ -24,7 +24,7 @@ class SeatingView(Struct, frozen=True):
     away: Annotated[bool, Meta(description="Two clocks in a row ran out. A bot stands in until the player returns.")]
     level: Annotated[BotLevel | None, Meta(description="For the service's own bots.")]
     is_bot: Annotated[bool, Meta(description="One of the service's bots, or an account that is marked as a bot.")]
-    is_maker: bool
+    is_maker: Annotated[bool, Meta(description="Whether this is the host.")]
     offers_concession: bool
 
 
@@ -36,7 +36,7 @@ class TurnView(Struct, frozen=True):
 
 
 class FairnessView(Struct, frozen=True):
-    """With the secret, anyone can work out every deal again."""
+    """The proof of a fair shuffle. With the secret, anyone can work out every deal again."""
 
     commitment: str
     entropy: tuple[str, ...]

@@ -61,7 +61,7 @@ class Connection:
 
 @pytest.fixture
 def connect(small_pools, monkeypatch):
-    monkeypatch.setattr(hub, "SECONDS_BETWEEN_POLLS", 0.05)
+    monkeypatch.setattr(hub, "POLL_SECONDS", 0.05)
     app, loop, done = Router(), asyncio.new_event_loop(), threading.Event()
 
     def serve():

@@ -9,7 +9,7 @@ from functools import wraps
 
 import httpx
 from django.core.signals import request_finished, request_started
-from django.db import close_old_connections
+from django.db import close_old_connections, connections
 
 from whist_service.server.handlers import ApiHandler
 
@@ -31,7 +31,14 @@ def run_async(coroutine):
 
 def on_a_loop(test):
     """Lets a test be a coroutine."""
-    return wraps(test)(lambda **fixtures: run_async(test(**fixtures)))
+
+    async def run(fixtures):
+        try:
+            await test(**fixtures)
+        finally:
+            connections.close_all()
+
+    return wraps(test)(lambda **fixtures: run_async(run(fixtures)))
 
 
 def http_client(app):

@@ -1,4 +1,4 @@
-"""Where a request comes from."""
+"""Finds the IP address that a request comes from."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,7 +9,7 @@ from django.conf import settings
 
 
 def client_address(peer: str, forwarded_for: str) -> str:
-    """The peer; or, where that is a trusted proxy, the last address in `X-Forwarded-For` that is not one."""
+    """Return the peer's address or, behind trusted proxies, the last untrusted one in `X-Forwarded-For`."""
     address = peer
     for hop in reversed(forwarded_for.split(",")) if forwarded_for else ():
         if not _is_trusted(address) or (earlier := _parse(hop)) is None:
@@ -19,13 +19,13 @@ def client_address(peer: str, forwarded_for: str) -> str:
 
 
 def address_of(meta: Mapping[str, Any]) -> str:
-    """The same, from a Django request's `META`."""
+    """Return the client's address from a Django request's `META`."""
     return client_address(meta.get("REMOTE_ADDR", ""), meta.get("HTTP_X_FORWARDED_FOR", ""))
 
 
 @lru_cache(maxsize=4096)
 def network_of(address: str) -> str:
-    """What a limit counts by. One IPv6 subscriber has a whole /64 to choose from."""
+    """Return what rate limits count an address as: itself for IPv4, and its /64 for IPv6."""
     parsed = _parse(address)
     return str(IPv6Network((int(parsed), 64), strict=False) if isinstance(parsed, IPv6Address) else parsed or address)
 
@@ -36,7 +36,7 @@ def _is_trusted(address: str) -> bool:
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
-    """Some proxies add a port, and a socket of both families shows IPv4 as IPv6."""
+    """Parse an address that may have a port, or be IPv4 mapped into IPv6."""
     text = text.strip()
     if text.startswith("["):
         text = text[1:].partition("]")[0]

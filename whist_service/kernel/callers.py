@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Scope(StrEnum):
-    """What a credential may do. `account` belongs to a password or guest sign-in alone, never to an app or a key."""
+    """What a token may do. Only a session token has `account`, never an app's token or an API key."""
 
     READ = "read"
     PLAY = "play"
@@ -15,7 +15,7 @@ class Scope(StrEnum):
 
 
 class Caller(Struct, frozen=True):
-    """The defaults describe one who has not signed in."""
+    """Who is calling. In a DRF view this is `request.user`. The defaults describe a caller with no token."""
 
     user_id: str = ""
     scopes: frozenset[Scope] = frozenset()

@@ -31,7 +31,7 @@ class Key(NamedTuple):
 
 
 def once(caller: Caller, key: Key, request: bytes, run: Callable[[], bytes], *, atomic: bool) -> tuple[bytes, bool]:
-    """The answer, and whether it is a replay. A refusal changed nothing, so it is not remembered.
+    """Call `run` unless this key was used before. Returns the answer, and whether it is a replay. No error is kept.
 
     With `atomic`, the key commits together with the work, and a racing retry waits for both. Slow work must not
     hold SQLite's write lock, so there the key is claimed first, and a racing retry is told to come back.
@@ -42,7 +42,7 @@ def once(caller: Caller, key: Key, request: bytes, run: Callable[[], bytes], *, 
     cipher = _cipher(_derive("cipher", identity))
     with transaction.atomic() if atomic else nullcontext():
         if not _claim(digest):
-            return _unseal(cipher, row.values_list("sealed", flat=True).first(), request), True
+            return _decrypt(cipher, row.values_list("sealed", flat=True).first(), request), True
         try:
             answer = run()
         except Exception:
@@ -75,12 +75,12 @@ def _claim(digest: str) -> bool:
     return True
 
 
-def _unseal(cipher: Any, sealed: str | None, request: bytes) -> bytes:
+def _decrypt(cipher: Any, encrypted: str | None, request: bytes) -> bytes:
     from cryptography.exceptions import InvalidTag
 
-    if not sealed:
+    if not encrypted:
         raise Refusal(Code.CONFLICT, f"The request with this {HEADER} is still running. Send it again.", retry_after=1)
-    stored = base64.b64decode(sealed)
+    stored = base64.b64decode(encrypted)
     try:
         return bytes(cipher.decrypt(stored[:_NONCE_BYTES], stored[_NONCE_BYTES:], request))
     except InvalidTag:
@@ -89,7 +89,7 @@ def _unseal(cipher: Any, sealed: str | None, request: bytes) -> bytes:
 
 
 def _cipher(secret: bytes) -> Any:
-    """An answer may hold a token or a name. It opens only to the same caller, key and request."""
+    """The cipher for a stored answer, which may hold a token. Only the same caller and key can decrypt it."""
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
     return AESGCM(secret)

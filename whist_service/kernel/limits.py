@@ -20,23 +20,23 @@ _SLACK = 1 / 100
 counters = RateCounters()
 
 
-def spend(name: str, key: str, most: int, seconds: int) -> None:
-    """Count one of what `name` says, for `key`, and refuse it where that makes more than `most` in `seconds`."""
+def spend(name: str, key: str, limit: int, seconds: int) -> None:
+    """Count one more of `name` for `key`, and raise `rate_limited` if that makes more than `limit` in `seconds`."""
     if settings.RATE_LIMITS:
-        _check(counters.add(_key(name, key), seconds, 1), name, most)
+        _check(counters.add(_key(name, key), seconds, 1), name, limit)
 
 
 @contextmanager
-def failures(name: str, key: str, most: int, seconds: int) -> Iterator[None]:
-    """Only a block that raises counts. It is charged beforehand, so that racing attempts can't overrun the limit."""
-    spend(name, key, most, seconds)
+def failures(name: str, key: str, limit: int, seconds: int) -> Iterator[None]:
+    """Limit how often a block raises. It is charged first and refunded, so racing attempts can't overrun."""
+    spend(name, key, limit, seconds)
     yield
     if settings.RATE_LIMITS:
         counters.add(_key(name, key), seconds, -1)
 
 
 def count_request(caller: Caller, cost: int, *, writes: bool) -> None:
-    """Reads and writes are counted apart, so that a client that polls too hard can still make its move.
+    """Count a request. Reads and writes are counted apart, so a client that polls too hard can still move.
 
     The narrowest limit comes first, so that what it refuses is not charged to the others in the app or the hall.
     """
@@ -53,13 +53,13 @@ def count_request(caller: Caller, cost: int, *, writes: bool) -> None:
 
 
 def count_address(what: str, address: str) -> None:
-    """For requests that have no caller. Each kind is counted apart, so that none can lock the hall out of another."""
+    """Count a request that has no caller against its address. Each kind, `what`, has a count of its own."""
     if settings.RATE_LIMITS:
         _count(f"{what} from this address", network_of(address), settings.ADDRESS_RATE, 1)
 
 
 def count_idle_request(caller: Caller) -> None:
-    """A GraphQL request that ran no operation, being faulty or mere introspection, still took work."""
+    """Count a GraphQL request that ran no operation, such as a faulty query or introspection."""
     if settings.RATE_LIMITS:
         counters.add(_idle_key(caller), _MINUTE, 1, slack=math.ceil(settings.USER_RATE * _SLACK))
 
@@ -73,8 +73,8 @@ def _idle_key(caller: Caller) -> str:
     return _key(_IDLE, f"{caller.user_id} {caller.app_id}" if caller.is_authenticated else network_of(caller.address))
 
 
-def _count(name: str, key: str, most: int, cost: int) -> None:
-    _check(counters.add(_key(name, key), _MINUTE, min(cost, most), slack=math.ceil(most * _SLACK)), name, most)
+def _count(name: str, key: str, limit: int, cost: int) -> None:
+    _check(counters.add(_key(name, key), _MINUTE, min(cost, limit), slack=math.ceil(limit * _SLACK)), name, limit)
 
 
 def _key(name: str, key: str) -> str:
@@ -82,8 +82,8 @@ def _key(name: str, key: str) -> str:
     return "limit:" + hashlib.blake2b(f"{name}\n{key}".encode(errors="replace"), digest_size=16).hexdigest()
 
 
-def _check(counter: RateCounter, name: str, most: int) -> None:
-    if counter.count > most:
+def _check(counter: RateCounter, name: str, limit: int) -> None:
+    if counter.count > limit:
         wait = max(1, math.ceil(counter.seconds_left))
-        detail = f"Over the limit for {name}: {most:,} in {counter.seconds:,} seconds. Try again in {wait:,} seconds."
+        detail = f"Over the limit for {name}: {limit:,} in {counter.seconds:,} seconds. Try again in {wait:,} seconds."
         raise Refusal(Code.RATE_LIMITED, detail, retry_after=wait)

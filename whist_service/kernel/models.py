@@ -14,7 +14,7 @@ class OutboxMessage(models.Model):
 
 
 class IdempotentRequest(models.Model):
-    """A request that came with an `Idempotency-Key`, which is not stored, and without which nothing here is legible."""
+    """The answer to a request with an `Idempotency-Key`. It is encrypted with that key, which is not stored."""
 
     digest = models.CharField(primary_key=True, max_length=64)
     sealed = models.TextField()

@@ -1,4 +1,4 @@
-"""What a player is told, whichever app it comes from. Streams, webhooks and push all carry these."""
+"""Notices tell a player that something happened. Streams, webhooks and push all carry them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
@@ -24,7 +24,7 @@ class NoticeKind(StrEnum):
 
 
 class Notice(Struct, frozen=True):
-    """It holds ids and no card or name, so it is safe wherever it goes."""
+    """Something that a player is told. It holds ids but no card or name, so it is safe wherever it goes."""
 
     kind: NoticeKind
     user_id: str
@@ -47,7 +47,7 @@ _sources: list[Source] = []
 
 
 def send(notices: Sequence[Notice]) -> None:
-    """Call it inside the transaction that made them true."""
+    """Send notices to the outbox and to streams. Call it inside the transaction that makes them true."""
     topic.send(notices)
     transaction.on_commit(lambda: announce(notices), robust=True)
 
@@ -58,7 +58,7 @@ def announce(notices: Iterable[Notice]) -> None:
 
 
 def outdate(user_ids: Iterable[str]) -> None:
-    """Once this transaction commits, these players' streams look again at what is waiting."""
+    """Have these players' streams reload what is waiting, once this transaction commits."""
     for user_id in set(user_ids):
         transaction.on_commit(partial(pubsub.publish, channel_of(user_id), OUTDATED))
 

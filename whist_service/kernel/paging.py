@@ -30,7 +30,7 @@ class Page(Struct, Generic[Item], frozen=True):
 def paginate(
     rows: QuerySet[Row], order: str, cursor: str | None, limit: int, show: Callable[[Row], Item]
 ) -> Page[Item]:
-    """`order` names one field that is never null, with `-` for descending. The primary key breaks ties."""
+    """Return one page of rows. `order` names a field that is never null, and the primary key breaks ties."""
     field = order.removeprefix("-")
     sign, beyond = ("-", "lt") if order.startswith("-") else ("", "gt")
     rows = rows.order_by(order, f"{sign}pk")

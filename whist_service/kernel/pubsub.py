@@ -1,4 +1,4 @@
-"""Wake-ups between processes: through Redis, or in memory when embedded. Any of them may be lost."""
+"""Pub/sub between processes: through Redis, or in memory when embedded. Any message may be lost."""
 
 from collections.abc import Callable
 from functools import cache
@@ -16,7 +16,7 @@ local_listeners: list[Callable[[str, bytes], None]] = []
 
 
 def publish(channel: str, payload: bytes) -> None:
-    """Never blocks, and never fails."""
+    """Send a message to a channel's subscribers. This never blocks and never fails."""
     if settings.REDIS_URL:
         _sender.send((channel, payload))
     else:
@@ -32,7 +32,7 @@ def redis_client() -> redis.Redis:
 
 @cache
 def _connection() -> Any:
-    """The background_sender's own: a pipeline from the pool costs more than twice as much, at every move."""
+    """The sender thread's own connection. A pipeline from the pool would cost twice as much at every move."""
     return redis_client().connection_pool.make_connection()
 
 

@@ -1,4 +1,4 @@
-"""Counts within a window of time, shared between processes through Redis, but never waiting long for it."""
+"""Counters for the rate limits. Processes share them through Redis, but never wait long for it."""
 
 import threading
 import time
@@ -16,7 +16,7 @@ _MAX_WAIT_SECONDS = 0.1
 
 @dataclass(slots=True)
 class RateCounter:
-    """Its window opens with the first thing counted."""
+    """Counts requests in a fixed time window, which starts at the first request."""
 
     key: str
     seconds: int
@@ -31,7 +31,7 @@ class RateCounter:
 
 
 class RateCounters:
-    """Without Redis, or while it is down, each process counts for itself."""
+    """All of this process's counters. Without Redis, or while it is down, each process counts for itself."""
 
     def __init__(self) -> None:
         self._by_key: dict[str, RateCounter] = {}
@@ -40,7 +40,7 @@ class RateCounters:
         self._redis_is_responsive = True
 
     def add(self, key: str, seconds: int, amount: int, *, slack: int = 0) -> RateCounter:
-        """With `slack`, Redis hears once that much has gathered, and is not waited for."""
+        """Add to a counter. With `slack`, Redis is updated only when that much has gathered, and is not waited for."""
         with self._lock:
             counter = self._open(key, seconds)
             is_first = counter.count == 0

@@ -1,4 +1,4 @@
-"""The metrics that belong to the whole service and not to one process. They are read when Prometheus asks."""
+"""Metrics of the whole service, such as overdue turns. They are read from the database and Redis at each scrape."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta

@@ -49,7 +49,7 @@ class TextLines(JsonLines):
 
 
 class WrongHost(logging.Filter):
-    """Django gives a traceback, and advises a setting that operators don't have."""
+    """Shortens Django's DisallowedHost error to one line that names the variable to set."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         record.msg = "Refused a page for the host %r. It must be that of WHIST_PUBLIC_URL, and a proxy must keep it."
@@ -58,7 +58,7 @@ class WrongHost(logging.Filter):
 
 
 def _message_of(record: logging.LogRecord) -> str:
-    """Django names a failed request by its path, which may hold a secret. Its route holds none."""
+    """Return a record's message, with a failed request's route in place of its path, which may hold a secret."""
     request = getattr(record, "request", None)
     if request is None or not hasattr(request, "resolver_match"):
         return record.getMessage()

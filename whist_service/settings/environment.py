@@ -31,7 +31,7 @@ def days(name: str, default: int) -> int:
 
 
 def url(name: str, schemes: Collection[str], form: str, *, path: str, needs_host: bool = True) -> str:
-    """`path` is a pattern. The message never quotes the value, which may hold a password."""
+    """Read a URL whose path matches the pattern `path`. An error never quotes the value, which may hold a password."""
     if not (value := text(name)):
         return ""
     with suppress(ValueError):
@@ -87,7 +87,7 @@ def generated_secret_key() -> str:
 
 
 def _write_new_key(path: Path) -> None:
-    """Linked into place whole, so that processes that start together all read the same key."""
+    """Create the key file atomically, so that processes that start together all read the same key."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
         draft.write(secrets.token_urlsafe(64))
         draft.flush()

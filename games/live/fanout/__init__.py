@@ -1,1 +1,1 @@
-"""From one wake-up to every reader in this process, whatever its transport. All of it runs on the event loop."""
+"""Passes each pub/sub message to every reader in this process. All of it runs on the event loop."""

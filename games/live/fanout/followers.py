@@ -1,4 +1,4 @@
-"""One open stream, whatever it follows and however it is sent."""
+"""The base class of every open stream, subscription and long-poll."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -13,7 +13,7 @@ _TOO_SLOW = "This reader fell too far behind. Connect again, after the last `seq
 
 
 class Follower:
-    """Its transport pulls from it, so nothing is rendered for a reader who is not reading."""
+    """One open stream. Its transport pulls messages from it, so nothing is rendered for a reader who is stuck."""
 
     is_stream = True
     """False for a long-poll, whose end is no sign that its caller is leaving."""
@@ -25,15 +25,15 @@ class Follower:
         self.on_end: list[Callable[[], object]] = []
         self._loop = asyncio.get_running_loop()
         self.opened_at = self._loop.time()
-        self._news = asyncio.Event()
+        self._woken = asyncio.Event()
         self._heartbeat_is_due = False
         self._timer: asyncio.TimerHandle | None = None
 
     def wake(self) -> None:
-        self._news.set()
+        self._woken.set()
 
     def end(self, why: Refusal) -> None:
-        """Free all that it holds. Its transport then tells the reader why, if the reader still listens."""
+        """End the stream and free what it holds. Its transport then tells the reader why."""
         if self.ended is None:
             self.ended = why
             if self._timer:
@@ -46,14 +46,14 @@ class Follower:
         self.end(Refusal(Code.UNAVAILABLE, "This server is stopping. Connect again.", retry_after=1))
 
     async def wait(self) -> None:
-        """Until there may be something to send. Raises why the stream has ended, once it has."""
-        await self._news.wait()
-        self._news.clear()
+        """Wait until there may be something to send. Once the stream has ended, raises the reason."""
+        await self._woken.wait()
+        self._woken.clear()
         self._require_open()
 
     @asynccontextmanager
     async def timeout_after_end(self, seconds: float) -> AsyncIterator[None]:
-        """A write to a reader who has stopped reading never returns. This raises `TimeoutError` in its place."""
+        """Raise `TimeoutError` `seconds` after the stream ends, since a write to a stuck reader never returns."""
         async with asyncio.timeout(seconds if self.ended else None) as deadline:
 
             def hurry() -> None:
@@ -75,12 +75,12 @@ class Follower:
         self.was_too_slow = True
         self.end(Refusal(Code.UNAVAILABLE, _TOO_SLOW, retry_after=1))
 
-    def _beat(self) -> None:
+    def _schedule_heartbeat(self) -> None:
         if self._heartbeat_is_due:  # The last one has not even been taken.
             self._drop_as_too_slow()
         elif self.ended is None:
             self._heartbeat_is_due = True
-            self._timer = self._loop.call_later(HEARTBEAT_SECONDS, self._beat)
+            self._timer = self._loop.call_later(HEARTBEAT_SECONDS, self._schedule_heartbeat)
             self.wake()
 
     def _take_heartbeat(self) -> bool:

@@ -1,4 +1,4 @@
-"""Every open stream of this process: how many a user may have, and whether their credentials still hold."""
+"""Tracks this process's open streams: it limits them for each user, and ends those whose tokens are revoked."""
 
 import asyncio
 import logging
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 MAX_STREAMS_PER_USER = 50
 REPLACEABLE_AFTER_SECONDS = 120
-SECONDS_BETWEEN_POLLS = 1.0
+POLL_SECONDS = 1.0
 _CHECK_BATCH_SIZE = 500
 
 
@@ -39,13 +39,13 @@ class Hub:
         self.watches = Watches(self._wakeups)
         self.players = Players(self._wakeups)
         self._followers: dict[str, list[Follower]] = {}
-        self._suspects: set[str] = set()
+        self._revoked_users: set[str] = set()
         self._unchecked: list[str] = []
         self._revoked = asyncio.Event()
         stopping.closers.append(self._close_all)
-        self._wakeups.listen(CREDENTIALS_CHANNEL, self._hear_revocation)
+        self._wakeups.listen(CREDENTIALS_CHANNEL, self._on_revocation)
         polls = (self.watches.poll, self._poll_presence, self.players.poll, self._poll_credentials)
-        work = [self._wakeups.run(), self._check_suspects(), *map(_repeat, polls)]
+        work = [self._wakeups.run(), self._check_revoked(), *map(_repeat, polls)]
         # Empty contexts, so that their log lines carry no request's id.
         self._tasks = [asyncio.create_task(each, context=Context()) for each in work]
 
@@ -60,15 +60,15 @@ class Hub:
             follower.close()
 
     def add(self, follower: Follower) -> None:
-        """It is counted until it ends."""
+        """Track a stream until it ends. Raises if its user has too many."""
         user_id = follower.caller.user_id
-        self._make_room_for(follower)
+        self._enforce_limit(follower)
         self._followers.setdefault(user_id, []).append(follower)
         presence.hold(user_id)
         metrics.streams.inc()
         follower.on_end.append(partial(self._remove, follower))
 
-    def _make_room_for(self, follower: Follower) -> None:
+    def _enforce_limit(self, follower: Follower) -> None:
         others = self._followers.get(follower.caller.user_id, [])
         if len(others) < MAX_STREAMS_PER_USER or not settings.RATE_LIMITS:
             return
@@ -92,19 +92,19 @@ class Hub:
             await pools.live.run(presence.store_leases)
         await self.watches.poll_presence()
 
-    def _hear_revocation(self, payload: bytes) -> None:
+    def _on_revocation(self, payload: bytes) -> None:
         if (user_id := msgspec.json.decode(payload, type=str)) in self._followers:
-            self._suspects.add(user_id)
+            self._revoked_users.add(user_id)
             self._revoked.set()
 
-    async def _check_suspects(self) -> None:
+    async def _check_revoked(self) -> None:
         while await self._revoked.wait():
             self._revoked.clear()
-            suspects, self._suspects = list(self._suspects), set()
-            await _survive(self._check(suspects))
+            user_ids, self._revoked_users = list(self._revoked_users), set()
+            await _log_errors(self._check(user_ids))
 
     async def _poll_credentials(self) -> None:
-        """A token may expire, and word of a revocation may be lost."""
+        """Check the next batch of tokens, since one may have expired or its revocation may have been lost."""
         self._unchecked = self._unchecked or list(self._followers)
         batch, self._unchecked = self._unchecked[:_CHECK_BATCH_SIZE], self._unchecked[_CHECK_BATCH_SIZE:]
         await self._check(batch)
@@ -120,11 +120,11 @@ class Hub:
 
 async def _repeat(poll: Callable[[], Awaitable[None]]) -> None:
     while True:
-        await asyncio.sleep(SECONDS_BETWEEN_POLLS)
-        await _survive(poll())
+        await asyncio.sleep(POLL_SECONDS)
+        await _log_errors(poll())
 
 
-async def _survive(work: Awaitable[None]) -> None:
+async def _log_errors(work: Awaitable[None]) -> None:
     try:
         await work
     except Refusal as outage:

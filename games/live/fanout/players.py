@@ -1,4 +1,4 @@
-"""One player's notices, across all their tables."""
+"""Streams of one player's notices, across all their tables."""
 
 import time
 from collections import deque
@@ -30,7 +30,7 @@ def waiting_for(user_id: str) -> Waiting:
 
 
 class PlayerStream(Follower):
-    """Notices have no log. Where one may have been lost, a new snapshot says what is waiting."""
+    """A stream of notices. They have no log, so if one may have been lost it sends a new snapshot."""
 
     def __init__(self, players: "Players", caller: Caller) -> None:
         super().__init__(caller)
@@ -41,7 +41,7 @@ class PlayerStream(Follower):
         self._recent: deque[Notice] = deque(maxlen=_REMEMBERED)
         self._shown: set[Notice] | None = None
 
-    def hear(self, notice: Notice) -> None:
+    def on_notice(self, notice: Notice) -> None:
         if notice not in self._recent:
             self._recent.append(notice)
             self._unread.append(("notice", notice))
@@ -57,8 +57,8 @@ class PlayerStream(Follower):
         self._unread[:0] = await self._snapshot()
 
     async def batches(self) -> AsyncIterator[list[Message]]:
-        """Each is all that there is to send, for one write. It ends only by raising why."""
-        self._beat()
+        """Yield all that there is to send, one write at a time. It ends only by raising the reason."""
+        self._schedule_heartbeat()
         while True:
             await self.wait()
             batch, self._unread = self._unread, []
@@ -73,7 +73,7 @@ class PlayerStream(Follower):
                 yield batch
 
     async def _snapshot(self) -> list[Message]:
-        """Nothing, where the last one still holds."""
+        """Load what is waiting for the player. Returns no message if the last snapshot still holds."""
         waiting = await self._players.load(self.caller.user_id)
         self._require_open()
         before, self._shown = self._shown, {replace(notice, at=_ANY_TIME) for notice in waiting.notices}
@@ -92,32 +92,32 @@ class Players:
         user_id = stream.caller.user_id
         self._streams.setdefault(user_id, []).append(stream)
         self._by_last_check[stream] = None
-        self._wakeups.listen(notices.channel_of(user_id), partial(self._hear, user_id))
+        self._wakeups.listen(notices.channel_of(user_id), partial(self._on_message, user_id))
         stream.on_end.append(partial(self._leave, stream))
 
     async def load(self, user_id: str) -> Waiting:
-        await self._wakeups.until_heard(notices.channel_of(user_id))
+        await self._wakeups.until_subscribed(notices.channel_of(user_id))
         return await pools.live.run(waiting_for, user_id)
 
     async def poll(self) -> None:
-        """Each check costs several queries, so few are made unless Redis has been away."""
+        """Have some streams reload their snapshots: a few as a routine, and many after Redis has been down."""
         now = time.monotonic()
         for count, stream in enumerate(list(islice(self._by_last_check, _CHECK_BATCH_SIZE_AFTER_OUTAGE))):
             is_routine = count < _CHECK_BATCH_SIZE and now > stream.checked_at + SECONDS_BETWEEN_CHECKS
-            if is_routine or not self._wakeups.unbroken_since(stream.checked_at):
+            if is_routine or not self._wakeups.connected_since(stream.checked_at):
                 self._check(stream)
 
     def _check(self, stream: PlayerStream) -> None:
         self._by_last_check[stream] = self._by_last_check.pop(stream)
         stream.check_again()
 
-    def _hear(self, user_id: str, payload: bytes) -> None:
+    def _on_message(self, user_id: str, payload: bytes) -> None:
         notice = None if payload == notices.OUTDATED else _notices.decode(payload)
         for stream in tuple(self._streams[user_id]):
             if notice is None:
                 self._check(stream)
             else:
-                stream.hear(notice)
+                stream.on_notice(notice)
 
     def _leave(self, stream: PlayerStream) -> None:
         user_id = stream.caller.user_id

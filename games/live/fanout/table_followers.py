@@ -1,4 +1,4 @@
-"""One reader of one table: every event once and in order, each through the views."""
+"""Streams and long-polls of one table. Each reader gets every event once, in order, through the views."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from games.live import presence
-from games.live.chat import Said
+from games.live.chat import ChatMessage
 from games.live.fanout.followers import MAX_UNREAD, Follower
 from games.live.fanout.hub import Hub
 from games.live.messages import Heartbeat, Message, Presence, TurnAnnouncement
@@ -25,6 +25,8 @@ _MOVES = (CardPlayed, TrickWon, BidMade, ContractSet)
 
 
 class TableFollower(Follower):
+    """Follows one table for one reader."""
+
     _table: Table
     """As of the last event that was taken."""
     _reader: Reader
@@ -37,18 +39,19 @@ class TableFollower(Follower):
         self._newest: Table | None = None
         self._unread: list[LoggedEvent] = []
 
-    def hear_change(self, table: Table, events: list[LoggedEvent]) -> None:
+    def on_change(self, table: Table, events: list[LoggedEvent]) -> None:
+        """Queue a new version of the table and its events, and wake the transport."""
         self._newest = table
         self._unread += events
         if len(self._unread) > MAX_UNREAD:
             self._drop_as_too_slow()
         self.wake()
 
-    def hear_chat(self, said: Said) -> None:
-        """Only a stream carries chat."""
+    def on_chat(self, message: ChatMessage) -> None:
+        """Ignore chat, which only a stream carries."""
 
     async def open(self, after: int, field: str = "after") -> None:
-        """Raises whatever keeps this caller from following, before anything is sent."""
+        """Load the table, and raise if this caller may not follow it. Call it before anything is sent."""
         self._move_to(await self._hub.watches.load(self._watch))
         selectors.require_in_log(self._table, after, field)
         self._after = after
@@ -57,13 +60,13 @@ class TableFollower(Follower):
         # A seat may change hands, so who the reader is must be asked anew of each version.
         self._table, self._reader = table, access.reader_of(table, self.caller.user_id)
 
-    async def _read_back(self, after: int) -> EventPage:
+    async def _read_page(self, after: int) -> EventPage:
         page = await pools.live.run(selectors.events_after, self._table, self._reader, after)
         self._require_open()
         return page
 
     async def _advance(self) -> list[LoggedEvent]:
-        """Move to the newest version heard of, and return the events on the way there."""
+        """Move to the newest known version, and return the events up to it. Fills a gap from the log."""
         table, heard, self._newest, self._unread = self._newest, self._unread, None, []
         if table is None or table.version <= self._table.version:
             return []
@@ -80,9 +83,9 @@ class LongPoll(TableFollower):
     is_stream = False
 
     async def page(self, seconds: float) -> EventPage:
-        """What there is already; or else the next events, unless the time is up first."""
+        """Return the events that are there already, or wait up to `seconds` for the next."""
         if self._after < self._table.state.seq:
-            return await self._read_back(self._after)
+            return await self._read_page(self._after)
         events: list[LoggedEvent] = []
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
@@ -100,16 +103,16 @@ class TableStream(TableFollower):
         self._presence: Presence | None = None
         self._presence_from: set[str] | None = None
 
-    def hear_chat(self, said: Said) -> None:
-        if self.caller.user_id not in said.unheard_by:
-            self._chat.append(("chat", said.line))
+    def on_chat(self, message: ChatMessage) -> None:
+        if self.caller.user_id not in message.unheard_by:
+            self._chat.append(("chat", message.line))
             if len(self._chat) > MAX_UNREAD:
                 self._drop_as_too_slow()
             self.wake()
 
     async def batches(self) -> AsyncIterator[list[Message]]:
-        """Each is all that there is to send, for one write. It ends only by raising why."""
-        self._beat()
+        """Yield all that there is to send, one write at a time. It ends only by raising the reason."""
+        self._schedule_heartbeat()
         yield [("snapshot", view_table(self._table, self._reader))]
         while self._after < self._table.state.seq:
             yield await self._replay()
@@ -121,7 +124,7 @@ class TableStream(TableFollower):
                 yield batch
 
     async def _replay(self) -> list[Message]:
-        page = await self._read_back(self._after)
+        page = await self._read_page(self._after)
         self._after = page.events[-1].seq
         return [("event", event) for event in page.events]
 
@@ -145,7 +148,7 @@ class TableStream(TableFollower):
         return [("turn", TurnAnnouncement(state.seq, turn.number, turn.seat, turn.kind, turn.deadline, legal, now))]
 
     def _non_log_messages(self) -> list[Message]:
-        """What is not in the log."""
+        """Take the chat, presence and heartbeat messages that are due."""
         batch, self._chat = [] if self._reader.blind else self._chat, []
         if self._watch.connected is not self._presence_from:
             self._presence_from = self._watch.connected

@@ -1,4 +1,4 @@
-"""The listening end of `kernel.pubsub`. Any wake-up may be lost, so whoever listens also polls."""
+"""The subscribing end of `kernel.pubsub`. Any message may be lost, so every listener also polls the database."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ _SECONDS_TO_SUBSCRIBE = 0.25
 
 
 class Wakeups:
-    """Embedded: they come from this process's own threads."""
+    """Receives what this process's own threads publish, when the service is embedded."""
 
     def __init__(self) -> None:
         self._handlers: dict[str, Callable[[bytes], None]] = {}
@@ -32,10 +32,10 @@ class Wakeups:
     def forget(self, channel: str) -> None:
         del self._handlers[channel]
 
-    async def until_heard(self, channel: str) -> None:
-        """Wait, briefly, until what is published from now on will arrive."""
+    async def until_subscribed(self, channel: str) -> None:
+        """Wait briefly for the subscription to a channel to take effect."""
 
-    def unbroken_since(self, moment: float) -> bool:
+    def connected_since(self, moment: float) -> bool:
         return True
 
     async def run(self) -> None:
@@ -60,7 +60,7 @@ class Wakeups:
 
 
 class RedisWakeups(Wakeups):
-    """One connection, subscribed to only the channels that this process has readers for."""
+    """Receives from Redis, on one connection, only the channels that this process has readers for."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,20 +68,20 @@ class RedisWakeups(Wakeups):
         self._to_subscribe: list[str] = []
         self._wanted = asyncio.Event()
         self._up_since: float | None = None
-        self._last_heard = 0.0
+        self._last_received = 0.0
 
     def listen(self, channel: str, handler: Callable[[bytes], None]) -> None:
         super().listen(channel, handler)
         if self._up_since is not None and channel not in self._subscriptions:
             self._want(channel)
 
-    async def until_heard(self, channel: str) -> None:
+    async def until_subscribed(self, channel: str) -> None:
         if (confirmed := self._subscriptions.get(channel)) and not confirmed.is_set():
             with suppress(TimeoutError):
                 async with asyncio.timeout(_SECONDS_TO_SUBSCRIBE):
                     await confirmed.wait()
 
-    def unbroken_since(self, moment: float) -> bool:
+    def connected_since(self, moment: float) -> bool:
         return self._up_since is not None and self._up_since < moment
 
     async def run(self) -> None:
@@ -89,7 +89,7 @@ class RedisWakeups(Wakeups):
         while True:
             connection = pool.make_connection()  # type: ignore[no-untyped-call]
             try:
-                await self._converse(connection)
+                await self._listen_until_failure(connection)
             except Exception as error:
                 if self._up_since is not None:
                     cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
@@ -99,17 +99,17 @@ class RedisWakeups(Wakeups):
                 await connection.disconnect(nowait=True)
             await asyncio.sleep(_SECONDS_BEFORE_RECONNECTING)
 
-    async def _converse(self, connection: Any) -> None:
+    async def _listen_until_failure(self, connection: Any) -> None:
         async with asyncio.timeout(_SILENT_SECONDS):
             await connection.send_command("PING")
             await connection.read_response()
-        self._up_since = self._last_heard = time.monotonic()
+        self._up_since = self._last_received = time.monotonic()
         for channel in self._handlers:
             self._want(channel)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._read(connection))
             tasks.create_task(self._subscribe(connection))
-            await self._tend(connection)
+            await self._keep_alive(connection)
 
     def _want(self, channel: str) -> None:
         self._subscriptions[channel] = asyncio.Event()
@@ -119,7 +119,7 @@ class RedisWakeups(Wakeups):
     async def _read(self, connection: Any) -> None:
         while True:
             kind, *parts = await connection.read_response()
-            self._last_heard = time.monotonic()
+            self._last_received = time.monotonic()
             if kind == b"message":
                 self._dispatch(parts[0].decode(), parts[1])
             elif kind == b"subscribe" and (confirmed := self._subscriptions.get(parts[0].decode())):
@@ -132,9 +132,9 @@ class RedisWakeups(Wakeups):
             if channels:
                 await connection.send_command("SUBSCRIBE", *channels)
 
-    async def _tend(self, connection: Any) -> None:
-        """Notice a Redis that hangs. Leave channels only now and then: a long-poll is back for its own at once."""
-        while time.monotonic() < self._last_heard + _SILENT_SECONDS:
+    async def _keep_alive(self, connection: Any) -> None:
+        """Ping Redis until it stops answering. Unsubscribes only now and then, as a long-poll soon comes back."""
+        while time.monotonic() < self._last_received + _SILENT_SECONDS:
             async with asyncio.timeout(_SILENT_SECONDS):
                 if idle := self._subscriptions.keys() - self._handlers.keys():
                     for channel in idle:

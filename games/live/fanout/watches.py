@@ -1,4 +1,4 @@
-"""The tables that this process has readers for. Each wake-up is decoded once, and shared."""
+"""The tables that this process has readers for. Each pub/sub message is decoded once, for all of them."""
 
 import asyncio
 from typing import Protocol
@@ -15,18 +15,18 @@ from whist_service.kernel import pools
 from whist_service.kernel.errors import Refusal
 
 _LOAD_BATCH_SIZE = 200
-_lines = msgspec.json.Decoder(chat.Said)
+_lines = msgspec.json.Decoder(chat.ChatMessage)
 
 
 class Watcher(Protocol):
-    def hear_change(self, table: Table, events: list[LoggedEvent]) -> None: ...
-    def hear_chat(self, said: chat.Said) -> None: ...
+    def on_change(self, table: Table, events: list[LoggedEvent]) -> None: ...
+    def on_chat(self, message: chat.ChatMessage) -> None: ...
     def wake(self) -> None: ...
     def end(self, why: Refusal) -> None: ...
 
 
 class Watch:
-    """Passes on each version of a table at most once, and in order. A watcher fills any gap from the log."""
+    """Passes each version of one table to its readers, at most once and in order."""
 
     def __init__(self, table_id: str) -> None:
         self.table_id = table_id
@@ -36,20 +36,20 @@ class Watch:
         self.connected: set[str] = set()
         self._last_read: tuple[tuple[int, int], asyncio.Task[list[LoggedEvent]]] | None = None
 
-    def hear_change(self, payload: bytes) -> None:
+    def on_change(self, payload: bytes) -> None:
         change = announcements.read(payload)
         self.offer(change.table, change.events)
 
-    def hear_chat(self, payload: bytes) -> None:
-        said = _lines.decode(payload)
+    def on_chat(self, payload: bytes) -> None:
+        message = _lines.decode(payload)
         for watcher in self.watchers:
-            watcher.hear_chat(said)
+            watcher.on_chat(message)
 
     def offer(self, table: Table, events: list[LoggedEvent]) -> None:
         if table.version > self.version:
             self.version, self.user_ids = table.version, table.user_ids
             for watcher in self.watchers:
-                watcher.hear_change(table, events)
+                watcher.on_change(table, events)
 
     def set_connected(self, user_ids: set[str]) -> None:
         if user_ids != self.connected:
@@ -58,7 +58,7 @@ class Watch:
                 watcher.wake()
 
     async def read_log(self, after: int, through: int) -> list[LoggedEvent]:
-        """A lost wake-up leaves every watcher with the same gap, so they share one read."""
+        """Read a gap in the events. A lost message leaves every reader with the same gap, so they share one read."""
         if self._last_read is None or self._last_read[0] != (after, through) or self._last_read[1].done():
             reading = asyncio.create_task(pools.live.run(store.read_log, self.table_id, after, through))
             self._last_read = (after, through), reading
@@ -73,8 +73,8 @@ class Watches:
     def join(self, table_id: str, watcher: Watcher) -> Watch:
         if (watch := self._watches.get(table_id)) is None:
             watch = self._watches[table_id] = Watch(table_id)
-            self._wakeups.listen(chat.channel_of(table_id), watch.hear_chat)
-            self._wakeups.listen(announcements.channel_of(table_id), watch.hear_change)
+            self._wakeups.listen(chat.channel_of(table_id), watch.on_chat)
+            self._wakeups.listen(announcements.channel_of(table_id), watch.on_change)
         watch.watchers += (watcher,)
         return watch
 
@@ -86,8 +86,8 @@ class Watches:
             self._wakeups.forget(announcements.channel_of(watch.table_id))
 
     async def load(self, watch: Watch) -> Table:
-        """The table as it is now. Whoever has joined will hear of every later version."""
-        await self._wakeups.until_heard(announcements.channel_of(watch.table_id))
+        """Load the table as it is now. A reader who has joined is then told of every later version."""
+        await self._wakeups.until_subscribed(announcements.channel_of(watch.table_id))
         table, connected = await pools.live.run(_load_with_presence, watch.table_id)
         if not watch.version:
             watch.offer(table, [])
@@ -95,7 +95,7 @@ class Watches:
         return table
 
     async def poll(self) -> None:
-        """Make up for lost wake-ups."""
+        """Reload the tables that have changed, in case a pub/sub message was lost."""
         versions = {table_id: watch.version for table_id, watch in self._watches.items() if watch.version}
         changed = await pools.live.run(changed_tables, versions) if versions else []
         for start in range(0, len(changed), _LOAD_BATCH_SIZE):

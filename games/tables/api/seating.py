@@ -56,7 +56,7 @@ def join_table(
 
 @operation("POST", "/tables/{table_id}/bots", Scope.PLAY)
 def add_bots(caller: Caller, table_id: Id, level: BotLevel = BotLevel.CLUB, seat: Seat | None = None) -> TableView:
-    """Seat a bot; without `seat`, one in every empty seat. For the table's maker."""
+    """Seat a bot. Without `seat`, bots fill every empty seat. Only the host may."""
     return view_for(seating.add_bots(table_id=table_id, user_id=caller.user_id, level=level, seat=seat), caller.user_id)
 
 
@@ -64,24 +64,24 @@ def add_bots(caller: Caller, table_id: Id, level: BotLevel = BotLevel.CLUB, seat
 def leave_table(caller: Caller, table_id: Id) -> None:
     """Give up my seat before the start.
 
-    If I made the table, the next player takes it over. With no player left, it is abandoned.
+    If I am the host, the next player becomes host. With no player left, it is abandoned.
     """
     seating.leave(table_id=table_id, user_id=caller.user_id)
 
 
 @operation("POST", "/tables/{table_id}/seat", Scope.PLAY)
 def change_seat(caller: Caller, table_id: Id, seat: Seat) -> TableView:
-    """Move before the start: to an empty seat or a bot's, or as the maker to anyone's."""
+    """Move to an empty seat or a bot's, before the start. The host may also swap with a player."""
     return view_for(seating.change_seat(table_id=table_id, user_id=caller.user_id, seat=seat), caller.user_id)
 
 
 @operation("POST", "/tables/{table_id}/remove", Scope.PLAY)
 def remove_player(caller: Caller, table_id: Id, seat: Seat) -> TableView:
-    """Remove a player or a bot before the start. For the table's maker."""
+    """Remove a player or a bot before the start. Only the host may."""
     return view_for(seating.remove(table_id=table_id, user_id=caller.user_id, seat=seat), caller.user_id)
 
 
 @operation("POST", "/tables/{table_id}/start", Scope.PLAY)
 def start_game(caller: Caller, table_id: Id, entropy: Entropy | None = None) -> TableView:
-    """Deal the first hand, once four are seated. For the table's maker."""
+    """Deal the first hand, once four are seated. Only the host may."""
     return view_for(seating.start(table_id=table_id, user_id=caller.user_id, entropy=entropy), caller.user_id)

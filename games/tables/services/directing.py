@@ -18,12 +18,12 @@ def abandon(*, table_id: str) -> Table:
 
 
 def forfeit(*, table_id: str, loser: Team) -> Table:
-    """Unlike an abandoned game, this one has a result, and is rated."""
+    """End the game as lost by one side. Unlike an abandoned game, it has a result and is rated."""
     return change(table_id, lambda table: table.with_events(play.forfeit(table.state, loser)))
 
 
 def mark_away(*, table_id: str, user_id: str) -> Table:
-    """A bot stands in at once, and the result is still the player's."""
+    """Have a bot stand in for a player at once. The result is still the player's."""
 
     def decide(table: Table) -> Table:
         seat = table.seat_of(user_id)
@@ -38,7 +38,7 @@ def set_paused(*, table_id: str, paused: bool) -> Table:
 
 
 def unseal(*, table_id: str, visibility: Visibility = Visibility.PUBLIC) -> Table:
-    """Every table has played these boards, so they may be seen."""
+    """Let spectators see the cards, now that every table has played these boards."""
     return change(table_id, lambda table: table.with_setup(sealed=False, visibility=visibility))
 
 
@@ -57,7 +57,7 @@ def substitute(*, table_id: str, seat: Seat, player: Player) -> Table:
 
 
 def refresh_player(*, table_id: str, user: User) -> Table:
-    """Only before the start: after it, a new name would be table talk."""
+    """Update a player's name at a table that has not started. Later, a new name could be table talk."""
 
     def decide(table: Table) -> Table:
         seat = table.seat_of(user.id)
@@ -69,7 +69,7 @@ def refresh_player(*, table_id: str, user: User) -> Table:
 
 
 def forget_player(*, table_id: str, user_id: str) -> Table:
-    """A game in progress goes on, with a bot standing in for the nameless seat."""
+    """Remove a deleted account from a table. A game in progress goes on, with a bot standing in."""
 
     def decide(table: Table) -> Table:
         seat, state = table.seat_of(user_id), table.state

@@ -37,7 +37,7 @@ def create_table(
     start: bool = False,
     entropy: str | None = None,
 ) -> Table:
-    """Make a table with these players seated. With `start`, all four are given and the first hand is dealt."""
+    """Make a table with these players seated, and `maker` as its host. `start` needs all four, and deals."""
     shoe = Shoe(secrets.token_bytes(32), tuple(deals))
     with rules_refusals():
         created = create(variant, rules or Rules(), shoe, break_ties=break_ties)
@@ -79,7 +79,7 @@ def join(
 
 def add_bots(*, table_id: str, user_id: str, level: BotLevel = BotLevel.CLUB, seat: Seat | None = None) -> Table:
     def decide(table: Table) -> Table:
-        access.require_maker(table, user_id)
+        access.require_host(table, user_id)
         if seat and table.state.chair(seat).level is level:
             return table
         for each in [seat] if seat else seating.empty_seats(table.state):
@@ -94,10 +94,10 @@ def leave(*, table_id: str, user_id: str) -> Table:
 
 
 def remove(*, table_id: str, user_id: str, seat: Seat) -> Table:
-    """The maker clears a seat. A removed player's invite code still works: blocking keeps one out."""
+    """Let the host clear a seat. The removed player's invite code still works: only a block keeps them out."""
 
     def decide(table: Table) -> Table:
-        if access.require_maker(table, user_id) is seat:
+        if access.require_host(table, user_id) is seat:
             raise invalid("seat", "it is your own. Leave the table instead.")
         return vacated(table, seat)
 
@@ -105,7 +105,7 @@ def remove(*, table_id: str, user_id: str, seat: Seat) -> Table:
 
 
 def change_seat(*, table_id: str, user_id: str, seat: Seat) -> Table:
-    """Anyone may take an empty seat or swap with a bot. Only the maker may swap with another player."""
+    """Move a player to an empty seat, or swap with a bot. Only the host may swap with another player."""
 
     def decide(table: Table) -> Table:
         held = access.require_seat(table, user_id)
@@ -120,7 +120,7 @@ def change_seat(*, table_id: str, user_id: str, seat: Seat) -> Table:
 
 def start(*, table_id: str, user_id: str, entropy: str | None = None) -> Table:
     def decide(table: Table) -> Table:
-        access.require_maker(table, user_id)
+        access.require_host(table, user_id)
         if _has_started(table):
             return table
         return table.with_events(play.start(table.state, table.shoe, entropy))
@@ -129,7 +129,7 @@ def start(*, table_id: str, user_id: str, entropy: str | None = None) -> Table:
 
 
 def vacated(table: Table, seat: Seat) -> Table:
-    """The next player becomes the maker. A table with no player left is abandoned."""
+    """Return the table with this seat empty. The next player becomes host; with none left, it is abandoned."""
     leaver = table.occupant(seat)
     table = table.with_events(seating.stand(table.state, seat)).with_occupant(seat, None)
     remaining = [(each, occupant) for each in SEATS if (occupant := table.occupant(each))]

@@ -27,7 +27,7 @@ _UNTIL_SWEPT_AGAIN = timedelta(seconds=3)
 
 
 def take_due_turn(*, table_id: str) -> Table:
-    """Does nothing unless the table is due, so it may run twice, early or late."""
+    """Move for a bot, or for a player who is out of time. It checks first, so it may run twice or early."""
     return change(table_id, _decide)
 
 
@@ -42,7 +42,7 @@ def think(*, table_id: str, turn: int, queued_at: datetime) -> None:
 
 
 def effort_after(wait: timedelta) -> float:
-    """The longer the queue, the longer a job has waited, and the less it may think."""
+    """The share of full effort that the expert may use. The longer its job has waited, the less."""
     return _WAIT_AT_FULL_EFFORT / max(wait, _WAIT_AT_FULL_EFFORT)
 
 
@@ -88,5 +88,5 @@ def _decide(table: Table) -> Table:
 
 
 def _seed(table: Table) -> int:
-    """Unguessable during the game, and no clue to the cards."""
+    """The bot's random seed for this turn. It can't be guessed during the game, and tells nothing of the cards."""
     return int.from_bytes(hmac.digest(table.shoe.secret, f"bot:{table.state.turn}".encode(), "sha256")[:4])

@@ -58,7 +58,7 @@ def graphql_type(kind: info.Type, field_name: str, *, is_input: bool) -> Any:
 
 
 def input_path(path: str) -> str:
-    """A path such as `rules.trump_order` as GraphQL spells it. Inside a JSON scalar, keys stay as they were sent."""
+    """Spell a path such as `rules.trump_order` in camelCase. Inside a JSON scalar, keys stay as they were sent."""
     name, dot, rest = path.partition(".")
     return to_camel_case(name) + dot + (rest if not rest or name in _json_inputs else input_path(rest))
 

@@ -20,7 +20,7 @@ _NAMED_FIELD = re.compile(r"Object (?P<fault>contains unknown|missing required) 
 
 
 def read_json(body: bytes) -> Any:
-    """No body at all counts as `{}`."""
+    """Decode a JSON body. An empty one counts as `{}`."""
     try:
         return msgspec.json.decode(body.removeprefix(codecs.BOM_UTF8)) if body.strip() else {}
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

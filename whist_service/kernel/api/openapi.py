@@ -16,9 +16,9 @@ _FIRST_TAGS = ("auth", "tables", "me")
 _INTRODUCTION = """Classic and Norwegian whist, as a service.
 
 To play: `POST /auth/guest`, press **Authorize** and paste the token, then make a table, add bots and start it.
-Every refusal is an RFC 9457 problem with a stable `code`. All of this is in GraphQL too, at `/graphql`."""
+Every error is an RFC 9457 problem document with a stable `code`. All of this is in GraphQL too, at `/graphql`."""
 
-_TOKENS = "A sign-in, an API key, or an OAuth 2 access token: see `/.well-known/oauth-authorization-server`."
+_TOKENS = "A session token, an API key, or an OAuth 2 access token: see `/.well-known/oauth-authorization-server`."
 
 
 def document() -> Json:
@@ -102,7 +102,7 @@ def _idempotency_key(operation: Operation) -> Json:
 
 
 def _never_null(schema: Json) -> Json:
-    """A query string has no null: an optional parameter is left out instead."""
+    """Remove null from a parameter's schema, since a query string can't hold one."""
     if {"type": "null"} not in schema.get("anyOf", []):
         return schema
     (kind,) = (option for option in schema["anyOf"] if option != {"type": "null"})
