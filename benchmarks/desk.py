@@ -41,13 +41,13 @@ def main() -> None:
         session, hall, online = service.run("shell", "-c", "from benchmarks.desk import seed; seed()").stdout.split()[
             -3:
         ]
-        desk = "/admin/tournaments/tournament"
+        admin = "/admin/tournaments/tournament"
         pages = {
-            f"the tournament's page, in round {ROUNDS}": f"{desk}/{hall}/change/",
-            f"the tournament's page, with {PAIRS // 2} tables online": f"{desk}/{online}/change/",
-            "entrants": f"{desk}/{hall}/entrants/",
-            "standings and prizes": f"{desk}/{hall}/standings/",
-            "the score sheet": f"{desk}/{hall}/rounds/{ROUNDS}/scores/",
+            f"the tournament's page, in round {ROUNDS}": f"{admin}/{hall}/change/",
+            f"the tournament's page, with {PAIRS // 2} tables online": f"{admin}/{online}/change/",
+            "entrants": f"{admin}/{hall}/entrants/",
+            "standings and prizes": f"{admin}/{hall}/standings/",
+            "the score sheet": f"{admin}/{hall}/rounds/{ROUNDS}/scores/",
             "the projector page, drawn once and then kept": f"/room/{hall}/",
         }
         print(f"Target: the tournament's page opens within {TARGET_SECONDS} s.\n")

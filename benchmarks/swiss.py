@@ -44,11 +44,11 @@ def slowest_matching(pairs: int) -> float:
         began = time.perf_counter()
         pairing = Swiss().pair(plan, field, history)
         slowest = max(slowest, time.perf_counter() - began)
-        hands = ([tricks(random), tricks(random)] for _ in pairing.meetings)
+        hands = ([tricks(random), tricks(random)] for _ in pairing.matches)
         outcomes = (Outcome(tuple(HandScore(each, over_book(each)) for each in two)) for two in hands)
-        meetings = [replace(m, outcome=outcome) for m, outcome in zip(pairing.meetings, outcomes, strict=True)]
-        history.append(replace(pairing, meetings=tuple(meetings)))
-    met = [frozenset(meeting.ns + meeting.ew) for pairing in history for meeting in pairing.meetings]
+        matches = [replace(m, outcome=outcome) for m, outcome in zip(pairing.matches, outcomes, strict=True)]
+        history.append(replace(pairing, meetings=tuple(matches)))
+    met = [frozenset(match.ns + match.ew) for pairing in history for match in pairing.matches]
     assert len(set(met)) == LATE_ROUND * (pairs // 2), "a rematch, or a pair left out"
     return slowest
 

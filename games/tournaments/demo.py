@@ -36,7 +36,7 @@ _SWISS = {
 
 
 def example_tournaments() -> list[Tournament]:
-    """A finished one and a running one. Those that are still there are not made again."""
+    """Return a finished and a running example, creating whichever is missing."""
     finished = Tournament.objects.filter(name=_DRIVE["name"], status=TournamentStatus.FINISHED).first()
     running = Tournament.objects.filter(name=_SWISS["name"], status=TournamentStatus.RUNNING).first()
     return [finished or _finished_drive(), running or _running_swiss()]
@@ -64,7 +64,7 @@ def _finished_drive() -> Tournament:
 
 
 def _running_swiss() -> Tournament:
-    """Its first round is played here and now. The service plays the rest, slowly enough to watch."""
+    """Create an online Swiss and play its first round. The worker plays the rest, slowly enough to watch."""
     swiss = setup.create_tournament(by=None, settings=_SWISS)
     entries.add_bots(tournament_id=swiss.pk, by=None, count=8)
     for player, name in zip(Player.objects.filter(entry__tournament=swiss), _FIRST_NAMES.split(), strict=False):

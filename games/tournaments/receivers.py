@@ -1,4 +1,4 @@
-"""What tournaments do when an account is deleted or exported, and what they have waiting for a player."""
+"""Tournaments' part in deleting and exporting an account, and in a player's pending notices."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from accounts import signals
 from accounts.models import User
 from games.tournaments.models import AuditEntry, Player, Tournament
-from games.tournaments.selectors.waiting import rounds_in_play
+from games.tournaments.selectors.notices import rounds_in_play
 from games.tournaments.services import erasure
 from whist_service.kernel import notices
 

@@ -122,7 +122,7 @@ class Evening:
 
     def play_to_the_end(self):
         self.complete(len(self.progress.rounds))
-        while (progress := self.progress).may_go_on:
+        while (progress := self.progress).can_pair_next:
             self.play(len(progress.rounds) + 1)
         self.do(rounds.finish)
 

@@ -1,4 +1,4 @@
-"""The organiser's desk. Its pages read through the selectors and write through the services."""
+"""The organiser admin. Its pages read through the selectors and write through the services."""
 
 from games.tournaments.admin.model_admin import TournamentAdmin
 

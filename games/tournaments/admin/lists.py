@@ -1,40 +1,60 @@
-"""The pages that are only read: a round's tables, the standings with the prizes, and the log."""
+"""The read-only pages: the entries, a round's matches, the standings with the prizes, and the log."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from msgspec import Struct
 
-from games.tournaments.admin.pages import ROWS_ON_A_PAGE, Page
-from games.tournaments.room.bracket import sheets
+from games.tournaments.admin.adjustments import ENTRY_DIALOGS
+from games.tournaments.admin.pages import PAGE_SIZE, Page
+from games.tournaments.public import wording
+from games.tournaments.public.bracket import sheets
 from games.tournaments.selectors.log import subject_of
+from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.selectors.running import OpenTable, open_tables
+from games.tournaments.selectors.running import UnfinishedMatch, unfinished_matches
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.views import MatchView, RoundView
 
 
-class ListedTable(Struct, frozen=True):
+class MatchRow(Struct, frozen=True):
     match: MatchView
-    open: OpenTable | None
+    unfinished: UnfinishedMatch | None
 
 
-def listed_tables(progress: Progress, seated: RoundView) -> list[ListedTable]:
-    still_open = open_tables(progress) if seated.number == len(progress.rounds) else {}
-    return [ListedTable(match, still_open.get(match.table_number)) for match in seated.matches]
+def match_rows(progress: Progress, seated: RoundView) -> list[MatchRow]:
+    unfinished = unfinished_matches(progress) if seated.number == len(progress.rounds) else {}
+    return [MatchRow(match, unfinished.get(match.table_number)) for match in seated.matches]
 
 
-class RoundTables(Page):
+class EntryList(Page):
+    tab = "entrants"
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        progress = self.progress
+        page = self.paginate(
+            [e for e in entry_views(progress).values() if self.matches_search(e.number, e.name, e.category)]
+        )
+        rows = [(entry, entry.number in progress.field.excused, self._links(entry.number)) for entry in page]
+        return self.render("entrants", page=page, rows=rows, playing=wording.active_count(progress))
+
+    def _links(self, number: int) -> list[tuple[str, str]]:
+        entry = self.progress.entries[number]
+        offered = {name: dialog for name, dialog in ENTRY_DIALOGS.items() if dialog.is_offered(self.progress, entry)}
+        return [(dialog.link, self.url(name, number)) for name, dialog in offered.items()]
+
+
+class RoundMatches(Page):
     tab = "round"
 
     def get(self, request: HttpRequest) -> HttpResponse:
         seated = round_view(self.progress, self.kwargs["round_number"], for_organiser=True)
         rows = [
             row
-            for row in listed_tables(self.progress, seated)
-            if self.is_sought(row.match.table_number, row.match.ns.name, row.match.ew.name)
+            for row in match_rows(self.progress, seated)
+            if self.matches_search(row.match.table_number, row.match.ns.name, row.match.ew.name)
         ]
-        return self.show("round", round=seated, rounds=self.progress.rounds, page=self.paged(rows))
+        return self.render("round", round=seated, rounds=self.progress.rounds, page=self.paginate(rows))
 
 
 class Standings(Page):
@@ -42,11 +62,13 @@ class Standings(Page):
 
     def get(self, request: HttpRequest) -> HttpResponse:
         standings = standings_view(self.progress)
-        rows = [row for row in standings.rows if self.is_sought(row.entry.number, row.entry.name, row.entry.category)]
-        return self.show(
+        rows = [
+            row for row in standings.rows if self.matches_search(row.entry.number, row.entry.name, row.entry.category)
+        ]
+        return self.render(
             "standings",
             standings=standings,
-            page=self.paged(rows),
+            page=self.paginate(rows),
             prizes=prize_lists(self.progress),
             sheets=sheets(self.progress)[-1:],
         )
@@ -57,5 +79,5 @@ class Log(Page):
 
     def get(self, request: HttpRequest) -> HttpResponse:
         lines = self.tournament.audit_log.select_related("actor", "entry").prefetch_related("entry__players")
-        page = Paginator(lines, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
-        return self.show("log", page=page, rows=[(line, subject_of(line)) for line in page])
+        page = Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page"))
+        return self.render("log", page=page, rows=[(line, subject_of(line)) for line in page])

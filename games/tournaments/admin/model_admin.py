@@ -1,4 +1,4 @@
-"""The list of tournaments, and the addresses of the desk's pages."""
+"""The `ModelAdmin` that lists tournaments, and the URLs of the organiser's pages."""
 
 from typing import Any
 
@@ -9,42 +9,42 @@ from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from games.tournaments.admin import course, enrolling, entrants, lists, organisers, paperwork, scores, setup
+from games.tournaments.admin import adjustments, entries, import_export, lists, organisers, rounds, scores, setup
 from games.tournaments.admin.overview import Overview
-from games.tournaments.admin.pages import Page, signed_in
+from games.tournaments.admin.pages import Page, current_user
 from games.tournaments.admin.totals import Totals
 from games.tournaments.models import Tournament, TournamentStatus
-from games.tournaments.selectors.finding import organised_by
+from games.tournaments.selectors.access import organised_by
 
 _ROUND = "rounds/<int:round_number>"
 _TABLE = f"{_ROUND}/tables/<int:table_number>"
 _PAGES: dict[str, tuple[str, type[Page]]] = {
     "settings": ("settings", setup.Settings),
     "share": ("share", organisers.Share),
-    "entrants": ("entrants", entrants.Entrants),
-    "import": ("entrants/import", enrolling.ReadEntrants),
-    "import-confirm": ("entrants/import/confirm", enrolling.ConfirmEntrants),
-    "add-one": ("entrants/add", entrants.AddOne),
-    "add-bots": ("entrants/add-bots", entrants.AddBots),
-    **{name: (f"entrants/<int:entry_number>/{name}", page) for name, page in entrants.OF_AN_ENTRY.items()},
-    "round": (_ROUND, lists.RoundTables),
-    "draw": (f"{_ROUND}/draw", course.Draw),
-    "start": (f"{_ROUND}/start", course.Start),
-    "undo": (f"{_ROUND}/undo", course.Undo),
+    "entrants": ("entrants", lists.EntryList),
+    "import": ("entrants/import", entries.PreviewEntries),
+    "import-confirm": ("entrants/import/confirm", entries.AddPreviewedEntries),
+    "add-one": ("entrants/add", entries.AddEntry),
+    "add-bots": ("entrants/add-bots", entries.AddBots),
+    **{name: (f"entrants/<int:entry_number>/{name}", page) for name, page in adjustments.ENTRY_DIALOGS.items()},
+    "round": (_ROUND, lists.RoundMatches),
+    "draw": (f"{_ROUND}/draw", rounds.Pair),
+    "start": (f"{_ROUND}/start", rounds.Start),
+    "undo": (f"{_ROUND}/undo", rounds.Undo),
     "scores": (f"{_ROUND}/scores", scores.RoundScores),
-    "table": (_TABLE, scores.TableScore),
+    "table": (_TABLE, scores.MatchScore),
     "award": (f"{_TABLE}/award", scores.Award),
     "totals": ("totals", Totals),
-    "pause": ("pause", course.Pause),
-    "resume": ("resume", course.Resume),
-    "finish": ("finish", course.Finish),
-    "cancel": ("cancel", course.Cancel),
-    "reopen": ("reopen", course.Reopen),
+    "pause": ("pause", rounds.Pause),
+    "resume": ("resume", rounds.Resume),
+    "finish": ("finish", rounds.Finish),
+    "cancel": ("cancel", rounds.Cancel),
+    "reopen": ("reopen", rounds.Reopen),
     "standings": ("standings", lists.Standings),
     "log": ("log", lists.Log),
-    "boards": ("boards", paperwork.ImportBoards),
-    "print": ("print/<slug:name>", paperwork.Print),
-    "download": ("download/<str:name>", paperwork.Download),
+    "boards": ("boards", import_export.ImportBoards),
+    "print": ("print/<slug:name>", import_export.Print),
+    "download": ("download/<str:name>", import_export.Download),
 }
 _COLOURS = {
     TournamentStatus.REGISTRATION: "info",
@@ -62,7 +62,7 @@ class TournamentAdmin(ModelAdmin):  # type: ignore[misc]
     actions = None
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
-        return organised_by(signed_in(request))
+        return organised_by(current_user(request))
 
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view

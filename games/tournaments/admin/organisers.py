@@ -1,21 +1,21 @@
-"""Who may organise at all, and who helps with one tournament."""
+"""The pages that grant the Organiser role, and that share one tournament with other organisers."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django.contrib.auth.mixins import UserPassesTestMixin
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views import View
 
 from accounts.models import MAX_USERNAME_LENGTH, User
 from accounts.services import register
 from games.tournaments.admin import role
-from games.tournaments.admin.dialogs import Dialog, refusals_on
-from games.tournaments.admin.pages import in_admin, signed_in
-from games.tournaments.selectors.finding import MAY_RUN
+from games.tournaments.admin.forms import show_errors_on
+from games.tournaments.admin.pages import Dialog, current_user, render_admin
+from games.tournaments.selectors.access import MAY_RUN
 from games.tournaments.services import setup
 from whist_service.kernel.errors import Code, Refusal
 
@@ -34,23 +34,21 @@ class OrganiserForm(forms.Form):
     )
 
 
-class Organisers(View):
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if not signed_in(request).is_superuser:
-            raise PermissionDenied
-        return super().dispatch(request)
+class Organisers(UserPassesTestMixin, View):
+    def test_func(self) -> bool:
+        return current_user(self.request).is_superuser
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self._show(OrganiserForm())
+        return self._render(OrganiserForm())
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = OrganiserForm(request.POST)
         if form.is_valid():
-            with refusals_on(form), transaction.atomic():
+            with show_errors_on(form), transaction.atomic():
                 change = self._revoke if "revoke" in request.POST else self._grant
                 messages.success(request, change(**form.cleaned_data))
                 return redirect(request.path)
-        return self._show(form)
+        return self._render(form)
 
     def _grant(self, username: str, password: str) -> str:
         user = _account(username)
@@ -68,22 +66,20 @@ class Organisers(View):
             role.revoke(user)
         return f"{username} is no longer an organiser."
 
-    def _show(self, form: OrganiserForm) -> HttpResponse:
-        return in_admin(self.request, "organisers", {"title": "Organisers", "form": form, "people": role.organisers()})
+    def _render(self, form: OrganiserForm) -> HttpResponse:
+        return render_admin(
+            self.request, "organisers", {"title": "Organisers", "form": form, "people": role.organisers()}
+        )
 
 
 class Share(Dialog):
     tab = "settings"
     button = "Save"
-    done = "The organisers are saved."
+    success_message = "The organisers are saved."
+    question = "Who runs this tournament?"
+    explanation = "Each of them can do all that you can. Two can enter scores at the same time."
 
-    def question(self) -> str:
-        return "Who runs this tournament?"
-
-    def consequences(self) -> list[str]:
-        return ["Each of them can do all that you can. Two can enter scores at the same time."]
-
-    def fields(self) -> dict[str, forms.Field]:
+    def get_fields(self) -> dict[str, forms.Field]:
         others = self.tournament.organisers.exclude(pk=self.user.pk)
         fields: dict[str, forms.Field] = {
             f"keep-{user.pk}": forms.BooleanField(label=str(user), required=False, initial=True) for user in others
@@ -91,12 +87,12 @@ class Share(Dialog):
         help_text = "Their username. They must have the Organiser role."
         return fields | {"username": forms.CharField(label="Add an organiser", required=False, help_text=help_text)}
 
-    def act(self, answers: dict[str, Any]) -> None:
+    def act(self, data: dict[str, Any]) -> None:
         for user in self.tournament.organisers.all():
-            if answers.get(f"keep-{user.pk}") is False:
-                setup.set_organiser(**self.acting, user=user, organises=False)
-        if answers["username"]:
-            helper = _account(answers["username"])
-            if not (helper and helper.is_staff and helper.has_perm(MAY_RUN)):
+            if data.get(f"keep-{user.pk}") is False:
+                setup.set_organiser(**self.service_args, user=user, organises=False)
+        if data["username"]:
+            organiser = _account(data["username"])
+            if not (organiser and organiser.is_staff and organiser.has_perm(MAY_RUN)):
                 raise Refusal(Code.INVALID, "No organiser has this username.", "username")
-            setup.set_organiser(**self.acting, user=helper, organises=True)
+            setup.set_organiser(**self.service_args, user=organiser, organises=True)

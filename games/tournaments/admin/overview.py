@@ -1,33 +1,33 @@
-"""The one page that runs a tournament."""
+"""The Run page, from which an organiser runs a tournament."""
 
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
 
-from games.tournaments.addresses import play_url
-from games.tournaments.admin.advice import advice
-from games.tournaments.admin.lists import listed_tables
+from games.tournaments.admin.import_export import downloads
+from games.tournaments.admin.lists import match_rows
+from games.tournaments.admin.next_step import next_step_box
 from games.tournaments.admin.pages import Page
-from games.tournaments.admin.paperwork import downloads
+from games.tournaments.links import play_url
 from games.tournaments.models import Action, EntryStatus
-from games.tournaments.room.printouts import PRINTOUTS
+from games.tournaments.public.printouts import PRINTOUTS
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.running import Step, next_step, tricks_unaccounted_for
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import standings_view
 from games.tournaments.services.outcomes import has_begun
 
-_MAX_TABLES, _MAX_PLACES = 30, 30
+_MAX_MATCHES, _MAX_PLACES = 30, 30
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
 
 
 class Overview(Page):
     def get(self, request: HttpRequest) -> HttpResponse:
         progress, latest = self.progress, self.tournament.audit_log.first()
-        return self.show(
+        return self.render(
             "run",
-            advice=advice(progress),
+            next_step=next_step_box(progress),
             held_up=latest.detail if latest and latest.action == Action.HELD_UP else "",
             tricks_off=tricks_unaccounted_for(progress),
             printouts=[(name, each.title) for name, each in PRINTOUTS.items() if each.is_ready(progress)],
@@ -48,13 +48,13 @@ class Overview(Page):
     def _in_play(self) -> dict[str, Any]:
         progress, last = self.progress, self.progress.rounds[-1]
         seated, standings = round_view(progress, last.number, for_organiser=True), standings_view(progress)
-        tables = listed_tables(progress, seated)
-        if len(tables) > _MAX_TABLES:
-            tables.sort(key=lambda row: (not (row.open and row.open.is_slow), row.match.finished))
+        rows = match_rows(progress, seated)
+        if len(rows) > _MAX_MATCHES:
+            rows.sort(key=lambda row: (not (row.unfinished and row.unfinished.is_slow), row.match.finished))
         return {
             "round": seated,
-            "tables": tables[:_MAX_TABLES],
-            "slow_count": sum(bool(row.open and row.open.is_slow) for row in tables),
+            "match_rows": rows[:_MAX_MATCHES],
+            "slow_count": sum(bool(row.unfinished and row.unfinished.is_slow) for row in rows),
             "standings": standings,
             "places": standings.rows[:_MAX_PLACES],
             "has_more_to_play": next_step(progress).step is not Step.FINISH,

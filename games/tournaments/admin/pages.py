@@ -1,8 +1,9 @@
-"""What every page of the desk shares: who may open it, and its frame."""
+"""The base views of the organiser admin: `Page`, and `Dialog` for an action that needs confirming."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeVar, cast
 
+from django import forms
 from django.contrib import admin, messages
 from django.core import paginator
 from django.core.exceptions import PermissionDenied
@@ -11,32 +12,33 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views import View
 
 from accounts.models import User
-from games.tournaments.addresses import desk_url
-from games.tournaments.room import wording
-from games.tournaments.selectors.finding import MAY_RUN, organised_by
+from games.tournaments.admin.forms import reason_field, show_errors_on, submit_once
+from games.tournaments.links import organiser_url
+from games.tournaments.public import wording
+from games.tournaments.selectors.access import MAY_RUN, organised_by
 from games.tournaments.selectors.progress import Progress
 from whist_service.kernel.errors import Code, Refusal
 
-ROWS_ON_A_PAGE = 100
+PAGE_SIZE = 100
 
 _Row = TypeVar("_Row")
 
 
-def signed_in(request: HttpRequest) -> User:
+def current_user(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def in_admin(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    return render(request, f"tournaments/desk/{template}.html", admin.site.each_context(request) | context)
+def render_admin(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    return render(request, f"tournaments/admin/{template}.html", admin.site.each_context(request) | context)
 
 
 class Page(View):
-    """A page of one tournament. To anyone but its organisers it does not exist."""
+    """An admin page of one tournament. Organisers of other tournaments get a 404."""
 
     tab: ClassVar[str] = "run"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        self.user = signed_in(request)
+        self.user = current_user(request)
         if not self.user.has_perm(MAY_RUN):
             raise PermissionDenied
         if not kwargs["tournament_id"].isalnum():
@@ -53,29 +55,29 @@ class Page(View):
             return redirect(self.url("run"))
 
     @property
-    def acting(self) -> dict[str, Any]:
+    def service_args(self) -> dict[str, Any]:
         """The arguments that every service takes."""
         return {"tournament_id": self.tournament.pk, "by": self.user}
 
     def url(self, name: str, *args: object) -> str:
-        return desk_url(name, self.tournament.pk, *args)
+        return organiser_url(name, self.tournament.pk, *args)
 
-    def show(self, template: str, **context: Any) -> HttpResponse:
+    def render(self, template: str, **context: Any) -> HttpResponse:
         frame = {
             "title": self.tournament.name,
             "tournament": self.tournament,
             "state": wording.state(self.progress),
             "tabs": self._tabs(),
         }
-        return in_admin(self.request, template, frame | context)
+        return render_admin(self.request, template, frame | context)
 
-    def paged(self, rows: Sequence[_Row], size: int = ROWS_ON_A_PAGE) -> "paginator.Page[_Row]":
+    def paginate(self, rows: Sequence[_Row], size: int = PAGE_SIZE) -> "paginator.Page[_Row]":
         return paginator.Paginator(rows, size).get_page(self.request.GET.get("page"))
 
-    def is_sought(self, *texts: object) -> bool:
-        """Whether a row answers the search box: by part of a name, or by a whole number."""
-        sought = self.request.GET.get("q", "").strip().casefold()
-        return any(sought in text.casefold() if isinstance(text, str) else sought == str(text) for text in texts)
+    def matches_search(self, *texts: object) -> bool:
+        """Whether a row matches the search box, by part of a name or by a whole number."""
+        query = self.request.GET.get("q", "").strip().casefold()
+        return any(query in text.casefold() if isinstance(text, str) else query == str(text) for text in texts)
 
     def _tabs(self) -> list[tuple[str, str, bool]]:
         rounds = len(self.progress.rounds)
@@ -86,3 +88,57 @@ class Page(View):
             tabs.append(("Rounds", "round", (rounds,)))
         tabs += [("Standings and prizes", "standings", ()), ("Log", "log", ()), ("Settings", "settings", ())]
         return [(title, self.url(name, *args), name == self.tab) for title, name, args in tabs]
+
+
+class Dialog(Page):
+    """A page that asks a question and explains what will happen, then calls `service` with the form's data."""
+
+    question: ClassVar[str]
+    explanation: ClassVar[str] = ""
+    service: ClassVar["staticmethod[..., object]"]
+    button: ClassVar[str]
+    success_message: ClassVar[str]
+    is_destructive: ClassVar[bool] = False
+    suggested_reasons: ClassVar[tuple[str, ...]] = ()
+
+    def get_question(self) -> str:
+        return self.question
+
+    def get_explanation(self) -> list[str]:
+        return [self.explanation] if self.explanation else []
+
+    def get_fields(self) -> dict[str, forms.Field]:
+        return {"reason": reason_field()}
+
+    def act(self, data: dict[str, Any]) -> None:
+        self.service(**self.service_args, **data)
+
+    def back_url(self) -> str:
+        return self.url(self.tab)
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return self.render_form(self._form())
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        form = self._form(request.POST, request.FILES)
+        if form.is_valid():
+            with show_errors_on(form):
+                return self.form_valid(form)
+        return self.render_form(form)
+
+    def form_valid(self, form: forms.Form) -> HttpResponse:
+        def act() -> str:
+            self.act(form.cleaned_data)
+            return self.tournament.pk
+
+        submit_once(self.request, act)
+        messages.success(self.request, self.success_message)
+        return redirect(self.back_url())
+
+    def render_form(self, form: forms.Form) -> HttpResponse:
+        return self.render("dialog", dialog=self, form=form)
+
+    def _form(self, *sent: Any) -> forms.Form:
+        form = forms.Form(*sent)
+        form.fields.update(self.get_fields())
+        return form

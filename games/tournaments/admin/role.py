@@ -1,4 +1,4 @@
-"""The Organiser role: the admin, with tournaments and nothing else in it."""
+"""The Organiser role: a group whose members may use the admin, for tournaments only."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
 from accounts.models import User
-from games.tournaments.selectors.finding import MAY_CREATE, MAY_RUN
+from games.tournaments.selectors.access import MAY_CREATE, MAY_RUN
 
 ORGANISER = "Organiser"
 
@@ -43,7 +43,7 @@ def grant(user: User) -> None:
 
 @transaction.atomic
 def revoke(user: User) -> None:
-    """One who has other work in the admin keeps their way in."""
+    """Take the role away. The user stays staff if they have other work in the admin."""
     user.groups.remove(organiser_group())
     user.is_staff = user.is_superuser or user.groups.exists() or user.user_permissions.exists()
     user.save(update_fields=["is_staff"])

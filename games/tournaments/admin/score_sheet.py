@@ -1,4 +1,4 @@
-"""One table's boxes on the score sheet: what is shown in them, and what they say once typed."""
+"""One match's row on the score sheet: fills in its boxes, and parses what was typed."""
 
 import re
 from collections.abc import Mapping
@@ -11,8 +11,8 @@ from games.rules.seats import Seat
 from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
 from games.tournaments.selectors.views import MatchHandView, MatchView
-from games.tournaments.services.scoring import Line, read_sheet
-from whist_service.kernel.errors import Code, Refusal
+from games.tournaments.services.scoring import HandError, Line, read_sheet
+from whist_service.kernel.errors import Refusal
 
 TOTAL = "total"
 _PASS = "P"
@@ -29,7 +29,7 @@ class Box(Struct):
 class Column(Struct, frozen=True):
     """One hand, or the whole round's total."""
 
-    key: str
+    hand: int | None
     label: str
     tricks: int
     is_extra: bool
@@ -39,16 +39,15 @@ class Column(Struct, frozen=True):
     def is_blank(self) -> bool:
         return not any(box.value for box in self.boxes.values())
 
+    def number_in(self, side: str) -> int | None:
+        if (text := self.boxes[side].value) and not re.fullmatch("[0-9]{1,6}", text):
+            raise HandError(self.hand, f"“{text[:20]}” is not a whole number.")
+        return int(text) if text else None
 
-def whole_number(text: str, where: str = "") -> int:
-    if not re.fullmatch("[0-9]{1,6}", text):
-        raise Refusal(Code.INVALID, f"{where}“{text[:20]}” is not a whole number.")
-    return int(text)
 
-
-class TableSheet:
+class MatchSheet:
     def __init__(self, tournament: Tournament, match: MatchView, typed: Mapping[str, str], *, as_total: bool) -> None:
-        self.tournament, self.match, self.fault = tournament, match, ""
+        self.tournament, self.match, self.error = tournament, match, ""
         self._typed, self._prefix = typed, f"t{match.table_number}"
         hands = match.result.hands if match.result else []
         self.shown_name = f"{self._prefix}-shown"
@@ -59,34 +58,36 @@ class TableSheet:
             as_total = hands[0].covers > 1
         self.columns = [self._total(hands)] if as_total else self._by_hand(hands)
         self.shown = self._digest([box.saved for box in self._boxes()])
-        # Judged by what this person was shown, so that an untouched row never overwrites a colleague's.
+        # Compare with what this user was shown, so that an untouched row never overwrites a colleague's score.
         self.is_changed = self._is_sent and self._digest([b.value for b in self._boxes()]) != typed[self.shown_name]
         if not self.is_changed:
             for box in self._boxes():
                 box.value = box.saved
 
     def lines(self) -> list[Line] | None:
-        """None where it cannot be scored. `fault` then says why, and the boxes at fault are marked."""
+        """Parse the boxes. If they are invalid, set `error`, mark the wrong ones and return None."""
         columns = [column for column in self.columns if not (column.is_extra and column.is_blank)]
         try:
             lines = [self._line(column) for column in columns]
             read_sheet(self.tournament, lines)
         except Refusal as refusal:
-            self.fault = refusal.detail
-            named = [column for column in self.columns if refusal.detail.startswith(f"Hand {column.key}:")]
-            column = (named or self.columns)[-1]
-            if self.match.boards:
-                self.fault = self.fault.replace(f"Hand {column.key}:", f"{column.label}:")
-            for part, box in column.boxes.items():
-                box.is_wrong = column.is_blank or (part == "bid") == (refusal.field == "bid")
+            self._mark_error(refusal)
             return None
         return lines
 
+    def _mark_error(self, refusal: Refusal) -> None:
+        column, self.error = self.columns[-1], refusal.detail
+        if isinstance(refusal, HandError) and refusal.hand and column.hand:
+            column = self.columns[refusal.hand - 1]
+            if self.match.boards:
+                self.error = f"{column.label}: {refusal.cause}"
+        for part, box in column.boxes.items():
+            box.is_wrong = column.is_blank or (part == "bid") == (refusal.field == "bid")
+
     def _line(self, column: Column) -> Line:
-        where = "" if column.key == TOTAL else f"Hand {column.key}: "
-        ns, ew = (whole_number(text, where) if (text := column.boxes[side].value) else None for side in ("ns", "ew"))
+        ns, ew = column.number_in("ns"), column.number_in("ew")
         if ns is None and ew is None:
-            raise Refusal(Code.INVALID, f"{where}The tricks are missing.")
+            raise HandError(column.hand, "The tricks are missing.")
         ns = max(0, column.tricks - (ew or 0)) if ns is None else ns
         ew = max(0, column.tricks - ns) if ew is None else ew
         if "bid" not in column.boxes:
@@ -94,35 +95,35 @@ class TableSheet:
         if (bid := column.boxes["bid"].value.upper()) == _PASS:
             return Line(ns, ew, Bid.PASS)
         if bid not in _BIDDERS:
-            raise Refusal(Code.INVALID, f"{where}The bid is P for pass, or N, E, S or W for whoever bid grand.", "bid")
+            raise HandError(column.hand, "The bid is P for pass, or N, E, S or W for whoever bid grand.", "bid")
         return Line(ns, ew, Bid.GRAND, _BIDDERS[bid])
 
     def _total(self, hands: list[MatchHandView]) -> Column:
         saved = {side: str(sum(getattr(h.tricks, side) for h in hands)) if hands else "" for side in ("ns", "ew")}
-        return Column(TOTAL, "Total", TRICKS_IN_A_HAND * self.tournament.hands_per_round, False, self._of(TOTAL, saved))
+        return Column(
+            None, "Total", TRICKS_IN_A_HAND * self.tournament.hands_per_round, False, self._make_boxes(TOTAL, saved)
+        )
 
     def _by_hand(self, hands: list[MatchHandView]) -> list[Column]:
-        """A knockout always has room for one more."""
+        """Build a column for each hand. A knockout also gets an empty one, for an extra hand."""
         due, columns = self.tournament.hands_per_round, list[Column]()
-        while len(columns) < due or self._has_room_after(columns):
+        while len(columns) < due or self._needs_extra_column(columns):
             index = len(columns)
             label = f"Board {self.match.boards[index]}" if self.match.boards else f"Hand {index + 1}"
-            saved = self._written(hands[index] if index < len(hands) and hands[index].covers == 1 else None)
-            key, is_extra = str(index + 1), index >= due
-            columns.append(
-                Column(key, "Extra" if is_extra else label, TRICKS_IN_A_HAND, is_extra, self._of(key, saved))
-            )
+            saved = self._saved_values(hands[index] if index < len(hands) and hands[index].covers == 1 else None)
+            boxes, is_extra = self._make_boxes(str(index + 1), saved), index >= due
+            columns.append(Column(index + 1, "Extra" if is_extra else label, TRICKS_IN_A_HAND, is_extra, boxes))
         return columns
 
-    def _has_room_after(self, columns: list[Column]) -> bool:
+    def _needs_extra_column(self, columns: list[Column]) -> bool:
         is_spare = columns[-1].is_extra and columns[-1].is_blank
         return self.tournament.system.eliminates and not is_spare and len(columns) < MAX_HANDS
 
-    def _written(self, hand: MatchHandView | None) -> dict[str, str]:
+    def _saved_values(self, hand: MatchHandView | None) -> dict[str, str]:
         bid = {"bid": str(hand.bidder or _PASS) if hand else ""} if self.tournament.game.has_bidding else {}
         return bid | {"ns": str(hand.tricks.ns) if hand else "", "ew": str(hand.tricks.ew) if hand else ""}
 
-    def _of(self, key: str, saved: dict[str, str]) -> dict[str, Box]:
+    def _make_boxes(self, key: str, saved: dict[str, str]) -> dict[str, Box]:
         names = {part: f"{self._prefix}-{key}-{part}" for part in saved}
         return {
             part: Box(name, self._typed.get(name, saved[part]).strip(), saved[part]) for part, name in names.items()

@@ -1,67 +1,62 @@
-"""Making a tournament, and changing its settings."""
+"""The pages that create a tournament and change its settings."""
 
 from copy import copy
-from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.contrib.auth.mixins import PermissionRequiredMixin
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views import View
 
 from games.rules.variants import VARIANTS
-from games.tournaments.addresses import desk_url
-from games.tournaments.admin.dialogs import refusals_on
-from games.tournaments.admin.once import once
-from games.tournaments.admin.pages import Page, in_admin, signed_in
+from games.tournaments.admin.forms import show_errors_on, submit_once
+from games.tournaments.admin.pages import Page, current_user, render_admin
 from games.tournaments.admin.setup_form import SetupForm
+from games.tournaments.links import organiser_url
 from games.tournaments.models import Tournament
-from games.tournaments.selectors.finding import MAY_CREATE, organised_by
+from games.tournaments.selectors.access import MAY_CREATE, organised_by
 from games.tournaments.services import setup
 
 _GAMES = {name: {"trumps": game.has_trumps, "bidding": game.has_bidding} for name, game in VARIANTS.items()}
 
 
-class Create(View):
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if not signed_in(request).has_perm(MAY_CREATE):
-            raise PermissionDenied
-        return super().dispatch(request)
+class Create(PermissionRequiredMixin, View):
+    permission_required = MAY_CREATE
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        """`?like=` starts from an earlier tournament's settings, for a club that plays every week."""
+        """Show the form. `?like=` fills it in from an earlier tournament."""
         like = request.GET.get("like", "")
-        earlier = organised_by(signed_in(request)).filter(pk=like).first() if like.isalnum() else None
+        earlier = organised_by(current_user(request)).filter(pk=like).first() if like.isalnum() else None
         settings = {**SetupForm(instance=earlier).initial, "starts_at": None} if earlier else {}
-        return self._show(SetupForm(initial=settings))
+        return self._render(SetupForm(initial=settings))
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        form, user = SetupForm(request.POST), signed_in(request)
+        form, user = SetupForm(request.POST), current_user(request)
         if form.is_valid():
-            with refusals_on(form):
-                made = once(request, lambda: setup.create_tournament(by=user, settings=form.cleaned_data).pk)
-                return redirect(desk_url("run", made))
-        return self._show(form)
+            with show_errors_on(form):
+                made = submit_once(request, lambda: setup.create_tournament(by=user, settings=form.cleaned_data).pk)
+                return redirect(organiser_url("run", made))
+        return self._render(form)
 
-    def _show(self, form: SetupForm) -> HttpResponse:
-        return in_admin(self.request, "setup", {"title": "New tournament", "form": form, "games": _GAMES})
+    def _render(self, form: SetupForm) -> HttpResponse:
+        return render_admin(self.request, "setup", {"title": "New tournament", "form": form, "games": _GAMES})
 
 
 class Settings(Page):
     tab = "settings"
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self._show(SetupForm(instance=self.tournament))
+        return self._render(SetupForm(instance=self.tournament))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = SetupForm(request.POST, instance=copy(self.tournament))
         if form.is_valid():
-            with refusals_on(form):
-                setup.change_settings(**self.acting, settings=form.cleaned_data)
+            with show_errors_on(form):
+                setup.change_settings(**self.service_args, settings=form.cleaned_data)
                 messages.success(request, "The settings are saved.")
                 return redirect(self.url("run"))
-        return self._show(form)
+        return self._render(form)
 
-    def _show(self, form: SetupForm) -> HttpResponse:
+    def _render(self, form: SetupForm) -> HttpResponse:
         may_delete = admin.site.get_model_admin(Tournament).has_delete_permission(self.request, self.tournament)
-        return self.show("setup", form=form, games=_GAMES, may_delete=may_delete)
+        return self.render("setup", form=form, games=_GAMES, may_delete=may_delete)

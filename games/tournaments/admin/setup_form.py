@@ -1,4 +1,4 @@
-"""The set-up form: a few questions, with everything else folded away at its usual value."""
+"""The settings form: a few main questions, with the rest in collapsed sections."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -35,7 +35,7 @@ _ONLY_FOR = {
     "trump_order": "trumps",
     "pass_book": "bidding",
 }
-"""setup.js hides what does not apply."""
+"""When each field or section applies. setup.js hides the others."""
 
 _FORMAT_HINTS = {
     FormatName.DRIVE: "Move on after each round, and add up your own score.",
@@ -56,7 +56,7 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
         label="What kind?",
         initial=FormatName.DRIVE.value,
         widget=forms.RadioSelect,
-        choices=[(name.value, _hinted(form.title, _FORMAT_HINTS.get(name, ""))) for name, form in FORMATS.items()],
+        choices=[(name.value, _hinted(system.title, _FORMAT_HINTS.get(name, ""))) for name, system in FORMATS.items()],
     )
     individuals = forms.TypedChoiceField(
         label="How do players enter?",
@@ -104,23 +104,28 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
         self.fields["starts_at"].help_text += f" By this service's clock it is now {timezone.localtime():%H:%M %Z}."
 
     def clean(self) -> dict[str, Any]:
-        """An answer to a question that was hidden must not stand in the way."""
+        """Reset the fields that the page hid, so that their values can't cause an error."""
         super().clean()
-        answers = self.cleaned_data
-        is_drive = answers.get("format") == FormatName.DRIVE
+        data = self.cleaned_data
+        is_drive = data.get("format") == FormatName.DRIVE
         if not is_drive:
-            answers |= {"individuals": False, "direction": Tournament().direction}
-        if not is_drive or answers.get("venue") != Venue.HALL:
-            answers["self_scored"] = False
-        return answers
+            data |= {"individuals": False, "direction": Tournament().direction}
+        if not is_drive or data.get("venue") != Venue.HALL:
+            data["self_scored"] = False
+        return data
 
     def first(self) -> list[tuple[forms.BoundField, str]]:
-        return self._shown(_FIRST)
+        return self._bound_fields(_FIRST)
 
     def folded(self) -> Iterator[dict[str, Any]]:
         for title, names in _FOLDED.items():
             is_open = any(name in self.errors for name in names)
-            yield {"title": title, "only": _ONLY_FOR.get(title, ""), "fields": self._shown(names), "open": is_open}
+            yield {
+                "title": title,
+                "only": _ONLY_FOR.get(title, ""),
+                "fields": self._bound_fields(names),
+                "open": is_open,
+            }
 
-    def _shown(self, names: tuple[str, ...]) -> list[tuple[forms.BoundField, str]]:
+    def _bound_fields(self, names: tuple[str, ...]) -> list[tuple[forms.BoundField, str]]:
         return [(self[name], "" if name in self.errors else _ONLY_FOR.get(name, "")) for name in names]

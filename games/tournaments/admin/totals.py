@@ -1,4 +1,4 @@
-"""Half-time and final totals, where players keep their own score cards."""
+"""The page for half-time and final totals, where players keep their own score cards."""
 
 import re
 from typing import Any
@@ -8,13 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from msgspec import Struct
 
-from games.tournaments.admin.dialogs import refusals_on
+from games.tournaments.admin.forms import show_errors_on
 from games.tournaments.admin.pages import Page
 from games.tournaments.admin.score_sheet import Box
 from games.tournaments.admin.scores import SheetForm
 from games.tournaments.formats.records import ScoreCard
 from games.tournaments.models import EntryStatus
-from games.tournaments.room.wording import counted
+from games.tournaments.public.wording import counted
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.running import tricks_unaccounted_for
 from games.tournaments.selectors.views import EntryView
@@ -26,7 +26,7 @@ class CardRow(Struct):
     entry: EntryView
     half_time: Box
     final: Box
-    fault: str = ""
+    error: str = ""
 
     @property
     def boxes(self) -> tuple[Box, Box]:
@@ -37,18 +37,18 @@ class Totals(Page):
     tab = "totals"
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self._show(SheetForm(), self._rows({}))
+        return self._render(SheetForm(), self._rows({}))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form, rows = SheetForm(request.POST), self._rows(request.POST.dict())
         changed = [row for row in rows if any(box.value != box.saved for box in row.boxes)]
         cards = {row.entry.number: card for row in changed if (card := self._card(row))}
         if form.is_valid() and len(cards) == len(changed):
-            with refusals_on(form):
-                scoring.record_cards(**self.acting, cards=cards, **form.cleaned_data)
+            with show_errors_on(form):
+                scoring.record_cards(**self.service_args, cards=cards, **form.cleaned_data)
                 messages.success(request, f"Saved: {counted(len(cards), 'score card')}.")
                 return redirect(self.url("run"))
-        return self._show(form, rows)
+        return self._render(form, rows)
 
     def _rows(self, typed: dict[str, Any]) -> list[CardRow]:
         def box(name: str, total: float | None) -> Box:
@@ -68,26 +68,26 @@ class Totals(Page):
             card = ScoreCard(*(_total(box.value) if box.value else None for box in row.boxes))
             scoring.check_card(self.tournament, card)
         except Refusal as refusal:
-            row.fault = refusal.detail
+            row.error = refusal.detail
             for box in row.boxes:
                 box.is_wrong = box.value != box.saved
             return None
         return card
 
-    def _show(self, form: SheetForm, rows: list[CardRow]) -> HttpResponse:
-        return self.show(
+    def _render(self, form: SheetForm, rows: list[CardRow]) -> HttpResponse:
+        return self.render(
             "totals",
             form=form,
             rows=rows,
-            has_faults=any(row.fault for row in rows),
-            asks_why=bool(self.progress.field.cards),
+            has_errors=any(row.error for row in rows),
+            asks_for_reason=bool(self.progress.field.cards),
             is_second_half=all(row.half_time.saved for row in rows),
             tricks_off=tricks_unaccounted_for(self.progress),
         )
 
 
 def _total(text: str) -> float:
-    """As it may stand on a card: 84, 84½, 84.5 or 84,5."""
+    """Parse a total written as 84, 84½, 84.5 or 84,5."""
     number = re.sub(" ?(?:½| 1/2)$", ".5", text).replace(",", ".")
     if not re.fullmatch(r"[0-9]{1,6}(?:\.[0-9]{1,2})?", number):
         raise Refusal(Code.INVALID, f"“{text[:20]}” is not a total. Write it as 84 or 84.5.")

@@ -17,5 +17,5 @@ def parse_deals(caller: Caller, file: bytes) -> ParsedDeals:
     """The deals of a PBN file, in its order. Nothing is stored. In GraphQL the file goes in Base64."""
     try:
         return ParsedDeals(read_pbn(file))
-    except BadFile as fault:
-        raise Refusal(Code.INVALID, str(fault), "file") from None
+    except BadFile as error:
+        raise Refusal(Code.INVALID, str(error), "file") from None

@@ -1,4 +1,4 @@
-"""What an organiser sends. The model checks each setting's range, for the admin too."""
+"""The request bodies that organisers send. The model checks the range of each setting."""
 
 from datetime import datetime
 from typing import Annotated, Any
@@ -20,7 +20,7 @@ Reason = Annotated[str, Meta(max_length=MAX_REASON_LENGTH, description="For the 
 
 
 class TournamentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A setting that is left out stays as it is. The docs' page on tournaments gives each one's range."""
+    """Settings to change. One that is left out stays as it is. The docs on tournaments give each one's range."""
 
     name: Text | UnsetType = UNSET
     open_registration: bool | UnsetType = UNSET
@@ -56,7 +56,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_field
 
 
 class NewTournament(TournamentSettings, frozen=True, kw_only=True):
-    """A setting that is left out takes its default. The docs' page on tournaments gives each one's range."""
+    """A new tournament. A setting that is left out takes its default. The docs on tournaments give the ranges."""
 
     name: Text
     variant: VariantName
@@ -66,7 +66,7 @@ class NewTournament(TournamentSettings, frozen=True, kw_only=True):
 
 
 class NewEntrant(Struct, frozen=True, forbid_unknown_fields=True):
-    """Online each player needs a username. In a hall a name will do."""
+    """A pair or a player to add. Online, each player needs a username. In a hall, a name is enough."""
 
     name: Text = ""
     partner: Text = ""

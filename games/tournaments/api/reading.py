@@ -1,4 +1,4 @@
-"""Following a tournament."""
+"""Operations that read a tournament."""
 
 from typing import Annotated
 
@@ -6,10 +6,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from games.tournaments.files import Board
-from games.tournaments.formats.base import MAX_ENTRANTS
+from games.tournaments.formats.base import MAX_ENTRIES
 from games.tournaments.models import EntryStatus, Tournament, TournamentStatus
 from games.tournaments.selectors import boards, overview, seating, standings
-from games.tournaments.selectors.finding import find, involving
+from games.tournaments.selectors.access import get_tournament, tournaments_of
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.views import (
     BracketRoundView,
@@ -46,7 +46,7 @@ def tournaments(
     limit: Limit = DEFAULT_LIMIT,
 ) -> Page[TournamentView]:
     """The listed tournaments or, with `mine`, all that I have entered or organise. Newest first."""
-    rows = involving(caller.user_id) if mine else Tournament.objects.filter(listed=True)
+    rows = tournaments_of(caller.user_id) if mine else Tournament.objects.filter(listed=True)
     if status:
         rows = rows.filter(status=status)
     page = paginate(rows, "-created_at", cursor, limit, lambda row: row)
@@ -56,7 +56,7 @@ def tournaments(
 @operation("GET", "/tournaments/{id}", Scope.READ)
 def tournament(caller: Caller, id: Id) -> TournamentView:
     """A tournament, with my entry and the table that I should be at."""
-    return overview.tournament_view(find(id), caller.user_id)
+    return overview.tournament_view(get_tournament(id), caller.user_id)
 
 
 @operation("GET", "/tournaments/{tournament_id}/entries", Scope.READ)
@@ -67,8 +67,8 @@ def tournament_entries(
     cursor: Cursor | None = None,
     limit: Limit = DEFAULT_LIMIT,
 ) -> Page[EntryView]:
-    """In the order of entering, which is also that of the waiting list."""
-    rows = find(tournament_id).entries.prefetch_related("players")
+    """The entries, in the order in which they entered. The waiting list has the same order."""
+    rows = get_tournament(tournament_id).entries.prefetch_related("players")
     if status:
         rows = rows.filter(status=status)
     return paginate(rows, "number", cursor, limit, lambda entry: overview.entry_view(entry, entry.current_players))
@@ -79,36 +79,36 @@ def tournament_rounds(
     caller: Caller, tournament_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[RoundSummaryView]:
     """The rounds that have been paired."""
-    return paginate(find(tournament_id).rounds.all(), "number", cursor, limit, seating.round_summary)
+    return paginate(get_tournament(tournament_id).rounds.all(), "number", cursor, limit, seating.round_summary)
 
 
 @operation("GET", "/tournaments/{tournament_id}/rounds/{number}", Scope.READ, cost=_WHOLE_TOURNAMENT, slow=True)
 def tournament_round(caller: Caller, tournament_id: Id, number: int) -> RoundView:
     """Who sits where in a round, and the results."""
-    return seating.round_view(Progress(find(tournament_id)), number)
+    return seating.round_view(Progress(get_tournament(tournament_id)), number)
 
 
 @operation("GET", "/tournaments/{tournament_id}/standings", Scope.READ, cost=_WHOLE_TOURNAMENT, slow=True)
 def tournament_standings(
     caller: Caller,
     tournament_id: Id,
-    top: Annotated[int, Meta(ge=1, le=MAX_ENTRANTS, description="Only so many rows.")] | None = None,
+    top: Annotated[int, Meta(ge=1, le=MAX_ENTRIES, description="Only so many rows.")] | None = None,
 ) -> StandingsView:
     """The standings now, with each tie-break stated."""
-    view = standings.standings_view(Progress(find(tournament_id)))
+    view = standings.standings_view(Progress(get_tournament(tournament_id)))
     return replace(view, rows=view.rows[:top])
 
 
 @operation("GET", "/tournaments/{tournament_id}/prizes", Scope.READ, cost=_WHOLE_TOURNAMENT, slow=True)
 def tournament_prizes(caller: Caller, tournament_id: Id) -> Prizes:
-    """Overall, by category, for each half and for the lowest score."""
-    return Prizes(standings.prize_lists(Progress(find(tournament_id))))
+    """The prize lists: overall, by category, for each half and for the lowest score."""
+    return Prizes(standings.prize_lists(Progress(get_tournament(tournament_id))))
 
 
 @operation("GET", "/tournaments/{tournament_id}/bracket", Scope.READ, cost=_WHOLE_TOURNAMENT, slow=True)
 def tournament_bracket(caller: Caller, tournament_id: Id) -> Bracket:
     """A knockout's bracket, up to the final. It has no rounds in another format, or before the draw."""
-    return Bracket(seating.bracket(Progress(find(tournament_id))))
+    return Bracket(seating.bracket(Progress(get_tournament(tournament_id))))
 
 
 @operation("GET", "/tournaments/{tournament_id}/boards", Scope.READ)
@@ -116,6 +116,6 @@ def tournament_boards(
     caller: Caller, tournament_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[Board]:
     """The duplicate boards that every table has played."""
-    progress = Progress(find(tournament_id))
+    progress = Progress(get_tournament(tournament_id))
     released = boards.released(progress.tournament)
     return paginate(released, "number", cursor, limit, lambda board: boards.board_view(progress, board))

@@ -1,4 +1,4 @@
-"""Entrants and boards in, standings and hands out. Bytes and plain values only: nothing here knows Django."""
+"""Reads entrants and boards from files, and writes standings and hands. It works on bytes, without Django."""
 
 from games.tournaments.files.boards import PBN_MAX_BYTES, Board, distinct_boards, read_pbn
 from games.tournaments.files.entrants import ENTRANTS_MAX_BYTES, EntrantRow, EntrantSheet, read_entrants

@@ -37,7 +37,7 @@ class Board(Struct, frozen=True):
 
 
 def read_pbn(data: bytes) -> list[Board]:
-    """One board for each record that has a deal, in the file's order."""
+    """Read one board from each record that has a deal, in the file's order."""
     check_size(data, PBN_MAX_BYTES)
     boards: list[Board] = []
     for record in records_in(decode(data, _EXPORT_AGAIN).text):
@@ -50,7 +50,7 @@ def read_pbn(data: bytes) -> list[Board]:
 
 
 def distinct_boards(boards: Iterable[Board]) -> list[Board]:
-    """Each deal once: a file of results repeats it for every table."""
+    """Keep the first board with each deal. A file of results repeats a deal for every table."""
     first_seen: dict[Hands, Board] = {}
     for board in boards:
         first_seen.setdefault(board.cards, board)

@@ -1,4 +1,4 @@
-"""Rows from text, with the separator worked out."""
+"""Reads rows from CSV text, and detects its separator."""
 
 import csv
 import io

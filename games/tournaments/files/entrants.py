@@ -1,4 +1,4 @@
-"""A list of entrants, from a spreadsheet as people really keep one."""
+"""Reads a list of entrants from a spreadsheet or text file, skipping titles, totals and notes."""
 
 import re
 import unicodedata
@@ -43,7 +43,7 @@ class EntrantRow(Struct, frozen=True):
 
 
 class EntrantSheet(Struct, frozen=True):
-    """`notes` tell the organiser, in the preview, all that was left out or is worth a second look."""
+    """The entrants read from a file, with notes for the preview on what was skipped or looks doubtful."""
 
     rows: tuple[EntrantRow, ...]
     notes: tuple[str, ...]
@@ -83,8 +83,8 @@ def _read_text(data: bytes) -> tuple[list[Row], list[str]]:
     text, guessed = decode(data, SAVE_AGAIN)
     if re.search(r'(?m)^\[Deal "', text):
         raise BadFile("This is a PBN file of boards, not a list of entrants.")
-    advice = f"The file was read as {guessed} text. If any letters look wrong, save it as an Excel workbook (.xlsx)."
-    return read_csv(text), [advice] if guessed else []
+    note = f"The file was read as {guessed} text. If any letters look wrong, save it as an Excel workbook (.xlsx)."
+    return read_csv(text), [note] if guessed else []
 
 
 def _with_gaps(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
@@ -114,7 +114,7 @@ def _unused_columns(header: Row, body: Sequence[Row], columns: Columns) -> list[
 
 
 def _only_column_of_names(body: Sequence[Row]) -> int:
-    """Without a header, numbers and email addresses may stand beside the names, but no other text."""
+    """Find the column of names in a list with no header. Other columns may hold only numbers and emails."""
     found: int | None = None
     rows = [row for row, set_apart in _with_gaps(body) if not is_remark(row, set_apart=set_apart)]
     for row in rows:
@@ -184,7 +184,7 @@ def _seed(cell: str, line: int) -> int | None:
 
 
 def _with_one_spelling_of_each_category(entrants: Sequence[EntrantRow]) -> tuple[EntrantRow, ...]:
-    """Otherwise "Ladies" and "ladies" would get a prize list each."""
+    """Give each category its commonest spelling, so that "Ladies" and "ladies" share a prize list."""
 
     def key(category: str) -> str:
         return unicodedata.normalize("NFKC", category).casefold().rstrip(".")
@@ -207,7 +207,7 @@ def _check_usernames(entrants: Sequence[EntrantRow]) -> None:
 
 
 def _repeats(entrants: Sequence[EntrantRow]) -> Iterator[str]:
-    """Two people can share a name, so the organiser decides."""
+    """Yield a note for each repeated name or seed. It is no error, since two people can share a name."""
     lines: defaultdict[str, list[int]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for entrant in entrants:

@@ -33,7 +33,7 @@ class Column(NamedTuple):
 
 
 def meaning_of(heading: str) -> tuple[Column, int] | None:
-    """The column that a heading stands for, and a rank that is lower the more plainly it says so."""
+    """Return the column that a heading names, with a rank: the lower, the surer."""
     whole = re.sub(r"[\W_]", "", re.sub(r"\([^(]*\)$", "", heading[:_MAX_HEADING_LENGTH].casefold()))
     rest, second = _SECOND.subn("", whole)
     rest, person = _PERSON.subn("", rest.replace("1", "", 1))
@@ -46,7 +46,7 @@ def meaning_of(heading: str) -> tuple[Column, int] | None:
 
 
 def header_strength(row: Row) -> tuple[int, int]:
-    """Compares higher the more the row looks like the header, and starts with 0 if it cannot be."""
+    """Rate how much a row looks like the header. The first number is 0 if it can't be one."""
     filled = row.filled
     columns = {meaning[0] for cell in filled if (meaning := meaning_of(cell))}
     names_a_player = any(column.fact not in ("category", "seed") and not column.of_partner for column in columns)

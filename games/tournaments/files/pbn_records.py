@@ -35,7 +35,7 @@ Record = dict[str, Tag]
 
 
 def records_in(text: str) -> Iterator[Record]:
-    """The tags that describe a board, under lower-case names, with inherited values filled in."""
+    """Yield each record's board tags, under lower-case names, with inherited values filled in."""
     previous: dict[str, str] = {}
     lasting: Record = {}
     for count, record in enumerate(_records_as_written(text), start=1):

@@ -1,4 +1,4 @@
-"""Hands out, in the export format of PBN 2.1."""
+"""Writes hands in the export format of PBN 2.1."""
 
 import datetime
 from collections.abc import Iterable, Mapping
@@ -27,7 +27,7 @@ class PlayedBoard(Struct, frozen=True):
 def write_pbn(
     boards: Iterable[Board | PlayedBoard], *, event: str = "", site: str = "", date: datetime.date | None = None
 ) -> bytes:
-    """In Latin-1, as the standard asks, unless a name needs more: then in UTF-8, which the file declares."""
+    """Write boards as PBN. It is in Latin-1, as the standard asks, unless a name needs UTF-8."""
     heading = {"Event": event or "?", "Site": site or "?", "Date": f"{date:%Y.%m.%d}" if date else "????.??.??"}
     records = (heading | _tags(each if isinstance(each, PlayedBoard) else PlayedBoard(each)) for each in boards)
     body = "\r\n".join("".join(_tag_line(*tag) for tag in record.items()) for record in records)

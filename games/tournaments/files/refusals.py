@@ -1,4 +1,4 @@
-"""How a reader says no, in words for an organiser."""
+"""The error that readers raise, and the checks that any file must pass."""
 
 MEGABYTE = 1024 * 1024
 
@@ -23,7 +23,7 @@ class BadFile(Exception):
 
 
 def quoted(value: str) -> str:
-    """A value from the file, short and printable enough to stand in a message."""
+    """Quote a value from the file for a message, shortened and printable."""
     shown = "".join(letter if letter.isprintable() else " " for letter in value[:80])
     return f"“{shown}…”" if len(value) > 80 else f"“{shown}”"
 

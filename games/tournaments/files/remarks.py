@@ -27,7 +27,7 @@ def has_letters(cell: str) -> bool:
 
 
 def is_remark(row: Row, *, set_apart: bool) -> bool:
-    """`set_apart` says that an empty line stands above the row."""
+    """Whether a row is a total or a note. `set_apart` means that an empty line stands above it."""
     first, *others = row.filled
     if _TOTAL.fullmatch(first) or first.startswith("```"):
         return True

@@ -1,4 +1,4 @@
-"""Tables out as CSV and XLSX, where text stays text and numbers stay numbers."""
+"""Writes rows as CSV or XLSX, keeping text as text and numbers as numbers."""
 
 import csv
 import io
@@ -17,11 +17,11 @@ Value = str | int | float | Decimal | Fraction | None
 _FORMULA_START = re.compile(r'(^|[;,])(?=[ "]*[=+\-@＝＋－＠])')
 _NOT_IN_A_SHEET_NAME = re.compile(r"[\\/*?:\[\]]")
 _MAX_SHEET_NAME_LENGTH = 31
-_WIDEST_COLUMN = 50
+_MAX_COLUMN_WIDTH = 50
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], *, separator: Literal[",", ";"] = ",") -> bytes:
-    """UTF-8 with the mark that Excel needs. Semicolons come with decimal commas, as Norwegian Excel expects."""
+    """Write UTF-8 CSV with the byte-order mark that Excel needs. With semicolons, numbers get decimal commas."""
 
     def written(value: str | float | None) -> str:
         if isinstance(value, str):
@@ -34,7 +34,7 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], *, separat
 
 
 def write_xlsx(title: str, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> bytes:
-    """One sheet named after `title`, with the header in its first row."""
+    """Write a workbook of one sheet named `title`, with the header in its first row."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
@@ -54,7 +54,7 @@ def write_xlsx(title: str, header: Sequence[str], rows: Iterable[Sequence[Value]
                 cell.font = Font(name=cell.font.name, size=cell.font.size, bold=True)
             widths[column] = max(widths.get(column, 0), len(str(value)))
     for column, width in widths.items():
-        sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, _WIDEST_COLUMN)
+        sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, _MAX_COLUMN_WIDTH)
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()

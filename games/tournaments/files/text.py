@@ -1,4 +1,4 @@
-"""From bytes in whatever encoding to text, and from text to one tidy line."""
+"""Decodes text of unknown encoding, and tidies it."""
 
 import codecs
 import re
@@ -33,7 +33,7 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, fix: str) -> Decoded:
-    """Every line of the result ends in a bare line feed. `fix` is the advice for a file that is not text."""
+    """Decode a file, and end its lines with line feeds. `fix` tells the user what to do if it is not text."""
     check_is_text(data, fix)
     guessed = None
     if wide := _wide_encoding(data):
@@ -56,7 +56,7 @@ def decode(data: bytes, fix: str) -> Decoded:
 
 
 def one_line(text: str) -> str:
-    """Composed letters, single plain spaces, and nothing invisible."""
+    """Normalise text to one line: composed letters, single spaces and no invisible characters."""
     visible = _INVISIBLE.sub("", " ".join(text.split()))
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 

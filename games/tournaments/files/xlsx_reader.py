@@ -28,7 +28,7 @@ _OTHER_PACKAGES = {
 
 
 def read_xlsx(data: bytes) -> tuple[list[Row], list[str]]:
-    """The rows of the sheet that holds the list, and a note if there were others to choose from."""
+    """Return the rows of the sheet that holds the list, and a note if there were other sheets."""
     try:
         _check_package(data)
         with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)) as book:
@@ -58,7 +58,7 @@ def _check_package(data: bytes) -> None:
 
 
 def _list_among(sheets: list[Any]) -> tuple[str, list[Row]]:
-    """The first sheet with data, but a cover sheet of a few lines gives way to a later list."""
+    """Pick the first sheet with data, passing over a short cover sheet if a list follows it."""
     cover: tuple[str, list[Row]] | None = None
     for sheet in sheets:
         rows = list(filled_rows(_lines_of(sheet)))

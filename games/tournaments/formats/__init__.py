@@ -1,1 +1,1 @@
-"""Pairing and standings as pure functions: no clock, no database. An entrant is its number."""
+"""Pairing and standings as pure functions, with no clock or database. Here an entry is just its number."""

@@ -1,4 +1,4 @@
-"""What every format supplies."""
+"""The base class of all tournament formats."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -8,7 +8,7 @@ from msgspec import Struct
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing
 
-MAX_ENTRANTS = 2000
+MAX_ENTRIES = 2000
 
 
 class Measure(Struct, frozen=True):
@@ -25,52 +25,61 @@ class Score(Struct, frozen=True):
 
 class Format(ABC):
     title: ClassVar[str]
-    most_entrants: ClassVar[int] = MAX_ENTRANTS
+    max_entries: ClassVar[int] = MAX_ENTRIES
     takes_individuals: ClassVar[bool] = False
     uses_boards: ClassVar[bool] = False
     eliminates: ClassVar[bool] = False
     is_seeded: ClassVar[bool] = False
     plays_matches: ClassVar[bool] = False
-    """Whether a table is won or lost outright, so that a pair that leaves forfeits it."""
+    """Whether a match is won or lost outright, so that a pair that leaves forfeits it."""
     has_fixed_schedule: ClassVar[bool] = False
-    """Whether the first round lays down the later ones."""
+    """Whether the first round fixes the pairings of all later ones."""
 
     @abstractmethod
     def total_rounds(self, plan: Plan, field: Field, history: History) -> int:
-        """How many rounds there will be, as things stand."""
+        """Return how many rounds there will be, as things stand."""
 
     @abstractmethod
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
-        """The next round. Every round of `history` is complete."""
+        """Pair the next round. Every round in `history` is complete."""
 
     @abstractmethod
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
-        """The score, and then each tie-break in the order in which it applies."""
+        """Describe the score, then each tie-break in the order in which it applies."""
 
     @abstractmethod
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
-        """Before penalties, for everyone in the field."""
+        """Score every entry in the field, before penalties."""
 
     def decides_by_tricks(self, plan: Plan) -> bool:
-        """Whether tricks, rather than points, win a table."""
+        """Whether a match is won on tricks rather than points."""
         return False
 
     def can_seat(self, entrants: int, history: History) -> bool:
-        """Whether so many entrants in all could be seated, late ones among them."""
+        """Whether the format can seat this many entries, late ones included."""
         return True
 
     def ranking(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
-        """Scores after penalties, best first. Those who are level stay in the order of their seeds."""
+        """Return the scores after penalties, best first. Tied entries stay in seed order."""
         scores = {
             # Rounded, so that sums of the same fractions in another order are level.
-            entrant: Score(
-                round(score.total - field.penalties.get(entrant, 0), 6), tuple(round(t, 6) for t in score.tie_breaks)
+            entry: Score(
+                round(score.total - field.penalties.get(entry, 0), 6), tuple(round(t, 6) for t in score.tie_breaks)
             )
-            for entrant, score in self.scores(plan, field, history).items()
+            for entry, score in self.scores(plan, field, history).items()
         }
         order = sorted(field.everyone, key=lambda e: (scores[e].total, scores[e].tie_breaks), reverse=True)
-        return {entrant: scores[entrant] for entrant in order}
+        return {entry: scores[entry] for entry in order}
+
+    # Names from release 1.0.
+    most_entrants: ClassVar[int] = max_entries
+
+    def __init_subclass__(cls, **kwargs: object) -> None:
+        """Let a subclass set its limit under either name."""
+        super().__init_subclass__(**kwargs)
+        names = ("max_entries", "most_entrants")
+        cls.max_entries = cls.most_entrants = next(vars(c)[n] for c in cls.__mro__ for n in names if n in vars(c))
 
 
 # Names from release 1.0.
-MOST_ENTRANTS = MAX_ENTRANTS
+MOST_ENTRANTS = MAX_ENTRIES

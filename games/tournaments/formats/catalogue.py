@@ -1,4 +1,4 @@
-"""The formats on offer. A new one is a file beside this, its name in `FormatName`, and its entry here."""
+"""The registry of formats. To add one, write its module, name it in `FormatName` and list it here."""
 
 from games.tournaments.formats.base import Format
 from games.tournaments.formats.drive import Drive
@@ -20,8 +20,8 @@ FORMATS: dict[FormatName, Format] = {
 
 
 def has_next_round(plan: Plan, field: Field, history: History) -> bool:
-    """False once all rounds are paired, or too few are left to fill a table."""
-    enough = len(field.active) >= plan.entrants_per_table
+    """Whether a round is left to pair, with enough entries to fill a table."""
+    enough = len(field.active) >= plan.entries_per_table
     return enough and len(history) < FORMATS[plan.format].total_rounds(plan, field, history)
 
 

@@ -17,7 +17,7 @@ class Drive(Format):
     takes_individuals = True
 
     def total_rounds(self, plan: Plan, field: Field, history: History) -> int:
-        """Where players move themselves, only the opening seats are drawn."""
+        """Count the rounds to pair. Where players keep their own cards, only the first is paired."""
         return 1 if plan.self_scored else rounds_of_play(plan)
 
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
@@ -39,19 +39,19 @@ class Drive(Format):
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
         if plan.self_scored:
-            return {entrant: _card_score(field.cards.get(entrant, ScoreCard())) for entrant in field.everyone}
+            return {entry: _card_score(field.cards.get(entry, ScoreCard())) for entry in field.everyone}
         rounds = [round_scores(plan, pairing) for pairing in history]
         won = Counter(
-            entrant
+            entry
             for pairing in history
-            for meeting, outcome in pairing.results()
+            for match, outcome in pairing.results()
             if (winner := outcome.winner(by_tricks=plan.counts_tricks))
-            for entrant in meeting.side(winner)
+            for entry in match.side(winner)
         )
         scores = {}
-        for entrant in field.everyone:
-            own = [scored.get(entrant, 0) for scored in rounds if scored] or [0]
-            scores[entrant] = Score(sum(own), (won[entrant], max(own), own[-1]))
+        for entry in field.everyone:
+            own = [scored.get(entry, 0) for scored in rounds if scored] or [0]
+            scores[entry] = Score(sum(own), (won[entry], max(own), own[-1]))
         return scores
 
 
@@ -66,22 +66,22 @@ def stated_credit(plan: Plan) -> str:
 
 
 def round_scores(plan: Plan, pairing: Pairing) -> dict[int, float]:
-    """A hand that someone could not play, through no fault of their own, earns the credit for sitting out."""
+    """Score one round for each entry. An unplayed hand earns the sit-out credit, unless it was forfeited."""
     results = list(pairing.results())
-    if pairing.meetings and not results:
+    if pairing.matches and not results:
         return {}
     credit = _credit(plan, pairing)
     scores = dict.fromkeys(pairing.byes, credit * plan.hands_per_round)
-    for meeting, outcome in results:
+    for match, outcome in results:
         tally, unplayed = outcome.tally(by_tricks=plan.counts_tricks), plan.hands_per_round - outcome.hands_played
         for team in Team:
             earned = tally[team] + (0 if team is outcome.forfeit else credit * unplayed)
-            scores.update(dict.fromkeys(meeting.side(team), earned))
+            scores.update(dict.fromkeys(match.side(team), earned))
     return scores
 
 
 def _fixed_credit(plan: Plan) -> float | None:
-    """In tricks, the room's average is always the same."""
+    """Return the credit for a hand sat out, or None if it depends on the round's average."""
     return TRICKS_IN_A_HAND / 2 if plan.sit_out_credit is None and plan.counts_tricks else plan.sit_out_credit
 
 

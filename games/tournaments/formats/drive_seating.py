@@ -5,49 +5,49 @@ from collections.abc import Sequence
 
 from games.rules.seats import Team
 from games.tournaments.formats.plan import Direction, Movers, OnTie, Plan
-from games.tournaments.formats.records import Field, History, Meeting, Pairing
+from games.tournaments.formats.records import Field, History, Match, Pairing
 
 Chairs = list[int | None]
 """One table: North-South and then East-West, so N, S, E, W for individuals."""
 
 
 def seat_next_round(plan: Plan, field: Field, history: History) -> Pairing:
-    """Those who come in take the chairs of those who go out, so the rest move just as the hall's rule says."""
-    per_table = plan.entrants_per_table
+    """Pair a drive's next round. Entries that come in take the seats of those that sit out or have left."""
+    per_table = plan.entries_per_table
     playing = _without_sit_outs(field.available, per_table, history)
     chairs = [chair for table in _after_moving(plan, history) for chair in table][: len(playing)]
     chairs += [None] * (len(playing) - len(chairs))
     staying = set(chairs) & set(playing)
-    incoming = (entrant for entrant in playing if entrant not in staying)
+    incoming = (entry for entry in playing if entry not in staying)
     seated = [chair if chair is not None and chair in staying else next(incoming) for chair in chairs]
     half = per_table // 2
     return field.pairing(
         [
-            Meeting(table, tuple(seated[start : start + half]), tuple(seated[start + half : start + per_table]))
+            Match(table, tuple(seated[start : start + half]), tuple(seated[start + half : start + per_table]))
             for table, start in enumerate(range(0, len(seated), per_table), 1)
         ]
     )
 
 
 def _without_sit_outs(available: Sequence[int], per_table: int, history: History) -> list[int]:
-    """Whoever has played longest without a break sits out; then whoever has sat out least; then the last to enter."""
+    """Drop those who sit out: first the longest without a break, then the fewest byes, then the last to enter."""
     run: dict[int, int] = {}
     for pairing in history:
-        run = {entrant: run.get(entrant, 0) + 1 for entrant in pairing.seated}
-    rests = Counter(entrant for pairing in history for entrant in pairing.byes)
-    queue = sorted(available, key=lambda entrant: (run.get(entrant, 0), -rests[entrant], entrant), reverse=True)
+        run = {entry: run.get(entry, 0) + 1 for entry in pairing.seated}
+    rests = Counter(entry for pairing in history for entry in pairing.byes)
+    queue = sorted(available, key=lambda entry: (run.get(entry, 0), -rests[entry], entry), reverse=True)
     sitting_out = set(queue[: len(available) % per_table])
-    return [entrant for entrant in available if entrant not in sitting_out]
+    return [entry for entry in available if entry not in sitting_out]
 
 
 def _after_moving(plan: Plan, history: History) -> list[Chairs]:
-    meetings = history[-1].meetings if history else ()
-    moving = [_moving_team(plan, meeting, history) for meeting in meetings]
-    leavers = [meeting.side(team) for meeting, team in zip(meetings, moving, strict=True)]
+    matches = history[-1].matches if history else ()
+    moving = [_moving_team(plan, match, history) for match in matches]
+    leavers = [match.side(team) for match, team in zip(matches, moving, strict=True)]
     tables: list[Chairs] = []
-    for index, (meeting, team) in enumerate(zip(meetings, moving, strict=True)):
+    for index, (match, team) in enumerate(zip(matches, moving, strict=True)):
         below, above = leavers[index - 1], leavers[(index + 1) % len(leavers)]
-        stay = meeting.side(team.other)
+        stay = match.side(team.other)
         arrive = above if plan.direction is Direction.DOWN else below
         if plan.direction is Direction.APART:
             arrive = (below[0], above[1])
@@ -58,17 +58,17 @@ def _after_moving(plan: Plan, history: History) -> list[Chairs]:
     return tables
 
 
-def _moving_team(plan: Plan, meeting: Meeting, history: History) -> Team:
-    if meeting.outcome and (winner := meeting.outcome.winner(by_tricks=plan.counts_tricks)):
+def _moving_team(plan: Plan, match: Match, history: History) -> Team:
+    if match.outcome and (winner := match.outcome.winner(by_tricks=plan.counts_tricks)):
         return winner if plan.movers is Movers.WINNERS else winner.other
     if plan.on_tie in (OnTie.NS, OnTie.EW):
         return Team.NS if plan.on_tie is OnTie.NS else Team.EW
-    ns, ew = (sum(_rounds_at(meeting.table, entrant, history) for entrant in meeting.side(team)) for team in Team)
+    ns, ew = (sum(_rounds_at(match.table, entry, history) for entry in match.side(team)) for team in Team)
     return Team.NS if (ns > ew if plan.on_tie is OnTie.LONGEST_SEATED else ns < ew) else Team.EW
 
 
-def _rounds_at(table: int, entrant: int, history: History) -> int:
+def _rounds_at(table: int, entry: int, history: History) -> int:
     for rounds, pairing in enumerate(reversed(history)):
-        if not any(entrant in meeting.ns + meeting.ew for meeting in pairing.meetings[table - 1 : table]):
+        if not any(entry in match.ns + match.ew for match in pairing.matches[table - 1 : table]):
             return rounds
     return len(history)

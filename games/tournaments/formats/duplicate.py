@@ -9,7 +9,7 @@ from games.rules.seats import Seat, Team
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.movements import Placing, howell, mitchell
 from games.tournaments.formats.plan import Plan
-from games.tournaments.formats.records import Field, History, Meeting, Pairing
+from games.tournaments.formats.records import Field, History, Match, Pairing
 
 AVERAGE = 50.0
 FORFEITED, AWARDED = 0.0, 60.0
@@ -17,7 +17,7 @@ FORFEITED, AWARDED = 0.0, 60.0
 
 class Duplicate(Format):
     uses_boards = True
-    most_entrants = 100
+    max_entries = 100
     has_fixed_schedule = True
 
     @abstractmethod
@@ -33,14 +33,14 @@ class Duplicate(Format):
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
         lineup, available = _lineup(field, history), set(field.available)
         # Only a pair that left and came back in another position can be sent to boards that it knows.
-        seen = {(e, m.board_set) for pairing in history for m in pairing.meetings for e in m.ns + m.ew}
-        meetings = []
+        seen = {(e, m.board_set) for pairing in history for m in pairing.matches for e in m.ns + m.ew}
+        matches = []
         for table, placing in enumerate(self.placings(len(lineup) // 2, len(history)), 1):
             board_set = 1 + (placing.board_set if plan.boards_travel else len(history))
             ns, ew = lineup[placing.ns], lineup[placing.ew]
             if ns in available and ew in available and not {(ns, board_set), (ew, board_set)} & seen:
-                meetings.append(Meeting(table, (ns,), (ew,), board_set))
-        return field.pairing(meetings, lineup)
+                matches.append(Match(table, (ns,), (ew,), board_set))
+        return field.pairing(matches, lineup)
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         return (
@@ -52,11 +52,11 @@ class Duplicate(Format):
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
         boards = _board_scores(plan, history)
         return {
-            entrant: Score(
-                fmean(percent for percent, _ in boards[entrant]) if boards[entrant] else 0,
-                (sum(percent > AVERAGE for percent, _ in boards[entrant]), sum(top for _, top in boards[entrant])),
+            entry: Score(
+                fmean(percent for percent, _ in boards[entry]) if boards[entry] else 0,
+                (sum(percent > AVERAGE for percent, _ in boards[entry]), sum(top for _, top in boards[entry])),
             )
-            for entrant in field.everyone
+            for entry in field.everyone
         }
 
     def can_seat(self, entrants: int, history: History) -> bool:
@@ -88,18 +88,18 @@ def board_numbers(plan: Plan, board_set: int) -> range:
 
 
 def usual_dealer(board_number: int) -> Seat:
-    """As marked on real boards: North deals board 1, East board 2, and so on."""
+    """Return the dealer marked on a real board: North on board 1, East on board 2, and so on."""
     return Seat.N.after(board_number - 1)
 
 
 def _lineup(field: Field, history: History) -> list[int | None]:
-    """A late pair takes the empty position, or else that of a pair that has left."""
+    """Return the pair in each position. A late pair takes the empty position, or that of a pair that has left."""
     if not history:
         return [*field.active, None] if len(field.active) % 2 else list(field.active)
     lineup = list(history[-1].lineup)
     vacant = sorted((i for i, e in enumerate(lineup) if e not in field.active), key=lambda i: lineup[i] is not None)
-    for position, entrant in zip(vacant, [e for e in field.active if e not in lineup], strict=False):
-        lineup[position] = entrant
+    for position, entry in zip(vacant, [e for e in field.active if e not in lineup], strict=False):
+        lineup[position] = entry
     return lineup
 
 
@@ -109,29 +109,29 @@ BoardScore = tuple[float, bool]
 
 def _board_scores(plan: Plan, history: History) -> defaultdict[int, list[BoardScore]]:
     scores: defaultdict[int, list[BoardScore]] = defaultdict(list)
-    travellers: defaultdict[tuple[int | None, int], list[tuple[Meeting, int]]] = defaultdict(list)
+    travellers: defaultdict[tuple[int | None, int], list[tuple[Match, int]]] = defaultdict(list)
     for pairing in history:
-        for meeting, outcome in pairing.results():
+        for match, outcome in pairing.results():
             for index, hand in enumerate(outcome.hands):
-                travellers[meeting.board_set, index].append((meeting, hand.points.ns - hand.points.ew))
+                travellers[match.board_set, index].append((match, hand.points.ns - hand.points.ew))
             if outcome.forfeit:
                 unplayed = plan.hands_per_round - len(outcome.hands)
                 for team in Team:
                     percent = FORFEITED if team is outcome.forfeit else AWARDED
-                    scores[meeting.side(team)[0]] += [(percent, False)] * unplayed
-    most = max(map(len, travellers.values()), default=0)
+                    scores[match.side(team)[0]] += [(percent, False)] * unplayed
+    maximum = max(map(len, travellers.values()), default=0)
     for traveller in travellers.values():
         nets = sorted(net for _, net in traveller)
         top = 2 * (len(nets) - 1)
-        for meeting, net in traveller:
+        for match, net in traveller:
             earned = bisect_left(nets, net) + bisect_right(nets, net) - 1
-            for entrant, matchpoints in ((meeting.ns[0], earned), (meeting.ew[0], top - earned)):
-                scores[entrant].append((_percent(matchpoints, len(nets), most), 0 < top == matchpoints))
+            for entry, matchpoints in ((match.ns[0], earned), (match.ew[0], top - earned)):
+                scores[entry].append((_percent(matchpoints, len(nets), maximum), 0 < top == matchpoints))
     return scores
 
 
-def _percent(matchpoints: int, results: int, most_results: int) -> float:
-    """Neuberg's formula scales a board that was played less often than the others."""
-    if most_results == 1:
+def _percent(matchpoints: int, results: int, max_results: int) -> float:
+    """Convert matchpoints to a percentage. Neuberg's formula scales a board that was played less often."""
+    if max_results == 1:
         return AVERAGE
-    return 100 * ((matchpoints + 1) * most_results / results - 1) / (2 * (most_results - 1))
+    return 100 * ((matchpoints + 1) * max_results / results - 1) / (2 * (max_results - 1))

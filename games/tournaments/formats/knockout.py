@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.plan import Plan
-from games.tournaments.formats.records import Field, History, Meeting, Pairing
+from games.tournaments.formats.records import Field, History, Match, Pairing
 
 Lines = list[int | None]
 
@@ -23,14 +23,14 @@ class Knockout(Format):
 
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
         lines = _lines(field, history)
-        meetings: list[Meeting] = []
+        matches: list[Match] = []
         byes: list[int] = []
         for upper, lower in neighbours(lines):
             if upper is not None and lower is not None:
-                meetings.append(Meeting(len(meetings) + 1, (upper,), (lower,)))
+                matches.append(Match(len(matches) + 1, (upper,), (lower,)))
             else:
-                byes.extend(entrant for entrant in (upper, lower) if entrant is not None)
-        return Pairing(tuple(meetings), tuple(byes), tuple(lines))
+                byes.extend(entry for entry in (upper, lower) if entry is not None)
+        return Pairing(tuple(matches), tuple(byes), tuple(lines))
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         return (Measure("Rounds won", "A bye counts. Pairs that go out in the same round share a place."),)
@@ -40,7 +40,7 @@ class Knockout(Format):
         if history and history[-1].is_complete and len(lines := _lines(field, history)) > 1:
             left = set(lines) - {None}
             through.append(left if len(left) == 1 else set())  # All its rivals have withdrawn.
-        return {entrant: Score(sum(entrant in winners for winners in through)) for entrant in field.everyone}
+        return {entry: Score(sum(entry in winners for winners in through)) for entry in field.everyone}
 
     def can_seat(self, entrants: int, history: History) -> bool:
         return not history
@@ -51,18 +51,18 @@ def neighbours(lines: Sequence[int | None]) -> list[tuple[int | None, int | None
 
 
 def advancing(pairing: Pairing) -> Lines:
-    """Who goes on from each two lines of a round: None where nobody does, or it is not yet known."""
+    """Return the winner of each two lines of the bracket, or None where there is none yet."""
     through = set(pairing.byes)
-    for meeting, outcome in pairing.results():
+    for match, outcome in pairing.results():
         if winner := outcome.winner():
-            through.update(meeting.side(winner))
-    return [next((entrant for entrant in two if entrant in through), None) for two in neighbours(pairing.lineup)]
+            through.update(match.side(winner))
+    return [next((entry for entry in two if entry in through), None) for two in neighbours(pairing.lineup)]
 
 
 def _lines(field: Field, history: History) -> Lines:
     if history:
         active = set(field.active)
-        return [entrant if entrant in active else None for entrant in advancing(history[-1])]
+        return [entry if entry in active else None for entry in advancing(history[-1])]
     seeds = [0]
     while len(seeds) < len(field.active):
         seeds = [line for seed in seeds for line in (seed, 2 * len(seeds) - 1 - seed)]

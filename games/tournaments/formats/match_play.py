@@ -1,4 +1,4 @@
-"""The record of each pair, in formats where a table is a match that is won, drawn or lost."""
+"""Each pair's wins, draws and losses, for Swiss and round robin."""
 
 from collections import defaultdict
 
@@ -24,12 +24,12 @@ class Played(Struct, frozen=True):
 def matches_by_pair(history: History) -> defaultdict[int, list[Played]]:
     played = defaultdict(list)
     for pairing in history:
-        for meeting, outcome in pairing.results():
+        for match, outcome in pairing.results():
             winner, points = outcome.winner(), outcome.points
             for team, other in ((Team.NS, Team.EW), (Team.EW, Team.NS)):
                 earned = DRAW if winner is None else WIN if winner is team else LOSS
-                match = Played(meeting.side(other)[0], earned, points[team], points[other])
-                played[meeting.side(team)[0]].append(match)
+                record = Played(match.side(other)[0], earned, points[team], points[other])
+                played[match.side(team)[0]].append(record)
     return played
 
 

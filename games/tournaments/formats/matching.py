@@ -1,13 +1,13 @@
-"""The cheapest way to pair the most, by Edmonds' blossom algorithm."""
+"""Choosing opponents by a minimum-cost matching (Edmonds' blossom algorithm), and seating them."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from games.tournaments.formats.records import History, Meeting
+from games.tournaments.formats.records import History, Match
 
 
 def cheapest_matching(size: int, costs: Mapping[tuple[int, int], int]) -> list[tuple[int, int]]:
-    """Pairs of the numbers below `size`, each with its lower one first, in order."""
+    """Pair as many of `range(size)` as possible at the lowest cost. The pairs are returned sorted."""
     import rustworkx
 
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
@@ -19,14 +19,14 @@ def cheapest_matching(size: int, costs: Mapping[tuple[int, int], int]) -> list[t
 
 
 def times_met(history: History) -> Counter[tuple[int, int]]:
-    """How often two pairs have been drawn together, under either order of the two."""
-    met = Counter((meeting.ns[0], meeting.ew[0]) for pairing in history for meeting in pairing.meetings)
+    """Count how often each two pairs have met. Both (a, b) and (b, a) are keys."""
+    met = Counter((match.ns[0], match.ew[0]) for pairing in history for match in pairing.matches)
     return met + Counter({(b, a): count for (a, b), count in met.items()})
 
 
-def seat_in_turn(opponents: Iterable[tuple[int, int]], history: History) -> list[Meeting]:
-    """North-South deal first, so those seats go to the pair that has had them less."""
-    balance = Counter(meeting.ns[0] for pairing in history for meeting in pairing.meetings)
-    balance.subtract(meeting.ew[0] for pairing in history for meeting in pairing.meetings)
+def seat_in_turn(opponents: Iterable[tuple[int, int]], history: History) -> list[Match]:
+    """Make a match of each two opponents. North-South deal first, so the pair that has had them less sits there."""
+    balance = Counter(match.ns[0] for pairing in history for match in pairing.matches)
+    balance.subtract(match.ew[0] for pairing in history for match in pairing.matches)
     in_order = (sorted(pair, key=balance.__getitem__) for pair in opponents)
-    return [Meeting(table, (ns,), (ew,)) for table, (ns, ew) in enumerate(in_order, 1)]
+    return [Match(table, (ns,), (ew,)) for table, (ns, ew) in enumerate(in_order, 1)]

@@ -14,10 +14,10 @@ class Placing(Struct, frozen=True):
 
 
 def mitchell(tables: int, turn: int) -> list[Placing]:
-    """North-South (even positions) stay, East-West go up a table, and the boards go down one.
+    """Lay out a Mitchell round: North-South (even positions) stay, East-West go up a table, boards go down one.
 
-    With an even number of tables they would meet half way round. So the first and last tables share their boards,
-    and one set rests between the middle two (a relay and a bye stand).
+    With an even number of tables, pairs would meet the same boards half way round. So the first and last tables
+    share their boards, and one set rests between the middle two (a relay and a bye stand).
     """
     placings = []
     for table in range(tables):
@@ -27,7 +27,7 @@ def mitchell(tables: int, turn: int) -> list[Placing]:
 
 
 def howell(tables: int, turn: int) -> list[Placing]:
-    """The last position stays at the first table, and all others follow one another round the room."""
+    """Lay out a Howell round: the last position stays at the first table, and all others rotate."""
     size = 2 * tables - 1
     moving = [Placing((p.ns + turn) % size, (p.ew + turn) % size, (p.board_set + turn) % size) for p in _opening(size)]
     return [Placing(size, turn, turn), *moving]
@@ -35,7 +35,7 @@ def howell(tables: int, turn: int) -> list[Placing]:
 
 @cache
 def _opening(size: int) -> list[Placing]:
-    """A first round that, turned `size` times, shows each pair every other pair and every set once.
+    """Find a first round that, rotated `size` times, gives each pair every opponent and every board set once.
 
     It is the starter and adder of a Room square. None exists for two or three tables, which share their boards.
     """

@@ -1,4 +1,4 @@
-"""What an organiser chooses, as far as it bears on pairing and scoring."""
+"""The tournament settings that affect pairing and scoring."""
 
 from enum import StrEnum
 
@@ -20,7 +20,7 @@ class Movers(StrEnum):
 
 
 class Direction(StrEnum):
-    """`up` is to the next higher table, and from the last to the first. `apart` sends one partner each way."""
+    """Where movers go. `up` is the next higher table, and from the last to the first. `apart` splits partners."""
 
     UP = "up"
     DOWN = "down"
@@ -49,16 +49,19 @@ class Plan(Struct, frozen=True, kw_only=True):
     partners_split: bool = True
     on_tie: OnTie = OnTie.LONGEST_SEATED
     sit_out_credit: float | None = None
-    """For each hand. None gives the room's average in that round."""
+    """The credit for each hand sat out. None gives the average of all tables in that round."""
     self_scored: bool = False
     boards_travel: bool = True
     """Real boards go from table to table. Otherwise all tables play the same ones at once."""
 
     @property
-    def entrants_per_table(self) -> int:
+    def entries_per_table(self) -> int:
         return 4 if self.individuals else 2
+
+    # Names from release 1.0.
+    entrants_per_table = entries_per_table
 
 
 def rounds_before_half_time(rounds: int) -> int:
-    """An odd round belongs to the first half."""
+    """Count the rounds of the first half, which gets the extra round of an odd number."""
     return (rounds + 1) // 2

@@ -1,4 +1,4 @@
-"""Who is in a tournament, and what has happened in it."""
+"""The values that formats work on: the field of entries, and the rounds played so far."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -17,11 +17,11 @@ class HandScore(Struct, frozen=True, omit_defaults=True):
     contract: Bid | None = None
     bidder: Seat | None = None
     covers: int = 1
-    """More than 1 where a drive's table gave only its total of tricks."""
+    """More than 1 where a drive's match was scored as one total of tricks."""
 
 
 class Outcome(Struct, frozen=True):
-    """With no hands it is a walkover or, if nobody forfeits, a table that was not played."""
+    """A match's result. With no hands it is a walkover or, if nobody forfeits, a match that was not played."""
 
     hands: tuple[HandScore, ...] = ()
     forfeit: Team | None = None
@@ -45,8 +45,8 @@ class Outcome(Struct, frozen=True):
         return self.forfeit.other if self.forfeit else self.tally(by_tricks=by_tricks).leader
 
 
-class Meeting(Struct, frozen=True):
-    """One table in one round."""
+class Match(Struct, frozen=True):
+    """Two sides at one table in one round. `models.Match` stores it."""
 
     table: int
     ns: Side
@@ -59,41 +59,48 @@ class Meeting(Struct, frozen=True):
 
 
 class Pairing(Struct, frozen=True):
-    """One round."""
+    """The matches and byes of one round."""
 
-    meetings: tuple[Meeting, ...]
+    meetings: tuple[Match, ...]
+    """Read it as `matches`. The field keeps the name that release 1.0 gave it."""
     byes: tuple[int, ...] = ()
     lineup: tuple[int | None, ...] = ()
     """Who holds each position of a movement or line of a bracket."""
 
     @property
+    def matches(self) -> tuple[Match, ...]:
+        return self.meetings
+
+    @property
     def seated(self) -> list[int]:
-        return [entrant for meeting in self.meetings for entrant in meeting.ns + meeting.ew]
+        return [entry for match in self.matches for entry in match.ns + match.ew]
 
     @property
     def is_complete(self) -> bool:
-        return all(meeting.outcome is not None for meeting in self.meetings)
+        return all(match.outcome is not None for match in self.matches)
 
-    def results(self) -> Iterator[tuple[Meeting, Outcome]]:
-        return ((meeting, meeting.outcome) for meeting in self.meetings if meeting.outcome is not None)
+    def results(self) -> Iterator[tuple[Match, Outcome]]:
+        return ((match, match.outcome) for match in self.matches if match.outcome is not None)
 
 
 History = Sequence[Pairing]
 
 
 class ScoreCard(Struct, frozen=True):
-    """The running totals on a score card that a player kept. The credit for sitting out may bring a half."""
+    """The totals on a player's own score card. The sit-out credit can add a half."""
 
     half_time: float | None = None
     final: float | None = None
 
 
 class Field(Struct, frozen=True):
+    """The entries of a tournament, by number."""
+
     active: tuple[int, ...]
     """Best seed first."""
     withdrawn: tuple[int, ...] = ()
     excused: frozenset[int] = frozenset()
-    """Active entrants whom the organiser has given a bye in the round to be paired."""
+    """Active entries that the organiser has given a bye in the round to be paired."""
     penalties: Mapping[int, float] = {}
     cards: Mapping[int, ScoreCard] = {}
 
@@ -103,9 +110,13 @@ class Field(Struct, frozen=True):
 
     @property
     def available(self) -> list[int]:
-        return [entrant for entrant in self.active if entrant not in self.excused]
+        return [entry for entry in self.active if entry not in self.excused]
 
-    def pairing(self, meetings: Sequence[Meeting], lineup: Sequence[int | None] = ()) -> Pairing:
-        """A round in which all who have no seat have a bye."""
-        seated = {entrant for meeting in meetings for entrant in meeting.ns + meeting.ew}
+    def pairing(self, meetings: Sequence[Match], lineup: Sequence[int | None] = ()) -> Pairing:
+        """Build a round from its matches, giving a bye to every active entry that has no seat."""
+        seated = {entry for match in meetings for entry in match.ns + match.ew}
         return Pairing(tuple(meetings), tuple(e for e in self.active if e not in seated), tuple(lineup))
+
+
+# Names from release 1.0.
+Meeting = Match

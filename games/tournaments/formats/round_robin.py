@@ -13,25 +13,25 @@ from games.tournaments.formats.records import Field, History, Pairing
 
 class RoundRobin(Format):
     title = "Round robin"
-    most_entrants = 100
+    max_entries = 100
     plays_matches = True
     has_fixed_schedule = True
 
     def total_rounds(self, plan: Plan, field: Field, history: History) -> int:
         unmet = _unmet(field.active, history)
-        busiest = max(Counter(entrant for pair in unmet for entrant in pair).values(), default=0)
+        busiest = max(Counter(entry for pair in unmet for entry in pair).values(), default=0)
         tables = max(1, len(field.active) // 2)
         needed = len(history) + max(busiest, -(-len(unmet) // tables))
         return min(needed, plan.rounds or needed)
 
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
-        """The circle method, unless entries have changed: then those with most left to play go first."""
+        """Pair by the circle method. If entries have changed, those with most matches left get priority."""
         lineup = history[0].lineup if history else field.active
         scheduled = _circle(lineup, len(history))
         available = field.available
-        place = {entrant: index for index, entrant in enumerate(available)}
+        place = {entry: index for index, entry in enumerate(available)}
         unmet = _unmet(available, history)
-        to_play = Counter(entrant for pair in unmet for entrant in pair)
+        to_play = Counter(entry for pair in unmet for entry in pair)
         costs = {
             (place[a], place[b]): (2 * len(place) - to_play[a] - to_play[b]) * len(place) + ({a, b} not in scheduled)
             for a, b in unmet
@@ -52,19 +52,19 @@ class RoundRobin(Format):
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
         played, met = matches_by_pair(history), times_met(history)
-        # Otherwise those who met such a pair would have had one more match than the rest.
-        left_early = {gone for gone in field.withdrawn if not all(met[gone, entrant] for entrant in field.active)}
-        for entrant in field.active:
-            played[entrant] = [match for match in played[entrant] if match.opponent not in left_early]
+        # Matches against a pair that left early don't count, or its opponents would have one more than the rest.
+        left_early = {gone for gone in field.withdrawn if not all(met[gone, entry] for entry in field.active)}
+        for entry in field.active:
+            played[entry] = [match for match in played[entry] if match.opponent not in left_early]
         total = {e: sum(match.earned for match in played[e]) for e in field.everyone}
         net = {e: total[e] - field.penalties.get(e, 0) for e in field.everyone}
         among_equals = {e: sum(m.earned for m in played[e] if net[m.opponent] == net[e]) for e in field.everyone}
         return {e: Score(total[e], (among_equals[e], *difference_and_scored(played[e]))) for e in field.everyone}
 
 
-def _unmet(entrants: Sequence[int], history: History) -> list[tuple[int, int]]:
+def _unmet(entries: Sequence[int], history: History) -> list[tuple[int, int]]:
     met = times_met(history)
-    return [pair for pair in combinations(entrants, 2) if pair not in met]
+    return [pair for pair in combinations(entries, 2) if pair not in met]
 
 
 def _circle(lineup: Sequence[int | None], round_index: int) -> set[frozenset[int | None]]:

@@ -25,8 +25,8 @@ class Swiss(Format):
 
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
         available, ranking = set(field.available), self.ranking(plan, field, history)
-        ranked = [entrant for entrant in ranking if entrant in available]
-        draw = _Draw(ranked, [ranking[entrant].total for entrant in ranked], history)
+        ranked = [entry for entry in ranking if entry in available]
+        draw = _Draw(ranked, [ranking[entry].total for entry in ranked], history)
         return field.pairing(seat_in_turn(draw.opponents(), history))
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
@@ -47,13 +47,13 @@ class Swiss(Format):
 
 
 def _byes(history: History) -> Counter[int]:
-    return Counter(entrant for pairing in history for entrant in pairing.byes)
+    return Counter(entry for pairing in history for entry in pairing.byes)
 
 
 class _Draw:
-    """A matching over places in the standings. In an odd field, one more place stands for the bye.
+    """Finds one round's opponents, as a matching over places in the standings. An extra place stands for the bye.
 
-    Each of these outweighs all below it together: a second bye, a rematch, the bye's height in the standings,
+    The costs, each outweighing all later ones together: a second bye, a rematch, a bye high in the standings,
     gaps in score, and straying from "the top half of a score group plays its bottom half".
     """
 
@@ -91,9 +91,9 @@ class _Draw:
             for b in range(max(a + 1, centre - reach), min(self.size, centre + reach + 1))
         }
         if self.size % 2:
-            for place, entrant in enumerate(self.ranked):
+            for place, entry in enumerate(self.ranked):
                 height = self.size - 1 - place
-                costs[place, self.size] = self.byes[entrant] * self.second_bye_cost + height * self.bye_cost
+                costs[place, self.size] = self.byes[entry] * self.second_bye_cost + height * self.bye_cost
         return costs
 
     def _cost(self, a: int, b: int) -> int:

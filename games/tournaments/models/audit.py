@@ -1,4 +1,4 @@
-"""Who did what to a tournament, and why."""
+"""The audit log, and the record of forms that have been submitted."""
 
 from django.conf import settings
 from django.db import models
@@ -60,7 +60,7 @@ class AuditEntry(models.Model):
 
 
 class SentForm(models.Model):
-    """A form of the admin that has been acted on, so that sending it twice counts once."""
+    """An admin form that has been submitted. It lets `submit_once` ignore a repeat."""
 
     token = models.CharField(primary_key=True, max_length=32)
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="+")

@@ -1,4 +1,4 @@
-"""Who plays. Only `Player` holds a name; all else refers to an entry by its number."""
+"""Entries and their players. Only `Player` holds a name: everything else refers to an entry by its number."""
 
 from django.conf import settings
 from django.db import models
@@ -20,7 +20,7 @@ class EntryKind(models.TextChoices):
 
 
 class Entry(models.Model):
-    """An individual or a pair."""
+    """What is paired and ranked in a tournament: a pair, or one player in a drive for individuals."""
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
@@ -58,9 +58,9 @@ def joined_names(names: list[str]) -> str:
 
 
 class Player(models.Model):
-    """The name is the one given on entering, so a rename can carry no message to a partner.
+    """One person in an entry. Online, a bot plays for a player who has no account.
 
-    Online, a bot takes the seat of a player who has no account.
+    The name is copied on entering, so that renaming the account can't send a message to a partner.
     """
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="players")
@@ -82,7 +82,7 @@ class Player(models.Model):
 
 
 class Penalty(models.Model):
-    """Taken off the score in the standings. One below zero gives points back."""
+    """An amount taken off an entry's score. A negative amount gives points back."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="penalties")
     amount = models.FloatField()

@@ -1,4 +1,4 @@
-"""What is played: rounds, their tables, results and duplicate boards."""
+"""Rounds, their matches and results, and duplicate boards."""
 
 import msgspec
 from django.conf import settings
@@ -34,7 +34,7 @@ class Round(models.Model):
 
 
 class Match(models.Model):
-    """One table in one round."""
+    """Two sides playing at one table in one round."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="matches")
     table_number = models.PositiveIntegerField()
@@ -54,7 +54,7 @@ class Match(models.Model):
 
 
 class Result(models.Model):
-    """Never changed: a correction is a new row, which the match then points to."""
+    """One version of a match's result. A correction adds a row, and the match then points to that one."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="versions")
     data = models.JSONField()
@@ -74,7 +74,7 @@ class Result(models.Model):
 
 
 class Board(models.Model):
-    """Read it through `selectors.boards`, which gives only those that are released."""
+    """A deal for duplicate. Read it through `selectors.boards`, which hides it until it is released."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="boards")
     number = models.PositiveIntegerField()

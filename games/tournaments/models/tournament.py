@@ -16,8 +16,9 @@ from games.rules.variants import VARIANTS
 from games.rules.variants.base import Variant
 from games.tables.clocks import MAX_TURN_SECONDS
 from games.tables.models import variant_choices
-from games.tournaments.formats.base import MAX_ENTRANTS, Format
+from games.tournaments.formats.base import MAX_ENTRIES, Format
 from games.tournaments.formats.catalogue import FORMATS
+from games.tournaments.formats.fillers import accepts_new_fillers
 from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, Plan
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
@@ -25,9 +26,9 @@ FIXED_ONCE_PAIRED = (
     *("variant", "format", "venue", "individuals"),
     *("hands_per_round", "self_scored", "trump_order", "pass_book"),
 )
-"""Changing one of these would change what the stored rounds mean."""
+"""The settings that can't change after the first pairing, since the stored rounds depend on them."""
 
-_EARLIEST_START, _LATEST_START = datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
+_MIN_START, _MAX_START = datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 
 
 class Venue(models.TextChoices):
@@ -43,12 +44,12 @@ class TournamentStatus(models.TextChoices):
     CANCELLED = "cancelled", "Cancelled"
 
 
-def _between(least: int, most: int) -> list[Any]:
-    return [MinValueValidator(least), MaxValueValidator(most)]
+def _between(low: int, high: int) -> list[Any]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
 
 
 def format_choices() -> list[tuple[str, str]]:
-    return [(name.value, form.title) for name, form in FORMATS.items()]
+    return [(name.value, system.title) for name, system in FORMATS.items()]
 
 
 class Tournament(models.Model):
@@ -130,7 +131,7 @@ class Tournament(models.Model):
         "most players",
         null=True,
         blank=True,
-        validators=_between(2, 2 * MAX_ENTRANTS),
+        validators=_between(2, 2 * MAX_ENTRIES),
         help_text="Further players join the waiting list.",
     )
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Online, the first round starts by itself then.")
@@ -194,7 +195,7 @@ class Tournament(models.Model):
 
     @property
     def awaited_start(self) -> datetime | None:
-        """The time at which the first round starts by itself, unless that has been tried."""
+        """When the first round will start by itself. None in a hall, or once that start has been tried."""
         return self.starts_at if self.is_online and self.starts_at != self.start_tried_for else None
 
     @property
@@ -224,19 +225,21 @@ class Tournament(models.Model):
 
     @property
     def trump_rotation(self) -> tuple[Trump, ...]:
-        """Empty where the last card is turned. A board has no last card, so duplicate always rotates."""
+        """The trumps in order, or empty if the last card is turned. Duplicate has no last card, so it rotates."""
         if not self.game.has_trumps:
             return ()
         chosen = tuple(Trump(word) for word in self.trump_order.upper().replace(",", " ").split())
         return chosen or (self.game.defaults.trump_order if self.system.uses_boards else None) or ()
 
+    @property
+    def uses_fillers(self) -> bool:
+        return self.is_online and self.fill_with_bots
+
     def fills_with_bots(self, round_number: int) -> bool:
-        """A bracket gives byes instead, and a fixed schedule takes its bot only at the start."""
-        can_take_one = not self.system.eliminates and (round_number == 1 or not self.system.has_fixed_schedule)
-        return self.is_online and self.fill_with_bots and can_take_one
+        return self.uses_fillers and accepts_new_fillers(self.plan, round_number)
 
     def rules(self, round_number: int = 1) -> Rules:
-        """What a table plays in that round. Trumps go on from where the round before left them."""
+        """The rules for a round's games. The trump rotation continues from the round before."""
         rotation = self.trump_rotation
         turn = (round_number - 1) * self.hands_per_round % max(1, len(rotation))
         return Rules(
@@ -249,8 +252,8 @@ class Tournament(models.Model):
 
     def clean(self) -> None:
         is_known = self.format in FORMATS and self.variant in VARIANTS
-        if is_known and (faults := dict([*self._contradictions(), *self._late_changes()])):
-            raise ValidationError(faults)
+        if is_known and (errors := dict([*self._contradictions(), *self._late_changes()])):
+            raise ValidationError(errors)
 
     def _contradictions(self) -> Iterator[tuple[str, str]]:
         if self.name.isspace():
@@ -261,7 +264,7 @@ class Tournament(models.Model):
             yield "self_scored", "Players keep their own cards only at a drive in a hall."
         if self.direction == Direction.APART and not (self.individuals and self.partners_split):
             yield "direction", "Partners can go opposite ways only where players enter alone and partners split."
-        if self.starts_at and not _EARLIEST_START <= self.starts_at < _LATEST_START:
+        if self.starts_at and not _MIN_START <= self.starts_at < _MAX_START:
             yield "starts_at", "The year must be from 2000 to 2999."
         try:
             if len(self.trump_rotation) > 10:
@@ -282,8 +285,8 @@ class Tournament(models.Model):
         elif entries := stored.entries.count():
             if self.individuals != stored.individuals:
                 yield "individuals", "Remove the entries before you change between pairs and individuals."
-            if self.format != stored.format and entries > self.system.most_entrants:
-                yield "format", f"{self.system.title} takes at most {self.system.most_entrants} entries."
+            if self.format != stored.format and entries > self.system.max_entries:
+                yield "format", f"{self.system.title} takes at most {self.system.max_entries} entries."
             if self.is_online and not stored.is_online and stored.entries.filter(players__user=None).exists():
                 yield "venue", "Some entrants are only names. Online, each player needs an account."
             if stored.is_online and not self.is_online and stored.entries.filter(players__user=None).exists():

@@ -1,1 +1,1 @@
-"""Everything that is read of a tournament. The API, the admin and the room's pages all read it here."""
+"""All reads of a tournament, shared by the API, the admin and the public pages."""

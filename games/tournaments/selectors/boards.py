@@ -1,4 +1,4 @@
-"""Cards, once they may be seen. Nobody gets a hidden board from here, not even an organiser."""
+"""Reads boards and played hands. Hidden cards are never returned, even to an organiser."""
 
 from collections.abc import Collection, Iterator
 
@@ -18,7 +18,7 @@ def released(tournament: Tournament) -> QuerySet[Board]:
 
 
 def dealers(tournament: Tournament, numbers: Collection[int]) -> dict[int, Seat]:
-    """No secret, and every table must know them: the lead goes by the dealer."""
+    """Return each board's dealer. This is not secret, since players need it to know who leads."""
     given = dict(tournament.boards.filter(number__in=numbers).values_list("number", "data__dealer"))
     return {number: Seat(given.get(number) or usual_dealer(number)) for number in numbers}
 
@@ -28,7 +28,7 @@ def board_view(progress: Progress, board: Board) -> files.Board:
 
 
 def played_boards(progress: Progress) -> Iterator[files.PlayedBoard]:
-    """For `files.write_pbn`: each released board at each table, or each hand of an online round that is over."""
+    """Yield the hands for a PBN export: each play of a released board, or each hand of a finished online round."""
     tournament = progress.tournament
     shown = {board.number: board_view(progress, board) for board in released(tournament)}
     matches = Match.objects.filter(round__tournament=tournament, round__status=RoundStatus.FINISHED)

@@ -1,11 +1,11 @@
-"""Whom a line of the audit log is about. The log stores no names, so that they can be erased."""
+"""Finds the names for the audit log. The log itself stores none, so that they can be erased."""
 
 from games.tournaments.models import Action, AuditEntry, Player
 from games.tournaments.models.entries import joined_names
 
 
 def subject_of(line: AuditEntry) -> str:
-    """Those who played for the entry then, so that nobody is shown with the penalty of the one they replaced."""
+    """Name those who played for the line's entry at that time, and not their later substitutes."""
     players = list(line.entry.players.all()) if line.entry else []
     left = [player for player in players if player.replaced_at and player.replaced_at <= line.at]
     seated: dict[int, Player] = {}

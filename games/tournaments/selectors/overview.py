@@ -1,6 +1,6 @@
-"""A tournament and its entries."""
+"""Builds the views of a tournament and its entries."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Count, Max, OuterRef, Subquery
@@ -21,8 +21,8 @@ from games.tournaments.models import (
     Venue,
 )
 from games.tournaments.models.entries import joined_names
-from games.tournaments.selectors.admission import why_closed
-from games.tournaments.selectors.finding import entries_of
+from games.tournaments.selectors.access import entries_of
+from games.tournaments.selectors.capacity import why_closed
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.views import DriveView, EntryPlayerView, EntryView, MyEntryView, TournamentView
 
@@ -33,7 +33,7 @@ def tournament_view(tournament: Tournament, user_id: str = "") -> TournamentView
 
 def tournament_views(tournaments: Sequence[Tournament], user_id: str) -> list[TournamentView]:
     entries = Entry.objects.filter(tournament__in=tournaments).order_by()
-    counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for tournament_id, status, count in entries.values_list("tournament", "status").annotate(Count("pk")):
         counts[tournament_id][status] = count
     rounds = Round.objects.filter(tournament__in=tournaments).order_by()
@@ -42,9 +42,7 @@ def tournament_views(tournaments: Sequence[Tournament], user_id: str) -> list[To
     return [_view(each, counts[each.pk], current.get(each.pk), own.get(each.pk)) for each in tournaments]
 
 
-def _view(
-    tournament: Tournament, counts: dict[str, int], current: int | None, own: MyEntryView | None
-) -> TournamentView:
+def _view(tournament: Tournament, counts: Counter[str], current: int | None, own: MyEntryView | None) -> TournamentView:
     plan = tournament.plan
     drive = DriveView(
         plan.movers, plan.direction, plan.partners_split, plan.on_tie, plan.sit_out_credit, plan.self_scored
@@ -63,8 +61,8 @@ def _view(
         turn_seconds=tournament.turn_seconds,
         round_count=tournament.round_count,
         current_round=current,
-        entry_count=counts.get(EntryStatus.ACTIVE, 0),
-        waiting_count=counts.get(EntryStatus.WAITING, 0),
+        entry_count=counts[EntryStatus.ACTIVE],
+        waiting_count=counts[EntryStatus.WAITING],
         capacity=tournament.capacity,
         registration_open=why_closed(tournament) is None,
         starts_at=tournament.starts_at,
@@ -89,12 +87,12 @@ def entry_view(entry: Entry, players: Sequence[Player]) -> EntryView:
 
 
 def entry_views(progress: Progress) -> dict[int, EntryView]:
-    """By number, in that order."""
+    """Return the view of every entry, keyed and ordered by number."""
     return {number: entry_view(entry, progress.players[entry.pk]) for number, entry in sorted(progress.entries.items())}
 
 
 def own_entries(user_id: str, tournament_ids: Sequence[str]) -> dict[str, MyEntryView]:
-    """By the id of the tournament."""
+    """Return the user's entry in each of these tournaments, keyed by tournament id."""
     ahead = Entry.objects.filter(
         tournament=OuterRef("tournament"), status=EntryStatus.WAITING, number__lte=OuterRef("number")
     )

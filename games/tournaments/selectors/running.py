@@ -1,4 +1,4 @@
-"""For the organiser: what to do next, and which tables to look at."""
+"""What the organiser should do next, and which matches are unfinished."""
 
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -37,8 +37,8 @@ class NextStep(Struct, frozen=True):
     """When the service will take this step by itself."""
 
 
-class OpenTable(Struct, frozen=True):
-    """A table of the current round that has no result. The last three fields are known only online."""
+class UnfinishedMatch(Struct, frozen=True):
+    """A match of the current round that has no result. The last three fields are known only online."""
 
     table_number: int
     is_slow: bool
@@ -55,12 +55,12 @@ def next_step(progress: Progress) -> NextStep:
         return NextStep(Step.RESUME)
     if last is None:
         at = tournament.awaited_start
-        return NextStep(Step.PAIR_ROUND, 1, at) if progress.may_go_on else NextStep(Step.ADD_ENTRIES, at=at)
+        return NextStep(Step.PAIR_ROUND, 1, at) if progress.can_pair_next else NextStep(Step.ADD_ENTRIES, at=at)
     if tournament.self_scored:
         finals = {number for number, card in progress.field.cards.items() if card.final is not None}
         return NextStep(Step.FINISH if finals.issuperset(progress.field.active) else Step.ENTER_CARDS)
     if last.status == RoundStatus.FINISHED:
-        step, number = (Step.PAIR_ROUND, last.number + 1) if progress.may_go_on else (Step.FINISH, None)
+        step, number = (Step.PAIR_ROUND, last.number + 1) if progress.can_pair_next else (Step.FINISH, None)
         return NextStep(step, number, tournament.next_round_at)
     if not tournament.is_online:
         return NextStep(Step.ENTER_SCORES, last.number)
@@ -69,22 +69,22 @@ def next_step(progress: Progress) -> NextStep:
     return NextStep(Step.WAIT, last.number)
 
 
-def open_tables(progress: Progress) -> dict[int, OpenTable]:
-    """By table number. One is slow when it is over its time, or three quarters of the room are waiting for it."""
+def unfinished_matches(progress: Progress) -> dict[int, UnfinishedMatch]:
+    """Return them by table number. A match is slow if it is over its time, or three quarters of all are done."""
     tournament, last = progress.tournament, progress.current_round
     if last is None or last.status == RoundStatus.FINISHED or tournament.self_scored:
         return {}
     table_ids = dict(last.matches.filter(result=None).values_list("table_number", "table_id"))
     is_running = tournament.status == TournamentStatus.RUNNING
-    holds_up = len(table_ids) <= (1 - _MOSTLY_FINISHED) * len(progress.history[-1].meetings)
+    holds_up = len(table_ids) <= (1 - _MOSTLY_FINISHED) * len(progress.history[-1].matches)
     elapsed = timezone.now() - (last.started_at or last.paired_at)
     hands_due = elapsed / timedelta(minutes=tournament.minutes_per_hand)
     if not tournament.is_online:
         is_slow = is_running and (holds_up or hands_due > tournament.hands_per_round)
-        return {number: OpenTable(number, is_slow) for number in table_ids}
+        return {number: UnfinishedMatch(number, is_slow) for number in table_ids}
     states = {row.id: store.from_row(row).state for row in TableRow.objects.filter(id__in=table_ids.values())}
     return {
-        number: OpenTable(
+        number: UnfinishedMatch(
             number,
             is_slow=is_running and (holds_up or hands_due > len(state.results) + 1),
             hands_played=len(state.results),
@@ -97,12 +97,17 @@ def open_tables(progress: Progress) -> dict[int, OpenTable]:
 
 
 def tricks_unaccounted_for(progress: Progress) -> float | None:
-    """Where players keep their own cards: how far the final totals are off. None where that can't be known."""
+    """Return how far the score cards' final totals are from the tricks played, or None if that can't be known."""
     plan, field = progress.plan, progress.field
     finals = [card.final for number in field.active if (card := field.cards.get(number)) and card.final is not None]
     all_played_all = (
-        not field.withdrawn and len(finals) == len(field.active) and not len(finals) % plan.entrants_per_table
+        not field.withdrawn and len(finals) == len(field.active) and not len(finals) % plan.entries_per_table
     )
     if not (plan.self_scored and plan.counts_tricks and finals and all_played_all):
         return None
     return sum(finals) - len(finals) * rounds_of_play(plan) * plan.hands_per_round * TRICKS_IN_A_HAND // 2
+
+
+# Names from release 1.0.
+OpenTable = UnfinishedMatch
+open_tables = unfinished_matches

@@ -1,11 +1,11 @@
-"""Rounds, their tables, and the bracket."""
+"""Builds the views of rounds, their matches and the bracket."""
 
 from collections.abc import Sequence
 
 from games.rules.cards import Trump
 from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.formats.knockout import advancing, neighbours
-from games.tournaments.formats.records import Meeting, Outcome
+from games.tournaments.formats.records import Match, Outcome
 from games.tournaments.models import Round, RoundStatus
 from games.tournaments.models.entries import joined_names
 from games.tournaments.selectors.progress import Progress
@@ -30,32 +30,32 @@ def round_summary(played: Round) -> RoundSummaryView:
 
 
 def round_view(progress: Progress, number: int, *, for_organiser: bool = False) -> RoundView:
-    """A score tells of a board's cards, so only the organiser sees it while the board is still to be played."""
+    """Build a round's view. Only organisers see duplicate results early, since a score hints at the cards."""
     if not 1 <= number <= len(progress.rounds):
         raise Refusal(Code.NOT_FOUND, f"Round {number} has not been paired.")
     tournament, played, pairing = progress.tournament, progress.rounds[number - 1], progress.history[number - 1]
     boards_are_out = played.status == RoundStatus.FINISHED if tournament.is_online else tournament.is_over
     shows_results = for_organiser or boards_are_out or not tournament.system.uses_boards
     table_ids = dict(played.matches.values_list("table_number", "table_id"))
-    matches = [
+    views = [
         MatchView(
-            table_number=meeting.table,
-            table_id=table_ids.get(meeting.table) or None,
-            ns=side_view(progress, meeting.ns),
-            ew=side_view(progress, meeting.ew),
+            table_number=match.table,
+            table_id=table_ids.get(match.table) or None,
+            ns=side_view(progress, match.ns),
+            ew=side_view(progress, match.ew),
             seats=[
                 MatchSeatView(seat, entry_number, player.name if player else "")
-                for seat, entry_number, player in progress.seats(meeting.ns, meeting.ew)
+                for seat, entry_number, player in progress.seats(match.ns, match.ew)
             ],
-            boards=list(board_numbers(progress.plan, meeting.board_set)) if meeting.board_set else [],
-            trumps=_trumps(progress, meeting, number),
-            finished=meeting.outcome is not None,
-            result=result_view(progress, meeting.outcome) if meeting.outcome and shows_results else None,
+            boards=list(board_numbers(progress.plan, match.board_set)) if match.board_set else [],
+            trumps=_trumps(progress, match, number),
+            finished=match.outcome is not None,
+            result=result_view(progress, match.outcome) if match.outcome and shows_results else None,
         )
-        for meeting in pairing.meetings
+        for match in pairing.matches
     ]
-    byes = [side_view(progress, [entrant]) for entrant in pairing.byes]
-    return RoundView(number, RoundStatus(played.status), played.started_at, played.finished_at, matches, byes)
+    byes = [side_view(progress, [entry]) for entry in pairing.byes]
+    return RoundView(number, RoundStatus(played.status), played.started_at, played.finished_at, views, byes)
 
 
 def side_view(progress: Progress, numbers: Sequence[int]) -> MatchSideView:
@@ -76,12 +76,12 @@ def result_view(progress: Progress, outcome: Outcome) -> MatchResultView:
 
 
 def bracket(progress: Progress) -> list[BracketRoundView]:
-    """Every round up to the final, with those still to come. Empty unless a knockout has been drawn."""
+    """Build every round of a knockout's bracket, future ones included. It is empty before the first pairing."""
     if not (progress.tournament.system.eliminates and progress.history):
         return []
 
-    def side(entrant: int | None) -> MatchSideView | None:
-        return None if entrant is None else side_view(progress, [entrant])
+    def side(entry: int | None) -> MatchSideView | None:
+        return None if entry is None else side_view(progress, [entry])
 
     rounds: list[BracketRoundView] = []
     lines: Sequence[int | None] = progress.history[0].lineup
@@ -91,7 +91,7 @@ def bracket(progress: Progress) -> list[BracketRoundView]:
         if len(rounds) < len(progress.history):
             pairing = progress.history[len(rounds)]
             lines, through = pairing.lineup, advancing(pairing)
-            scores = {meeting.ns[0]: outcome.points for meeting, outcome in pairing.results() if not outcome.forfeit}
+            scores = {match.ns[0]: outcome.points for match, outcome in pairing.results() if not outcome.forfeit}
         ties = [
             BracketTieView(side(upper), side(lower), scores.get(upper or 0), winner)
             for (upper, lower), winner in zip(neighbours(lines), through, strict=True)
@@ -101,6 +101,6 @@ def bracket(progress: Progress) -> list[BracketRoundView]:
     return rounds
 
 
-def _trumps(progress: Progress, meeting: Meeting, round_number: int) -> list[Trump]:
-    numbers = board_numbers(progress.plan, meeting.board_set or round_number)
+def _trumps(progress: Progress, match: Match, round_number: int) -> list[Trump]:
+    numbers = board_numbers(progress.plan, match.board_set or round_number)
     return [trump for number in numbers if (trump := progress.trump_of(number))]

@@ -13,7 +13,7 @@ Cell = str | int | float
 
 
 def standings_view(progress: Progress) -> StandingsView:
-    history, field, entries = _counted(progress), progress.field, entry_views(progress)
+    history, field, entries = _counted_rounds(progress), progress.field, entry_views(progress)
     played = Counter(number for pairing in history for m, _ in pairing.results() for number in m.ns + m.ew)
     byes = Counter(number for pairing in history for number in pairing.byes)
     score, *tie_breaks = progress.tournament.system.measures(progress.plan)
@@ -28,11 +28,11 @@ def standings_view(progress: Progress) -> StandingsView:
                 rank=place.rank,
                 shared=place.shared,
                 entry=entries[place.entrant],
-                score=_shown(place.score),
-                tie_breaks=[_shown(value) for value in place.tie_breaks],
+                score=_rounded(place.score),
+                tie_breaks=[_rounded(value) for value in place.tie_breaks],
                 played=played[place.entrant],
                 byes=byes[place.entrant],
-                penalty=_shown(field.penalties.get(place.entrant, 0)),
+                penalty=_rounded(field.penalties.get(place.entrant, 0)),
             )
             for place in standings.standings(progress.plan, field, history)
         ],
@@ -40,8 +40,8 @@ def standings_view(progress: Progress) -> StandingsView:
 
 
 def prize_lists(progress: Progress) -> list[PrizeListView]:
-    """Empty until there is a score."""
-    history, entries = _counted(progress), entry_views(progress)
+    """Build the prize lists. There are none until a score is in."""
+    history, entries = _counted_rounds(progress), entry_views(progress)
     if not (progress.field.cards or any(True for pairing in history for _ in pairing.results())):
         return []
     prizes = standings.prize_lists(
@@ -54,35 +54,29 @@ def prize_lists(progress: Progress) -> list[PrizeListView]:
     )
     return [
         PrizeListView(
-            prize.title, [PrizeWinnerView(p.rank, p.shared, entries[p.entrant], _shown(p.score)) for p in prize.places]
+            prize.title,
+            [PrizeWinnerView(p.rank, p.shared, entries[p.entrant], _rounded(p.score)) for p in prize.places],
         )
         for prize in prizes
     ]
 
 
 def as_sheet(view: StandingsView) -> tuple[list[str], list[list[Cell]]]:
-    """The header and rows for `files.write_csv` and `files.write_xlsx`."""
+    """Return the header and rows for `files.write_csv` and `files.write_xlsx`."""
     measures = [view.score.name, *(measure.name for measure in view.tie_breaks)]
     header = ["Rank", "Number", "Name", "Category", *measures, "Played", "Byes", "Penalty", "Status"]
-    return header, [
-        [
-            *(row.rank, row.entry.number, row.entry.name, row.entry.category),
-            *(row.score, *row.tie_breaks),
-            *(
-                row.played,
-                row.byes,
-                row.penalty,
-                "" if row.entry.status is EntryStatus.ACTIVE else row.entry.status.label,
-            ),
-        ]
-        for row in view.rows
-    ]
+    rows: list[list[Cell]] = []
+    for row in view.rows:
+        who: list[Cell] = [row.rank, row.entry.number, row.entry.name, row.entry.category]
+        status = "" if row.entry.status is EntryStatus.ACTIVE else row.entry.status.label
+        rows.append([*who, row.score, *row.tie_breaks, row.played, row.byes, row.penalty, status])
+    return header, rows
 
 
-def _counted(progress: Progress) -> History:
-    """A round counts from its first result; a bye not before. Online duplicate waits for the whole round.
+def _counted_rounds(progress: Progress) -> History:
+    """Return the rounds that count in the standings. A round, with its byes, counts from its first result.
 
-    There, a score that moved would tell those still playing how the same cards went elsewhere.
+    Online duplicate waits for the whole round, or the standings would tell those still playing about the cards.
     """
     tournament, history, last = progress.tournament, progress.history, progress.current_round
     if last is None or last.status == RoundStatus.FINISHED or tournament.self_scored:
@@ -91,7 +85,7 @@ def _counted(progress: Progress) -> History:
     return history[:-1] if is_sealed or next(history[-1].results(), None) is None else history
 
 
-def _shown(value: float) -> float:
-    """To two decimals, and a whole number without any."""
+def _rounded(value: float) -> float:
+    """Round to two decimals, and return a whole number as an int."""
     rounded = round(value, 2)
     return int(rounded) if rounded == int(rounded) else rounded

@@ -1,4 +1,4 @@
-"""What anyone may know of a tournament. REST, GraphQL and the pages all show these."""
+"""The public data of a tournament, as REST, GraphQL and the pages show it."""
 
 from datetime import datetime
 from typing import Annotated
@@ -21,7 +21,7 @@ class EntryPlayerView(Struct, frozen=True):
 
 
 class EntryView(Struct, frozen=True):
-    """An individual or a pair. Its number is its own within the tournament."""
+    """A pair, or one player in a drive for individuals. Its number is unique within the tournament."""
 
     id: str
     number: int
@@ -42,7 +42,7 @@ class MyEntryView(Struct, frozen=True):
 
 
 class DriveView(Struct, frozen=True):
-    """How players move in a drive. With no `sit_out_credit`, a hand sat out earns the room's average."""
+    """How players move in a drive. With no `sit_out_credit`, a hand sat out earns the average of all tables."""
 
     movers: Movers
     direction: Direction
@@ -88,7 +88,7 @@ class MatchSideView(Struct, frozen=True):
 
 
 class MatchHandView(Struct, frozen=True):
-    """`covers` is more than 1 where a table gave only its total of tricks."""
+    """One hand's score. `covers` is more than 1 where only a total for several hands was given."""
 
     tricks: Tally
     points: Tally
@@ -98,7 +98,7 @@ class MatchHandView(Struct, frozen=True):
 
 
 class MatchResultView(Struct, frozen=True):
-    """`score` is whichever of tricks and points decides the table."""
+    """A match's result. `score` is whichever of tricks and points decides the match."""
 
     score: Tally
     tricks: Tally
@@ -109,7 +109,7 @@ class MatchResultView(Struct, frozen=True):
 
 
 class MatchView(Struct, frozen=True):
-    """One table in one round. A duplicate result is null while others have yet to play its boards."""
+    """Two sides at one table in one round. A duplicate result is null while others have yet to play its boards."""
 
     table_number: int
     table_id: str | None
@@ -146,7 +146,7 @@ class StandingView(Struct, frozen=True):
 
 
 class StandingsView(Struct, frozen=True):
-    """`score` and `tie_breaks` name and explain the columns of the rows."""
+    """The ranked entries. `score` and `tie_breaks` name and explain the columns of the rows."""
 
     final: bool
     rounds_finished: int
@@ -169,7 +169,7 @@ class PrizeListView(Struct, frozen=True):
 
 
 class BracketTieView(Struct, frozen=True):
-    """Two neighbouring lines. A side is null where it is empty or not yet known."""
+    """One match or bye in a bracket. A side is null where it is empty or not yet known."""
 
     upper: MatchSideView | None
     lower: MatchSideView | None

@@ -1,27 +1,3 @@
-"""What tournaments have waiting for a player, for the snapshot that opens their stream."""
+"""Names from release 1.0. This module has moved to `notices`."""
 
-from collections.abc import Iterator
-
-from django.db.models import Q
-
-from games.tournaments.models import EntryStatus, Match, Round, RoundStatus
-from games.tournaments.selectors.finding import entries_of
-from whist_service.kernel.notices import Notice, NoticeKind
-
-
-def rounds_in_play(user_id: str) -> Iterator[Notice]:
-    """Until the player's own table has its result; for one with a bye, until the round ends."""
-    running = entries_of(user_id).filter(status=EntryStatus.ACTIVE, tournament__rounds__status=RoundStatus.PLAYING)
-    for tournament_id, number in running.values_list("tournament_id", "number"):
-        for playing in Round.objects.filter(tournament_id=tournament_id, status=RoundStatus.PLAYING):
-            seats_them = Q(ns__0=number) | Q(ns__1=number) | Q(ew__0=number) | Q(ew__1=number)
-            match = Match.objects.filter(seats_them, round=playing, result=None).first()
-            if match or number in playing.byes:
-                yield Notice(
-                    NoticeKind.ROUND_STARTED,
-                    user_id,
-                    playing.started_at or playing.paired_at,
-                    table_id=(match and match.table_id) or None,
-                    tournament_id=tournament_id,
-                    round=playing.number,
-                )
+from games.tournaments.selectors.notices import *  # noqa: F403

@@ -1,1 +1,1 @@
-"""Every write to a tournament. Each holds the tournament's lock, checks who may, and leaves an audit entry."""
+"""All writes to a tournament. A service locks it, checks the caller's permission and writes to the audit log."""

@@ -1,4 +1,4 @@
-"""What an online tournament does by itself: take in results, and keep to its schedule."""
+"""What an online tournament does by itself: store the results of finished games, and start rounds on time."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from games.tournaments.formats.records import Outcome
 from games.tournaments.models import Action, Match, RoundStatus, Tournament, TournamentStatus, Venue
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import online, outcomes, rounds
-from games.tournaments.services.control import audit, locked
+from games.tournaments.services.common import audit, locked
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -42,7 +42,7 @@ def due() -> QuerySet[Tournament]:
 
 
 def advance(*, tournament_id: str) -> None:
-    """Does nothing unless the tournament is due and free, so it may run twice, early or late."""
+    """Start the next round or finish, if that is due. It is safe to run twice, early or late."""
     with transaction.atomic():
         # While a large round is dealt, each sweep sends another job. It must not hold a thread by waiting.
         if (tournament := due().select_for_update(skip_locked=True).filter(pk=tournament_id).first()) is None:
@@ -54,7 +54,7 @@ def advance(*, tournament_id: str) -> None:
             with transaction.atomic():
                 if last and last.status != RoundStatus.FINISHED:
                     rounds.start_round(tournament_id=tournament_id, by=None, number=last.number)
-                elif last and not progress.may_go_on:
+                elif last and not progress.can_pair_next:
                     rounds.finish(tournament_id=tournament_id, by=None)
                 else:
                     rounds.start_round(tournament_id=tournament_id, by=None, number=len(progress.rounds) + 1)

@@ -1,22 +1,119 @@
-"""The organiser enters people: from a file, by name, late, or off the waiting list."""
+"""Adding and editing entries. `create_entries` stores every new entry, and all its callers are in this file."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+from django.db.models import Max
+from msgspec import Struct
+
 from accounts.models import User
 from games.tournaments.files import EntrantRow
 from games.tournaments.models import Action, Entry, EntryKind, EntryStatus, Player, Tournament
-from games.tournaments.selectors.admission import require_room
-from games.tournaments.services import online, roll
-from games.tournaments.services.control import audit, entry_numbered, organising
-from games.tournaments.services.roll import Entrant
-from whist_service.kernel.errors import Code, Refusal
+from games.tournaments.selectors.access import entries_of
+from games.tournaments.selectors.capacity import check_format_limit, has_places, why_closed
+from games.tournaments.selectors.progress import Progress
+from games.tournaments.services import online, roster
+from games.tournaments.services.common import audit, get_entry, locked, organising
+from whist_service.kernel.errors import Code, Refusal, invalid
 
 MAX_TEXT_LENGTH = 100
+MAX_WAITING_LIST = 1000
+
+
+class Entrant(Struct, frozen=True):
+    """The checked input for a new entry. Each player is an account, or just a name."""
+
+    players: tuple[User | str, ...]
+    category: str = ""
+    seed: int | None = None
+    seeks_partner: bool = False
+    places: int | None = None
+
+    def places_in(self, tournament: Tournament) -> int:
+        return self.places or tournament.players_in_an_entry
+
+
+def create_entries(
+    tournament: Tournament,
+    entrants: Sequence[Entrant],
+    status: EntryStatus = EntryStatus.ACTIVE,
+    kind: EntryKind = EntryKind.PEOPLE,
+) -> list[Entry]:
+    """Store new entries and their players. The caller holds the lock, and has checked that they may enter."""
+    first = 1 + (tournament.entries.aggregate(last=Max("number"))["last"] or 0)
+    entries = Entry.objects.bulk_create(
+        Entry(
+            tournament=tournament,
+            number=number,
+            status=status,
+            kind=kind,
+            category=entrant.category,
+            seed=entrant.seed,
+            places=entrant.places_in(tournament),
+            partner_code=roster.new_partner_code() if entrant.seeks_partner else "",
+        )
+        for number, entrant in enumerate(entrants, first)
+    )
+    Player.objects.bulk_create(
+        roster.new_player(entry, position, player)
+        for entry, entrant in zip(entries, entrants, strict=True)
+        for position, player in enumerate(entrant.players)
+    )
+    return entries
+
+
+def add_entries(*, tournament_id: str, by: User | None, rows: Sequence[EntrantRow], reason: str = "") -> list[Entry]:
+    """Add entries for the organiser, all or none, even beyond the capacity. Late ones play from the next round."""
+    with organising(tournament_id, by) as tournament:
+        entrants = check_entrants(tournament, rows)
+        check_format_limit(tournament, sum(entrant.places_in(tournament) for entrant in entrants))
+        return _log_added(tournament, by, create_entries(tournament, entrants), reason)
+
+
+def add_bots(*, tournament_id: str, by: User | None, count: int, reason: str = "") -> list[Entry]:
+    """Add entries of bots for the organiser."""
+    with organising(tournament_id, by) as tournament:
+        if not tournament.is_online:
+            raise Refusal(Code.INVALID, "Bots play only online.")
+        check_format_limit(tournament, count * tournament.players_in_an_entry)
+        return _log_added(tournament, by, create_bot_entries(tournament, count, EntryKind.BOTS), reason)
+
+
+def add_own_entry(
+    *, tournament_id: str, user: User, bring_partner: bool = False, partner_code: str | None = None
+) -> Entry:
+    """Add the user's own entry, or join a partner's by its code. A repeat changes nothing."""
+    with locked(tournament_id) as tournament:
+        own = entries_of(user.id).filter(tournament=tournament).first()
+        if own and own.status != EntryStatus.WITHDRAWN:
+            if partner_code and own.partner_code:
+                raise Refusal(Code.ALREADY_SEATED, "You have an entry of your own. Withdraw it to join a partner.")
+            return own
+        if refusal := why_closed(tournament):
+            raise refusal
+        if tournament.individuals and (bring_partner or partner_code):
+            raise invalid("partner_code" if partner_code else "bring_partner", "players enter this tournament alone.")
+        if Player.objects.filter(entry__tournament=tournament, user=user).exists():
+            raise Refusal(Code.FORBIDDEN, "You are out of this tournament. Only its organiser can bring you back.")
+        if partner_code:
+            entry = _join_partner(tournament, user, partner_code)
+        else:
+            entry = _create_own_entry(tournament, user, bring_partner)
+        return _log_added(tournament, user, [entry], "")[0]
+
+
+def update_fillers(tournament: Tournament) -> None:
+    """Add, bring back or withdraw filler bots before a round is paired, as `formats.fillers` decides."""
+    if not tournament.is_online:
+        return
+    wanted = Progress(tournament).fillers_to_pair
+    for filler in tournament.entries.filter(kind=EntryKind.FILLER):
+        roster.set_status(filler, EntryStatus.ACTIVE if filler.number in wanted else EntryStatus.WITHDRAWN)
+    create_bot_entries(tournament, sum(number < 0 for number in wanted), EntryKind.FILLER)
 
 
 def check_entrants(tournament: Tournament, rows: Sequence[EntrantRow]) -> list[Entrant]:
-    """For a preview: stores nothing, and refuses the first row that could not be entered. Line 0 is no file's."""
+    """Validate rows without storing them. The error names the first bad row's line, unless that is 0."""
     usernames = [User.normalize_username(name) for row in rows for name in (row.username, row.partner_username) if name]
     accounts = {user.username: user for user in User.objects.filter(username__in=usernames)}
     taken = Counter(Player.objects.filter(entry__tournament=tournament).values_list("user__username", flat=True))
@@ -53,33 +150,17 @@ def check_entrants(tournament: Tournament, rows: Sequence[EntrantRow]) -> list[E
     return entrants
 
 
-def add_entries(*, tournament_id: str, by: User | None, rows: Sequence[EntrantRow], reason: str = "") -> list[Entry]:
-    """All or none, and beyond the capacity if the organiser wishes. Late entries play from the next pairing."""
-    with organising(tournament_id, by) as tournament:
-        entrants = check_entrants(tournament, rows)
-        require_room(tournament, sum(entrant.places_in(tournament) for entrant in entrants))
-        return _logged(tournament, by, roll.enrol(tournament, entrants), reason)
-
-
-def add_bots(*, tournament_id: str, by: User | None, count: int, reason: str = "") -> list[Entry]:
-    with organising(tournament_id, by) as tournament:
-        if not tournament.is_online:
-            raise Refusal(Code.INVALID, "Bots play only online.")
-        require_room(tournament, count * tournament.players_in_an_entry)
-        return _logged(tournament, by, roll.enrol_bots(tournament, count, EntryKind.BOTS), reason)
-
-
 def admit(*, tournament_id: str, by: User, entry_number: int, reason: str = "") -> None:
-    """Bring in one who is on the waiting list, or bring back one who withdrew."""
+    """Let in an entry from the waiting list, or bring back one that withdrew."""
     with organising(tournament_id, by) as tournament:
-        entry = entry_numbered(tournament, entry_number)
+        entry = get_entry(tournament, entry_number)
         if entry.status == EntryStatus.ACTIVE:
             return
         last = tournament.rounds.last()
         keeps_its_line = tournament.system.eliminates and last and entry.number in last.lineup
         if not keeps_its_line:
-            require_room(tournament, entry.places)
-        roll.set_status(entry, EntryStatus.ACTIVE)
+            check_format_limit(tournament, entry.places)
+        roster.set_status(entry, EntryStatus.ACTIVE)
         online.reseat(tournament, entry.number)
         audit(tournament, by, Action.ADMITTED, f"{entry}.", reason, entry)
 
@@ -87,9 +168,9 @@ def admit(*, tournament_id: str, by: User, entry_number: int, reason: str = "") 
 def edit_entry(
     *, tournament_id: str, by: User, entry_number: int, names: Sequence[str], category: str, seed: int | None
 ) -> None:
-    """Put right a spelling, a category or a seed. For another person, see `mishaps.substitute`."""
+    """Correct an entry's spelling, category or seed. To change who plays, use `adjustments.substitute`."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
-        entry = entry_numbered(tournament, entry_number)
+        entry = get_entry(tournament, entry_number)
         players = entry.current_players
         if len(names) != len(players):
             raise Refusal(Code.INVALID, f"Give one name for each of the entry's {len(players)} players.", "names")
@@ -112,13 +193,41 @@ def clean_text(text: str, field: str, *, required: bool = False) -> str:
     return cleaned
 
 
-def _logged(tournament: Tournament, by: User | None, entries: list[Entry], reason: str) -> list[Entry]:
+def _log_added(tournament: Tournament, by: User | None, entries: list[Entry], reason: str) -> list[Entry]:
     action = Action.LATE_ENTRY if tournament.has_begun else Action.ENTERED
     if len(entries) == 1:
         audit(tournament, by, action, f"{entries[0]}.", reason, entries[0])
     elif entries:
         audit(tournament, by, action, f"Entries {entries[0].number} to {entries[-1].number}.", reason)
     return entries
+
+
+def create_bot_entries(tournament: Tournament, count: int, kind: EntryKind) -> list[Entry]:
+    made = tournament.entries.exclude(kind=EntryKind.PEOPLE).count()
+    size = tournament.players_in_an_entry
+    names = [tuple(f"{roster.BOT_NAME} {(made + entry) * size + 1 + n}" for n in range(size)) for entry in range(count)]
+    return create_entries(tournament, [Entrant(players) for players in names], kind=kind)
+
+
+def _create_own_entry(tournament: Tournament, user: User, bring_partner: bool) -> Entry:
+    places = 2 if bring_partner else 1
+    entrant = Entrant((user,), seeks_partner=not tournament.individuals, places=places)
+    waiting = tournament.entries.filter(status=EntryStatus.WAITING).count()
+    if waiting >= MAX_WAITING_LIST:
+        raise Refusal(Code.CONFLICT, f"The tournament is full, and so is its waiting list of {MAX_WAITING_LIST}.")
+    must_wait = waiting or not has_places(tournament, places)
+    return create_entries(tournament, [entrant], EntryStatus.WAITING if must_wait else EntryStatus.ACTIVE)[0]
+
+
+def _join_partner(tournament: Tournament, user: User, partner_code: str) -> Entry:
+    code = partner_code.strip().lower()
+    entry = tournament.entries.exclude(status=EntryStatus.WITHDRAWN).filter(partner_code=code).first() if code else None
+    if entry is None:
+        raise Refusal(Code.NOT_FOUND, "partner_code: nobody with this code is seeking a partner.", "partner_code")
+    if entry.status == EntryStatus.ACTIVE and entry.places < 2 and not has_places(tournament, 1):
+        raise Refusal(Code.CONFLICT, "The tournament is full, and that entry holds no place for a partner.")
+    roster.add_partner(entry, user)
+    return entry
 
 
 # Names from release 1.0.

@@ -1,4 +1,4 @@
-"""When an account is deleted its scores stay, for the sake of the others, and its name goes."""
+"""Removes a deleted account's name from its tournaments. Its scores stay, since other results depend on them."""
 
 import re
 
@@ -7,10 +7,10 @@ from django.db.models.functions import Length
 from accounts.fields import DELETED_NAME
 from accounts.models import User
 from games.tournaments.models import Player, Tournament
-from games.tournaments.selectors.finding import entries_of
-from games.tournaments.services.control import locked
-from games.tournaments.services.mishaps import take_out
-from games.tournaments.services.registration import strike_off
+from games.tournaments.selectors.access import entries_of
+from games.tournaments.services.adjustments import withdraw_entry
+from games.tournaments.services.common import locked
+from games.tournaments.services.roster import remove_player
 
 
 def forget(user: User) -> None:
@@ -28,16 +28,17 @@ def _forget_in(tournament: Tournament, user: User) -> None:
     tournament.audit_log.filter(entry__in=players.values("entry")).update(reason="")
     entry = entries_of(user.id).filter(tournament=tournament).first()
     if entry and not tournament.has_begun:
-        strike_off(tournament, entry, user)
+        remove_player(tournament, entry, user)
     elif entry and not tournament.is_over:
         partner_is_left = entry.players.filter(replaced_at=None, user__isnull=False).exclude(user=user).exists()
         if tournament.is_online and not partner_is_left:
-            take_out(tournament, entry, None, "", [user.id])
+            withdraw_entry(tournament, entry, None, "", [user.id])
     players.update(name=DELETED_NAME, user=None)
 
 
 def _censor_reasons(tournament: Tournament, player: Player) -> None:
-    """Only the name entered, and from then on, or anyone could erase a phrase of the log by taking it as a name."""
+    """Remove the player's name from reasons logged since they entered."""
+    # No earlier and no other name, or anyone could erase a phrase from the log by taking it as their name.
     naming = re.compile(rf"(?<!\w){re.escape(player.name)}(?!\w)", re.IGNORECASE)
     for logged in tournament.audit_log.filter(at__gte=player.entry.created_at).exclude(reason=""):
         if (censored := naming.sub(DELETED_NAME, logged.reason)) != logged.reason:

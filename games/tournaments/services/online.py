@@ -1,4 +1,4 @@
-"""A tournament's side of its online tables. The caller holds the lock."""
+"""Creates and controls the game tables of online matches, and notifies players. The caller holds the lock."""
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,7 +27,7 @@ from whist_service.kernel.notices import Notice, NoticeKind
 ORIGIN = "tournament:"
 
 
-def open_tables(progress: Progress, matches: list[Match], round_number: int) -> None:
+def create_tables(progress: Progress, matches: list[Match], round_number: int) -> None:
     tournament = progress.tournament
     users = User.objects.in_bulk([p.user_id for players in progress.players.values() for p in players if p.user_id])
     deals = {number: _deals(progress, number) for number in {match.board_set for match in matches} if number}
@@ -55,7 +55,7 @@ def open_tables(progress: Progress, matches: list[Match], round_number: int) -> 
 
 
 def open_match_of(tournament: Tournament, entry_number: int) -> Match | None:
-    """Where an entry is playing online now."""
+    """Return the online match that an entry is playing now, if any."""
     return next((match for match in open_matches(tournament) if entry_number in match.ns + match.ew), None)
 
 
@@ -65,18 +65,18 @@ def open_matches(tournament: Tournament) -> list[Match]:
 
 
 def is_in_play(match: Match) -> bool:
-    """A game may have ended a moment ago, with its result still on the way."""
+    """Whether the match's game is still going. It may have ended before its result is stored."""
     return not store.load(match.table_id).state.status.is_over
 
 
 def reseat(tournament: Tournament, entry_number: int) -> None:
-    """Bring an entry's seats into line with the roll, after a substitution or a return."""
+    """Update an entry's seats at its game table, after a substitution or a return."""
     if (match := open_match_of(tournament, entry_number)) is None:
         return
     progress, bot = Progress(tournament), BotLevel(tournament.bot_level)
     for seat, number, player in progress.seats(match.ns, match.ew):
         if number == entry_number:
-            user = player.user if player and _is_playing(progress, number) else None
+            user = player.user if player and progress.is_active(number) else None
             try:
                 directing.substitute(table_id=match.table_id, seat=seat, player=user or bot)
             except Refusal as refusal:
@@ -86,20 +86,20 @@ def reseat(tournament: Tournament, entry_number: int) -> None:
 
 
 def walk_out(match: Match, user_ids: Iterable[str]) -> None:
-    """The seat stays the leaver's. Were it given to a bot, the game would no longer be rated."""
+    """Mark users as away. They keep their seats, since giving one to a bot would make the game unrated."""
     for user_id in user_ids:
         directing.mark_away(table_id=match.table_id, user_id=user_id)
 
 
 def end_game(match: Match, forfeit: Team | None) -> tuple[HandScore, ...]:
-    """Returns the hands that were scored."""
+    """End the match's game early, and return the hands that were scored."""
     if forfeit:
         return hands_played(directing.forfeit(table_id=match.table_id, loser=forfeit).state)
     return hands_played(directing.abandon(table_id=match.table_id).state)
 
 
 def was_played_out(match: Match) -> bool:
-    """Players can't concede an organised game, so one that ended that way was forfeited."""
+    """Whether the game reached its normal end. In a tournament, `conceded` always means a forfeit."""
     state = store.load(match.table_id).state
     return state.status is Status.FINISHED and state.end_reason is not EndReason.CONCEDED
 
@@ -114,7 +114,7 @@ def hands_played(state: State) -> tuple[HandScore, ...]:
 
 
 def release_boards(tournament: Tournament, played: Round) -> None:
-    """Online, all tables play a board in the same round, so its end is when the last of them has."""
+    """Make an online duplicate round's boards and tables visible, once the round is over."""
     if not (tournament.is_online and tournament.system.uses_boards):
         return
     tournament.boards.filter(number__in=board_numbers(tournament.plan, played.number)).update(released=True)
@@ -123,7 +123,7 @@ def release_boards(tournament: Tournament, played: Round) -> None:
 
 
 def announce_round(progress: Progress, matches: list[Match], round_number: int) -> None:
-    """Those with a bye are told too, with no table."""
+    """Notify the players that a round has started. Those with a bye get a notice with no table."""
     table_of = {number: match.table_id for match in matches for number in match.ns + match.ew}
     told = table_of.keys() | set(progress.rounds[round_number - 1].byes)
     now, tournament_id = timezone.now(), progress.tournament.pk
@@ -155,18 +155,14 @@ def _visibility(tournament: Tournament) -> Visibility:
     return Visibility.PUBLIC if tournament.listed else Visibility.PRIVATE
 
 
-def _is_playing(progress: Progress, number: int) -> bool:
-    return progress.entries[number].status == EntryStatus.ACTIVE
-
-
 def _occupants(progress: Progress, match: Match, users: Mapping[str, User]) -> Iterator[tuple[Seat, seating.Player]]:
     for seat, number, player in progress.seats(match.ns, match.ew):
-        user = users.get(player.user_id or "") if player and _is_playing(progress, number) else None
+        user = users.get(player.user_id or "") if player and progress.is_active(number) else None
         yield seat, user or BotLevel(progress.tournament.bot_level)
 
 
 def _deals(progress: Progress, board_set: int) -> list[Deal]:
-    """A board is dealt only when it is first needed, and from a secret that is not kept."""
+    """Return a board set's deals. A missing board is dealt now, from a secret that is not kept."""
     deals = []
     for number in board_numbers(progress.plan, board_set):
         dealer = usual_dealer(number)
@@ -175,3 +171,7 @@ def _deals(progress: Progress, board_set: int) -> list[Deal]:
         board, _ = Board.objects.get_or_create(tournament=progress.tournament, number=number, defaults=defaults)
         deals.append(replace(board.deal, trump=progress.trump_of(number)))
     return deals
+
+
+# Names from release 1.0.
+open_tables = create_tables

@@ -1,4 +1,4 @@
-"""Storing a table's outcome, and what follows when it is a round's last. The caller holds the lock."""
+"""Stores a match's outcome, and closes a round after its last result. The caller holds the lock."""
 
 import msgspec
 from django.utils import timezone
@@ -7,7 +7,7 @@ from accounts.models import User
 from games.rules.seats import Team
 from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.formats.records import Outcome
-from games.tournaments.models import CardTotals, EntryStatus, Match, Result, Round, RoundStatus, Tournament
+from games.tournaments.models import CardTotals, Match, Result, Round, RoundStatus, Tournament
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import online, timetable
 
@@ -25,11 +25,11 @@ def stop(match: Match, by: User | None, forfeit: Team | None = None, *, cut_shor
 
 
 def forfeit_if_withdrawn(progress: Progress, match: Match) -> bool:
-    """Where a table is won or lost outright, a pair that has left loses it. Elsewhere others still need the game."""
+    """Forfeit the match if a pair has withdrawn, and return whether it did. Drives and duplicate play on."""
     if not progress.tournament.system.plays_matches:
         return False
     sides = {Team.NS: match.ns[0], Team.EW: match.ew[0]}
-    gone = [team for team, number in sides.items() if progress.entries[number].status != EntryStatus.ACTIVE]
+    gone = [team for team, number in sides.items() if not progress.is_active(number)]
     if gone:
         stop(match, None, gone[0] if len(gone) == 1 else None)
     return bool(gone)
@@ -64,7 +64,7 @@ def cut_short(tournament: Tournament, played: Round, by: User | None) -> None:
 
 
 def reopen(played: Round) -> None:
-    """Only the tables that the end cut short. A ruling that one was not played stands."""
+    """Reopen the matches that finishing the tournament cut short. Other results stand."""
     played.matches.filter(result__cut_short=True).update(result=None)
     if played.matches.filter(result=None).exists():
         played.status, played.finished_at = RoundStatus.PLAYING, None
@@ -72,7 +72,7 @@ def reopen(played: Round) -> None:
 
 
 def release_hall_boards(tournament: Tournament) -> None:
-    """Real boards are on their way round the room until the end. Those that nobody played stay hidden."""
+    """Make the played boards visible when a tournament in a hall ends. Unplayed ones stay hidden."""
     sets = set(Match.objects.filter(round__tournament=tournament).values_list("board_set", flat=True))
     played = [number for board_set in sets if board_set for number in board_numbers(tournament.plan, board_set)]
     tournament.boards.filter(number__in=played).update(released=True)

@@ -1,4 +1,4 @@
-"""A tournament's course: pair, start, pause and finish. Each step may be repeated without harm."""
+"""Pairs and starts rounds, and pauses and ends a tournament. Each step is safe to repeat."""
 
 from datetime import timedelta
 
@@ -9,41 +9,40 @@ from games.tables.services import directing
 from games.tournaments.formats.catalogue import next_round
 from games.tournaments.models import Action, EntryKind, Match, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.services import online, outcomes, roll, timetable
-from games.tournaments.services.control import audit, organising, require_reason
-from games.tournaments.services.seeding import draw_seeds
+from games.tournaments.services import entries, online, outcomes, roster, timetable
+from games.tournaments.services.common import audit, organising, require_reason
 from whist_service.kernel.errors import Code, Refusal
 
 
 def pair_round(*, tournament_id: str, by: User | None, number: int) -> Round:
-    """Naming the round is what makes a second click, or a second worker, find it paired."""
+    """Pair round `number`, or return it if it is already paired."""
     with organising(tournament_id, by) as tournament:
         if paired := tournament.rounds.filter(number=number).first():
             return paired
         _require_turn_of(tournament, number)
-        roll.find_partners(tournament)
-        roll.fill_last_table(tournament)
+        roster.assign_partners(tournament)
+        entries.update_fillers(tournament)
         if number == 1:
-            draw_seeds(tournament)
+            roster.draw_seeds(tournament)
         progress = Progress(tournament)
         if (pairing := next_round(progress.plan, progress.field, progress.history)) is None:
             raise _no_next_round(progress)
         paired = Round.objects.create(tournament=tournament, number=number, byes=pairing.byes, lineup=pairing.lineup)
         Match.objects.bulk_create(
-            Match(round=paired, table_number=m.table, ns=m.ns, ew=m.ew, board_set=m.board_set) for m in pairing.meetings
+            Match(round=paired, table_number=m.table, ns=m.ns, ew=m.ew, board_set=m.board_set) for m in pairing.matches
         )
         tournament.status = TournamentStatus.RUNNING
         tournament.save()
         if number == 1:
             timetable.reschedule(tournament)
-        audit(tournament, by, Action.PAIRED, f"{paired}. Tables: {len(pairing.meetings)}. Byes: {len(pairing.byes)}.")
-        if not pairing.meetings and not tournament.is_online:
+        audit(tournament, by, Action.PAIRED, f"{paired}. Tables: {len(pairing.matches)}. Byes: {len(pairing.byes)}.")
+        if not pairing.matches and not tournament.is_online:
             outcomes.close_if_complete(tournament, paired)
         return paired
 
 
 def start_round(*, tournament_id: str, by: User | None, number: int) -> Round:
-    """Pairs it first if need be. Online, this opens the tables; in a hall, it starts the clock for slow ones."""
+    """Start a round, pairing it first if needed. Online, this creates its game tables."""
     with organising(tournament_id, by) as tournament:
         started = pair_round(tournament_id=tournament_id, by=by, number=number)
         if started.status != RoundStatus.PAIRED:
@@ -57,14 +56,14 @@ def start_round(*, tournament_id: str, by: User | None, number: int) -> Round:
         progress, matches = Progress(tournament), list(started.matches.all())
         if tournament.is_online:
             to_play = [match for match in matches if not outcomes.forfeit_if_withdrawn(progress, match)]
-            online.open_tables(progress, to_play, number)
+            online.create_tables(progress, to_play, number)
         online.announce_round(progress, matches, number)
         outcomes.close_if_complete(tournament, started)
         return started
 
 
 def undo_pairing(*, tournament_id: str, by: User, number: int, reason: str = "") -> None:
-    """Only until play begins: online, until the tables open; in a hall, until a score is in."""
+    """Delete a round's pairing. This is possible online until it starts, and in a hall until a score is in."""
     with organising(tournament_id, by) as tournament:
         if (paired := tournament.rounds.filter(number=number).first()) is None:
             return
@@ -76,14 +75,14 @@ def undo_pairing(*, tournament_id: str, by: User, number: int, reason: str = "")
             tournament.status = TournamentStatus.REGISTRATION
             if tournament.starts_at and tournament.starts_at <= timezone.now():
                 tournament.start_tried_for = tournament.starts_at  # Or it would be paired again at once.
-            roll.admit_from_waiting_list(tournament)
+            roster.admit_from_waiting_list(tournament)
         tournament.next_round_at = None
         tournament.save()
         audit(tournament, by, Action.PAIRING_UNDONE, f"Round {number}.", reason)
 
 
 def pause(*, tournament_id: str, by: User, reason: str = "") -> None:
-    """Bots, clocks and the schedule stop. Results can still be entered."""
+    """Stop the bots, the clocks and the schedule. Results can still be entered."""
     _set_paused(tournament_id, by, reason, paused=True)
 
 
@@ -92,7 +91,7 @@ def resume(*, tournament_id: str, by: User, reason: str = "") -> None:
 
 
 def finish(*, tournament_id: str, by: User | None, reason: str = "") -> None:
-    """The standings become final. If it ends early, a table still in play counts for the hands that it has scored."""
+    """Make the standings final. A match that is still in play counts for the hands that it has scored."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
         if not tournament.has_begun:
             raise Refusal(Code.WRONG_PHASE, "No round has been paired. Cancel the tournament instead.")
@@ -106,7 +105,7 @@ def cancel(*, tournament_id: str, by: User, reason: str) -> None:
 
 
 def reopen(*, tournament_id: str, by: User, reason: str) -> None:
-    """Take back the end of a tournament in a hall. Tables that the end cut short are open again."""
+    """Undo the end of a tournament in a hall, and reopen the matches that it cut short."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
         require_reason(reason, "reopening")
         if not tournament.is_over:
@@ -172,6 +171,6 @@ def _require_not_paused(tournament: Tournament) -> None:
 
 
 def _no_next_round(progress: Progress) -> Refusal:
-    if (left := len(progress.field.active)) < (needed := progress.plan.entrants_per_table):
+    if (left := len(progress.field.active)) < (needed := progress.plan.entries_per_table):
         return Refusal(Code.WRONG_PHASE, f"A table needs {needed} entries, and the tournament has {left}.")
     return Refusal(Code.WRONG_PHASE, f"Round {len(progress.rounds)} was the last.")

@@ -15,7 +15,7 @@ from games.tournaments.formats.records import HandScore, Outcome, ScoreCard
 from games.tournaments.models import Action, CardTotals, Match, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import online, outcomes, rounds
-from games.tournaments.services.control import audit, organising, require_reason
+from games.tournaments.services.common import audit, organising, require_reason
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -28,19 +28,27 @@ class Line(Struct, frozen=True, forbid_unknown_fields=True):
     bidder: Seat | None = None
 
 
+class HandError(Refusal):
+    """An error in one hand of a score sheet. `hand` counts from 1, and is None for a whole round's total."""
+
+    def __init__(self, hand: int | None, cause: str, field: str | None = None) -> None:
+        super().__init__(Code.INVALID, f"Hand {hand}: {cause}" if hand else cause, field)
+        self.hand, self.cause = hand, cause
+
+
 def takes_round_totals(tournament: Tournament) -> bool:
-    """Where only tricks count, a table may give one line for the whole round."""
+    """Whether a match's score may be one line for the whole round. It may where only tricks count."""
     return tournament.system.decides_by_tricks(tournament.plan)
 
 
 def read_sheet(tournament: Tournament, lines: Sequence[Line]) -> Outcome:
-    """Checks and scores one table's round. It stores nothing, so a form can show each table's fault beside it."""
+    """Validate and score one match's sheet, without storing it."""
     hands = tournament.hands_per_round
     if len(lines) == 1 and hands > 1 and takes_round_totals(tournament):
-        return Outcome((HandScore(_tricks(lines[0], hands, ""), NOTHING, covers=hands),))
+        return Outcome((HandScore(_tricks(lines[0], hands, None), NOTHING, covers=hands),))
     if not hands <= len(lines) <= (MAX_HANDS if tournament.system.eliminates else hands):
         raise Refusal(Code.INVALID, f"A round has {hands} hands, and this table has {len(lines)}.", "hands")
-    scores = tuple(_score(tournament, line, f"Hand {number}: ") for number, line in enumerate(lines, 1))
+    scores = tuple(_score(tournament, line, number) for number, line in enumerate(lines, 1))
     if tournament.system.eliminates:
         decided = next((n for n in range(hands, len(scores) + 1) if Outcome(scores[:n]).winner()), None)
         if decided is None:
@@ -53,7 +61,7 @@ def read_sheet(tournament: Tournament, lines: Sequence[Line]) -> Outcome:
 def record_results(
     *, tournament_id: str, by: User | None, round_number: int, sheets: Mapping[int, Sequence[Line]], reason: str = ""
 ) -> None:
-    """Any of a round's tables, by number, all or none. To change a result that is in takes a reason."""
+    """Store a round's score sheets, keyed by table number, all or none. Changing a result needs a reason."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
         played = _round_open_to_results(tournament, round_number)
         for table_number, lines in sorted(sheets.items()):
@@ -70,7 +78,7 @@ def record_results(
 def award(
     *, tournament_id: str, by: User, round_number: int, table_number: int, winner: Team | None, reason: str
 ) -> None:
-    """A walkover or, with no winner, a table that counts as not played."""
+    """Give a match to `winner` as a walkover or, with no winner, record it as not played."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
         require_reason(reason, "awarding a table")
         if winner is None and tournament.system.eliminates:
@@ -85,7 +93,7 @@ def award(
 
 
 def record_cards(*, tournament_id: str, by: User | None, cards: Mapping[int, ScoreCard], reason: str = "") -> None:
-    """Totals by entry number, all or none. `final` is the whole evening's. To change one takes a reason."""
+    """Store score card totals, keyed by entry number, all or none. Changing a total needs a reason."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
         if not tournament.self_scored:
             raise Refusal(Code.INVALID, "This tournament is scored table by table.")
@@ -116,31 +124,31 @@ def check_card(tournament: Tournament, card: ScoreCard, where: str = "") -> None
     slam = tournament.game.points(tournament.rules(), _grand_by(Seat.E), Tally(TRICKS_IN_A_HAND, 0)).ns
     for total, played in ((card.half_time, rounds_before_half_time(all_rounds)), (card.final, all_rounds)):
         hands = played * tournament.hands_per_round
-        most = hands * (TRICKS_IN_A_HAND if tournament.plan.counts_tricks else slam)
-        if total is not None and not 0 <= total <= most:
-            raise Refusal(Code.INVALID, f"{where}{hands} hands give from 0 to {most}, not {total:g}.", "cards")
+        maximum = hands * (TRICKS_IN_A_HAND if tournament.plan.counts_tricks else slam)
+        if total is not None and not 0 <= total <= maximum:
+            raise Refusal(Code.INVALID, f"{where}{hands} hands give from 0 to {maximum}, not {total:g}.", "cards")
     if card.half_time is not None and card.final is not None and card.final < card.half_time:
         raise Refusal(Code.INVALID, f"{where}The final total includes the first half, so it can't be less.", "cards")
 
 
-def _tricks(line: Line, hands: int, where: str) -> Tally:
+def _tricks(line: Line, hands: int, hand: int | None) -> Tally:
     if min(line.ns, line.ew) < 0:
-        raise Refusal(Code.INVALID, f"{where}Tricks can't be below zero.", "hands")
+        raise HandError(hand, "Tricks can't be below zero.", "hands")
     if line.ns + line.ew != (due := hands * TRICKS_IN_A_HAND):
-        detail = f"{where}{line.ns} and {line.ew} make {line.ns + line.ew} tricks, and there are {due}."
-        raise Refusal(Code.INVALID, detail, "hands")
+        cause = f"{line.ns} and {line.ew} make {line.ns + line.ew} tricks, and there are {due}."
+        raise HandError(hand, cause, "hands")
     return Tally(line.ns, line.ew)
 
 
-def _score(tournament: Tournament, line: Line, where: str) -> HandScore:
-    tricks, game = _tricks(line, 1, where), tournament.game
+def _score(tournament: Tournament, line: Line, hand: int) -> HandScore:
+    tricks, game = _tricks(line, 1, hand), tournament.game
     if not game.has_bidding and (line.contract or line.bidder):
-        raise Refusal(Code.INVALID, f"{where}{game.title} has no bidding.", "contract")
+        raise HandError(hand, f"{game.title} has no bidding.", "contract")
     if game.has_bidding and line.contract is None:
-        raise Refusal(Code.INVALID, f"{where}Say whether it was grand or pass.", "contract")
+        raise HandError(hand, "Say whether it was grand or pass.", "contract")
     if (line.contract is Bid.GRAND) != (line.bidder is not None):
-        fault = "Nobody is the bidder of a pass hand." if line.bidder else "Say who bid grand."
-        raise Refusal(Code.INVALID, where + fault, "bidder")
+        cause = "Nobody is the bidder of a pass hand." if line.bidder else "Say who bid grand."
+        raise HandError(hand, cause, "bidder")
     points = game.points(tournament.rules(), _grand_by(line.bidder) if line.bidder else None, tricks)
     return HandScore(tricks, points, line.contract, line.bidder)
 
@@ -172,7 +180,7 @@ def _match(played: Round, table_number: int) -> Match:
 
 
 def _end_game(match: Match, forfeit: Team | None, reason: str) -> tuple[HandScore, ...]:
-    """Ends an online game that has no result yet, and returns the hands that it scored."""
+    """End an online game that has no result yet, and return the hands that it scored."""
     if match.result or not match.table_id:
         return ()
     require_reason(reason, f"ending the game at table {match.table_number}")

@@ -1,4 +1,4 @@
-"""Making a tournament, its settings and its boards."""
+"""Creates a tournament, and changes its settings, organisers and boards."""
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC
@@ -12,8 +12,8 @@ from accounts.models import User
 from games.rules.deals import Deal
 from games.tournaments.models import Action, Board, Tournament
 from games.tournaments.services import timetable
-from games.tournaments.services.control import audit, organising
-from games.tournaments.services.roll import admit_from_waiting_list
+from games.tournaments.services.common import audit, organising
+from games.tournaments.services.roster import admit_from_waiting_list
 from whist_service.kernel.errors import Code, Refusal, invalid
 
 SETTINGS = frozenset(field.name for field in Tournament._meta.concrete_fields if field.editable)
@@ -21,7 +21,7 @@ SETTINGS = frozenset(field.name for field in Tournament._meta.concrete_fields if
 
 @transaction.atomic
 def create_tournament(*, by: User | None, settings: Mapping[str, Any]) -> Tournament:
-    """The caller has checked that `by` may make one. They become its organiser."""
+    """Create a tournament with `by` as its organiser. The caller checks that they may."""
     tournament = Tournament()
     _apply(tournament, settings)
     if by:
@@ -33,7 +33,7 @@ def create_tournament(*, by: User | None, settings: Mapping[str, Any]) -> Tourna
 def change_settings(
     *, tournament_id: str, by: User | None, settings: Mapping[str, Any], reason: str = ""
 ) -> Tournament:
-    """Unlike saving a form's instance, this cannot write back a state that has since moved on."""
+    """Change the given settings on a freshly locked row, so that a stale form can't overwrite its state."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
         if changed := _apply(tournament, settings):
             labels = [str(field.verbose_name) for field in Tournament._meta.concrete_fields if field.name in changed]
@@ -58,7 +58,7 @@ def set_organiser(*, tournament_id: str, by: User, user: User, organises: bool) 
 
 
 def import_boards(*, tournament_id: str, by: User, deals: Sequence[Deal]) -> None:
-    """They become boards 1, 2, ... in place of any imported before. Online, the service deals any more it needs."""
+    """Store deals as boards 1, 2, 3 and so on, replacing any that were imported before."""
     with organising(tournament_id, by) as tournament:
         if not tournament.system.uses_boards:
             raise Refusal(Code.INVALID, "Only a duplicate tournament has boards.")
@@ -73,7 +73,7 @@ def import_boards(*, tournament_id: str, by: User, deals: Sequence[Deal]) -> Non
 
 
 def _apply(tournament: Tournament, settings: Mapping[str, Any]) -> list[str]:
-    """Returns the names of the settings that changed."""
+    """Validate and save settings, and return the names of those that changed."""
     if unknown := sorted(settings.keys() - SETTINGS):
         raise Refusal(Code.INVALID, f"{unknown[0]}: no such setting.", unknown[0])
     changed = [name for name, value in settings.items() if getattr(tournament, name) != value]

@@ -1,4 +1,4 @@
-"""When an online tournament that has begun takes its next step by itself. The caller holds the lock."""
+"""Sets the time of an online tournament's next automatic step. The caller holds the lock."""
 
 from datetime import datetime, timedelta
 
@@ -8,7 +8,7 @@ from games.tournaments.models import RoundStatus, Tournament
 from games.tournaments.selectors.progress import Progress
 
 SETTINGS = frozenset({"starts_at", "auto_advance", "break_seconds", "round_interval_minutes", "round_count"})
-"""Those that bear on the timetable."""
+"""The settings that affect the timetable."""
 
 
 def reschedule(tournament: Tournament) -> None:
@@ -24,7 +24,7 @@ def _next_step_at(progress: Progress) -> datetime | None:
     ends = [played.finished_at for played in progress.rounds if played.finished_at]
     if not ends:
         return tournament.awaited_start
-    if last.status == RoundStatus.FINISHED and not progress.may_go_on:
+    if last.status == RoundStatus.FINISHED and not progress.can_pair_next:
         return timezone.now()
     if not tournament.auto_advance:
         return None

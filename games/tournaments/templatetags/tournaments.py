@@ -1,12 +1,12 @@
-"""How trumps, results and the desk's addresses are written on a page."""
+"""Template filters for trumps, names and results, and a tag for admin URLs."""
 
 from django import template
 from django.utils.html import format_html_join
 
 from games.rules.cards import Trump
 from games.rules.seats import Tally
-from games.tournaments.addresses import desk_url
-from games.tournaments.room.wording import TRUMPS
+from games.tournaments import links
+from games.tournaments.public.wording import TRUMPS
 from games.tournaments.selectors.views import MatchResultView
 
 register = template.Library()
@@ -24,7 +24,7 @@ def tally(both: Tally) -> str:
 
 @register.filter
 def partners(names: str) -> str:
-    """So that a line breaks between two people, rather than inside a name."""
+    """Wrap each of a pair's names in a span, so that a line breaks between them and not inside one."""
     *others, last = names.split(" & ")
     return format_html_join(
         " ", '<span class="person">{}{}</span>', [*((name, "\N{NO-BREAK SPACE}&") for name in others), (last, "")]
@@ -39,5 +39,5 @@ def scoreline(result: MatchResultView) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def desk(context: template.Context, page: str, *args: object) -> str:
-    return desk_url(page, context["tournament"].pk, *args)
+def organiser_url(context: template.Context, page: str, *args: object) -> str:
+    return links.organiser_url(page, context["tournament"].pk, *args)

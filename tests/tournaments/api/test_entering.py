@@ -5,7 +5,7 @@ from accounts import signals
 from accounts.models import User
 from games.tables import store
 from games.tournaments.models import AuditEntry, Player
-from games.tournaments.services import entries, mishaps
+from games.tournaments.services import adjustments, entries
 from tests.support.tournaments import Evening, signed_in
 
 
@@ -96,8 +96,8 @@ def test_who_may_enter_and_when(api):
 def test_a_deleted_account_leaves_no_name_and_the_tournament_goes_on(api, rounds_started):
     evening, player = open_to_all("drive", 3, individuals=True, round_count=2), api.guest("Zelda Example")
     enter(player, evening)
-    evening.do(mishaps.penalise, entry_number=4, amount=1, reason="The tall one revoked")
-    evening.do(mishaps.penalise, entry_number=1, amount=1, reason="Rude to zelda example")
+    evening.do(adjustments.penalise, entry_number=4, amount=1, reason="The tall one revoked")
+    evening.do(adjustments.penalise, entry_number=1, amount=1, reason="Rude to zelda example")
     table_id = rounds_started and evening.start(1).matches[0].table_id
     player.call("DELETE", "/me", status=204)
     stored = str([*Player.objects.values(), *AuditEntry.objects.values()]).lower()
@@ -116,7 +116,7 @@ def test_taking_a_phrase_as_a_name_does_not_erase_it_from_the_log(api, enters_la
         enter(player, evening)
     player.call("PATCH", "/me", {"name": "Table talk"})
     evening.start(1)
-    evening.do(mishaps.penalise, entry_number=1, amount=1, reason="Table talk")
+    evening.do(adjustments.penalise, entry_number=1, amount=1, reason="Table talk")
     enter(player, evening)
     player.call("DELETE", "/me", status=204)
     assert evening.logged("penalty")[0].reason == "Table talk"

@@ -10,7 +10,7 @@ from games.tables import store
 from games.tables.models import TableRow
 from games.tournaments.files import read_pbn, write_pbn
 from games.tournaments.selectors import boards
-from games.tournaments.services import mishaps, rounds, setup
+from games.tournaments.services import adjustments, rounds, setup
 from tests.support.api import first_action
 from tests.support.rules import random_deal
 from tests.support.tournaments import Evening, example_user, refused, signed_in
@@ -82,7 +82,7 @@ def test_one_who_is_replaced_sees_no_more_of_the_board(api):
     table_id = evening.match_of(1, 1).table_id
     leaver = signed_in(api, evening.users(1)[0])
     assert routes_with_cards(leaver, evening, table_id)
-    evening.do(mishaps.substitute, entry_number=1, username=example_user().username)
+    evening.do(adjustments.substitute, entry_number=1, username=example_user().username)
     evening.play_table(table_id)
     assert routes_with_cards(leaver, evening, table_id) == set()
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.tournaments.services import mishaps
+from games.tournaments.services import adjustments
 from tests.support.tournaments import Evening, signed_in
 
 
@@ -22,5 +22,5 @@ def test_a_round_waits_for_a_player_until_their_table_has_a_result(api, format, 
     for number in range(1, entrants + 1):
         wanted = [(evening.id, 1, expected[number])] if number in expected else []
         assert rounds_waiting(api, evening.users(number)[-1]) == wanted
-    evening.do(mishaps.withdraw, entry_number=(leaver := playing[0].ns.entry_numbers[0]))
+    evening.do(adjustments.withdraw, entry_number=(leaver := playing[0].ns.entry_numbers[0]))
     assert rounds_waiting(api, evening.users(leaver)[0]) == []

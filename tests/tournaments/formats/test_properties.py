@@ -25,10 +25,10 @@ def played(pairing, plan, random):
         tricks = [Tally(ns := random.randint(4, 9), 13 - ns) for _ in range(plan.hands_per_round)]
         return Outcome(tuple(HandScore(tally, over_book(tally)) for tally in tricks))
 
-    return replace(pairing, meetings=tuple(replace(meeting, outcome=outcome()) for meeting in pairing.meetings))
+    return replace(pairing, meetings=tuple(replace(match, outcome=outcome()) for match in pairing.matches))
 
 
-def after_mishaps(field, plan, history, random):
+def after_adjustments(field, plan, history, random):
     form, active, withdrawn = FORMATS[plan.format], list(field.active), list(field.withdrawn)
     if random.random() < 0.3:
         withdrawn.append(active.pop(random.randrange(len(active))))
@@ -38,18 +38,18 @@ def after_mishaps(field, plan, history, random):
     return Field(tuple(active), tuple(withdrawn), frozenset(excused))
 
 
-def rounds(plan, size, *, mishaps=True):
+def rounds(plan, size, *, adjustments=True):
     """Yields the field, the rounds before and each new round."""
     random, field, history = Random(size), Field(tuple(range(1, size + 1))), []
     while pairing := next_round(plan, field, history):
         yield field, list(history), pairing
         history.append(played(pairing, plan, random))
-        if mishaps:
-            field = after_mishaps(field, plan, history, random)
+        if adjustments:
+            field = after_adjustments(field, plan, history, random)
 
 
 def opponents(history):
-    return [frozenset(meeting.ns + meeting.ew) for pairing in history for meeting in pairing.meetings]
+    return [frozenset(match.ns + match.ew) for pairing in history for match in pairing.matches]
 
 
 def plan_for(name, size):
@@ -78,7 +78,7 @@ def test_everyone_has_one_seat_or_a_bye_and_one_place(name):
             assert set(placed) <= set(field.active)
             assert FORMATS[name].eliminates or set(placed) == set(field.active)
             assert not field.excused & set(pairing.seated)
-            assert all(len(m.ns) == len(m.ew) == plan.entrants_per_table // 2 for m in pairing.meetings)
+            assert all(len(m.ns) == len(m.ew) == plan.entries_per_table // 2 for m in pairing.matches)
             if len(history) == 3:
                 assert sorted(place.entrant for place in standings(plan, field, history)) == sorted(field.everyone)
                 prizes = prize_lists(plan, field, history, categories={}, barred=[], depth=3)
@@ -110,10 +110,10 @@ def test_swiss_avoids_rematches_and_gives_the_bye_to_the_lowest_without_one(size
         if not byes:
             assert has_rematch != can_pair_afresh(available, met)
             continue
-        had_bye = {entrant for earlier in history for entrant in earlier.byes}
+        had_bye = {entry for earlier in history for entry in earlier.byes}
         lowest_first = [place.entrant for place in reversed(standings(plan, field, history))]
-        due = [entrant for entrant in lowest_first if entrant in available - had_bye]
-        if clean := next((entrant for entrant in due if can_pair_afresh(available - {entrant}, met)), None):
+        due = [entry for entry in lowest_first if entry in available - had_bye]
+        if clean := next((entry for entry in due if can_pair_afresh(available - {entry}, met)), None):
             assert (byes, has_rematch) == ({clean}, False)
         elif due:
             assert byes <= set(due)
@@ -121,7 +121,7 @@ def test_swiss_avoids_rematches_and_gives_the_bye_to_the_lowest_without_one(size
 
 @pytest.mark.parametrize("size", [*range(2, 21), 33, 60])
 def test_a_round_robin_takes_the_fewest_rounds(size):
-    history = [pairing for *_, pairing in rounds(Plan(format=FormatName.ROUND_ROBIN), size, mishaps=False)]
+    history = [pairing for *_, pairing in rounds(Plan(format=FormatName.ROUND_ROBIN), size, adjustments=False)]
     assert len(history) == size - 1 + size % 2
     assert Counter(opponents(history)) == Counter(map(frozenset, combinations(range(1, size + 1), 2)))
 
@@ -143,10 +143,10 @@ def test_in_a_round_robin_late_pairs_meet_everyone_and_nobody_meets_twice(size):
 def test_in_duplicate_nobody_meets_a_board_twice(name, boards_travel):
     for size in SIZES:
         seen = Counter(
-            (entrant, meeting.board_set)
+            (entry, match.board_set)
             for *_, pairing in rounds(Plan(format=name, boards_travel=boards_travel, rounds=20), size)
-            for meeting in pairing.meetings
-            for entrant in meeting.ns + meeting.ew
+            for match in pairing.matches
+            for entry in match.ns + match.ew
         )
         assert set(seen.values()) == {1}
 
@@ -169,7 +169,7 @@ def test_a_knockout_of_favourites_ends_with_the_first_two_seeds():
     for size in SIZES:
         field, history = Field(tuple(range(1, size + 1))), []
         while pairing := next_round(plan, field, history):
-            won = [replace(m, outcome=Outcome(forfeit=Team.EW if m.ns < m.ew else Team.NS)) for m in pairing.meetings]
+            won = [replace(m, outcome=Outcome(forfeit=Team.EW if m.ns < m.ew else Team.NS)) for m in pairing.matches]
             history.append(replace(pairing, meetings=tuple(won)))
         assert sorted(history[0].byes) == list(range(1, 2 ** len(history) - size + 1))
         assert opponents(history)[-1] == {1, 2}
@@ -187,7 +187,7 @@ def test_nobody_plays_on_after_losing_a_knockout():
 def test_a_drive_sits_people_out_in_turn():
     for size in range(4, 61):
         sat_out = Counter(dict.fromkeys(range(1, size + 1), 0))
-        for *_, pairing in rounds(Plan(format=FormatName.DRIVE, individuals=True), size, mishaps=False):
+        for *_, pairing in rounds(Plan(format=FormatName.DRIVE, individuals=True), size, adjustments=False):
             assert len(pairing.byes) == size % 4
             sat_out.update(pairing.byes)
             assert max(sat_out.values()) - min(sat_out.values()) <= 1

@@ -7,7 +7,7 @@ from games.rules.seats import Tally, Team
 from games.rules.variants.base import over_book
 from games.tournaments.formats.catalogue import next_round
 from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, Plan
-from games.tournaments.formats.records import Field, HandScore, Meeting, Outcome, Pairing, ScoreCard
+from games.tournaments.formats.records import Field, HandScore, Match, Outcome, Pairing, ScoreCard
 from games.tournaments.formats.standings import prize_lists, standings
 
 DRIVE = Plan(format=FormatName.DRIVE, individuals=True, rounds=2)
@@ -25,13 +25,13 @@ def play(plan, field, *rounds):
     history = []
     for outcomes in rounds:
         pairing = next_round(plan, field, history)
-        meetings = [replace(m, outcome=outcome) for m, outcome in zip(pairing.meetings, outcomes, strict=True)]
-        history.append(replace(pairing, meetings=tuple(meetings)))
+        matches = [replace(m, outcome=outcome) for m, outcome in zip(pairing.matches, outcomes, strict=True)]
+        history.append(replace(pairing, meetings=tuple(matches)))
     return history
 
 
 def seating(plan, field, history):
-    return [meeting.ns + meeting.ew for meeting in next_round(plan, field, history).meetings]
+    return [match.ns + match.ew for match in next_round(plan, field, history).matches]
 
 
 def scores(plan, field, history):
@@ -60,9 +60,9 @@ def test_drive_movements(options, expected):
 def test_who_moves_on_a_tie(on_tie, stay):
     plan, field = Plan(format=FormatName.DRIVE, hands_per_round=2, on_tie=on_tie), field_of(4)
     history = play(plan, field, [took(8, 8), took(5, 5)], [took(6, 7), took(7, 6)])
-    assert [m.ns + m.ew for m in history[1].meetings] == [(4, 2), (3, 1)]
+    assert [m.ns + m.ew for m in history[1].matches] == [(4, 2), (3, 1)]
     after = seating(plan, field, history)
-    assert [entrant in table for entrant, table in zip(stay, after, strict=True)] == [True, True]
+    assert [entry in table for entry, table in zip(stay, after, strict=True)] == [True, True]
 
 
 @pytest.mark.parametrize(("credit", "earned"), [(None, 13), (7, 14), (0, 0)])
@@ -98,8 +98,8 @@ def test_swiss_opens_top_half_against_bottom_half_and_then_pairs_equal_scores():
 def test_swiss_breaks_ties_by_opponents_before_difference():
     plan = Plan(format=FormatName.SWISS)
     history = [
-        Pairing((Meeting(1, (1,), (2,), outcome=took(7)), Meeting(2, (3,), (4,), outcome=took(13))), byes=(5,)),
-        Pairing((Meeting(1, (1,), (3,), outcome=took(7)), Meeting(2, (5,), (2,), outcome=took(6))), byes=(4,)),
+        Pairing((Match(1, (1,), (2,), outcome=took(7)), Match(2, (3,), (4,), outcome=took(13))), byes=(5,)),
+        Pairing((Match(1, (1,), (3,), outcome=took(7)), Match(2, (5,), (2,), outcome=took(6))), byes=(4,)),
     ]
     assert [(p.entrant, p.score, p.tie_breaks) for p in standings(plan, field_of(5), history)] == [
         (1, 2, (2, 2, 2)),
@@ -112,7 +112,7 @@ def test_swiss_breaks_ties_by_opponents_before_difference():
 
 def test_a_round_robin_puts_head_to_head_before_difference():
     results = [(1, 2, 7), (1, 3, 6), (1, 4, 7), (2, 3, 13), (2, 4, 13), (3, 4, 6)]
-    history = [Pairing((Meeting(1, (ns,), (ew,), outcome=took(n)),)) for ns, ew, n in results]
+    history = [Pairing((Match(1, (ns,), (ew,), outcome=took(n)),)) for ns, ew, n in results]
     assert list(scores(Plan(format=FormatName.ROUND_ROBIN), field_of(4), history)) == [1, 2, 4, 3]
 
 
@@ -169,8 +169,8 @@ def test_prize_lists_from_score_cards():
 def test_halves_are_scored_apart_and_a_late_entrant_cannot_have_the_lowest_score():
     plan = Plan(format=FormatName.DRIVE, rounds=2)
     history = [
-        Pairing((Meeting(1, (1,), (2,), outcome=took(10)),)),
-        Pairing((Meeting(1, (1,), (2,), outcome=took(5)),), byes=(3,)),
+        Pairing((Match(1, (1,), (2,), outcome=took(10)),)),
+        Pairing((Match(1, (1,), (2,), outcome=took(5)),), byes=(3,)),
     ]
     prizes = prize_lists(plan, field_of(3), history, categories={}, barred=[], depth=1)
     assert winners(prizes) == {"Overall": [1], "First half": [1], "Second half": [2], "Lowest score": [2]}

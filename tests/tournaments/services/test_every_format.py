@@ -1,4 +1,4 @@
-"""Every mishap in every format, in both games, in a hall and online."""
+"""Every adjustment in every format, in both games, in a hall and online."""
 
 from random import Random
 
@@ -10,7 +10,7 @@ from games.tournaments.files import write_csv, write_pbn
 from games.tournaments.formats.plan import FormatName
 from games.tournaments.models import Action, Result
 from games.tournaments.selectors import boards, running, seating, standings
-from games.tournaments.services import entries, mishaps, rounds, scoring
+from games.tournaments.services import adjustments, entries, rounds, scoring
 from tests.support.tournaments import Evening, example_user, refused
 from whist_service.kernel.errors import Refusal
 
@@ -25,7 +25,7 @@ def every_kind(test):
 
 @every_kind
 @pytest.mark.parametrize("variant", ["classic", "norwegian"])
-def test_an_evening_of_mishaps_ends_with_standings_and_an_audit_log(format, individuals, venue, variant):
+def test_an_evening_of_adjustments_ends_with_standings_and_an_audit_log(format, individuals, venue, variant):
     evening = Evening(format, 5, individuals=individuals, venue=venue, variant=variant, round_count=3)
     knockout, online = format == "knockout", venue == "online"
 
@@ -37,7 +37,7 @@ def test_an_evening_of_mishaps_ends_with_standings_and_an_audit_log(format, indi
 
     comer = example_user("Sub Example")
     who = {"username": comer.username} if online else {"name": comer.name}
-    evening.do(mishaps.substitute, entry_number=stayer, reason="why", **who)
+    evening.do(adjustments.substitute, entry_number=stayer, reason="why", **who)
     assert evening.match_of(stayer, 1).seats[0].name == "Sub Example"
     assert not online or store.load(first.table_id).seat_of(comer.id) == "N"
 
@@ -60,16 +60,16 @@ def test_an_evening_of_mishaps_ends_with_standings_and_an_audit_log(format, indi
         with refused("bracket is drawn"):
             evening.enter(1)
         with refused("byes go to the best seeds"):
-            evening.do(mishaps.set_bye, entry_number=stayer)
+            evening.do(adjustments.set_bye, entry_number=stayer)
         with refused("no total"):
-            evening.do(mishaps.penalise, entry_number=stayer, amount=1, reason="why")
+            evening.do(adjustments.penalise, entry_number=stayer, amount=1, reason="why")
     else:
         (late,) = evening.enter(1, "why")
-        evening.do(mishaps.set_bye, entry_number=stayer, reason="why")
+        evening.do(adjustments.set_bye, entry_number=stayer, reason="why")
         before = evening.scores()[stayer]
-        evening.do(mishaps.penalise, entry_number=stayer, amount=0.5, reason="why")
+        evening.do(adjustments.penalise, entry_number=stayer, amount=0.5, reason="why")
         assert evening.scores()[stayer] == before - 0.5
-    evening.do(mishaps.withdraw, entry_number=leaver, reason="why")
+    evening.do(adjustments.withdraw, entry_number=leaver, reason="why")
 
     evening.start(2)
     assert bool(evening.match_of(stayer, 2)) == knockout
@@ -92,12 +92,12 @@ def blunder(evening, random):
     table = {"round_number": random.randint(max(0, last - 1), last), "table_number": random.randint(1, 2)}
     steps = [
         lambda: evening.enter(1),
-        lambda: evening.do(mishaps.withdraw, **entry),
-        lambda: evening.do(mishaps.remove_entry, **entry),
+        lambda: evening.do(adjustments.withdraw, **entry),
+        lambda: evening.do(adjustments.remove_entry, **entry),
         lambda: evening.do(entries.admit, **entry),
-        lambda: evening.do(mishaps.set_bye, **entry),
-        lambda: evening.do(mishaps.penalise, **entry, amount=1, reason="why"),
-        lambda: evening.do(mishaps.substitute, **entry, username=example_user().username),
+        lambda: evening.do(adjustments.set_bye, **entry),
+        lambda: evening.do(adjustments.penalise, **entry, amount=1, reason="why"),
+        lambda: evening.do(adjustments.substitute, **entry, username=example_user().username),
         lambda: evening.do(scoring.award, **table, winner=random.choice([*Team, None]), reason="why"),
         lambda: evening.do(rounds.undo_pairing, number=last),
         lambda: evening.do(rounds.pair_round, number=last + 1),
@@ -111,7 +111,7 @@ def read_everything(progress):
     for number in range(1, len(progress.rounds) + 1):
         seating.round_view(progress, number)
     seating.bracket(progress)
-    running.open_tables(progress)
+    running.unfinished_matches(progress)
     standings.prize_lists(progress)
     write_csv(*standings.as_sheet(standings.standings_view(progress)))
     write_pbn(boards.played_boards(progress))

@@ -7,7 +7,7 @@ from games.tournaments.files import EntrantRow
 from games.tournaments.formats.records import ScoreCard
 from games.tournaments.models import Action, CardTotals
 from games.tournaments.selectors import running, seating, standings
-from games.tournaments.services import entries, mishaps, rounds, scoring, setup
+from games.tournaments.services import adjustments, entries, rounds, scoring, setup
 from games.tournaments.services.scoring import Line
 from tests.support.tournaments import Evening, example_user, refused
 
@@ -130,7 +130,7 @@ def test_a_correction_changes_who_went_through_only_once_the_next_pairing_is_und
 def test_a_finalist_whose_opponent_withdraws_wins_alone_unless_the_opponent_is_brought_back():
     evening = Evening("knockout", 4)
     evening.play(1)
-    evening.do(mishaps.withdraw, entry_number=1)
+    evening.do(adjustments.withdraw, entry_number=1)
     rows = standings.standings_view(evening.progress).rows
     assert [(row.entry.number, row.rank) for row in rows[:2]] == [(2, 1), (1, 2)]
     assert running.next_step(evening.progress).step == "finish"
@@ -143,7 +143,7 @@ def test_nobody_gains_from_having_met_a_pair_that_left_a_round_robin():
     evening = Evening("round_robin", 4)
     first = evening.start(1).matches[0]
     evening.complete(1)
-    evening.do(mishaps.withdraw, entry_number=first.ew.entry_numbers[0])
+    evening.do(adjustments.withdraw, entry_number=first.ew.entry_numbers[0])
     assert evening.scores()[first.ns.entry_numbers[0]] == 0
     evening.play_to_the_end()
     assert sum(evening.scores().values()) == 3
@@ -216,14 +216,14 @@ def test_only_its_own_organisers_change_a_tournament():
 def test_the_last_table_of_four_is_slow():
     evening = Evening("drive", 8)
     evening.start(1)
-    assert not any(table.is_slow for table in running.open_tables(evening.progress).values())
+    assert not any(table.is_slow for table in running.unfinished_matches(evening.progress).values())
     evening.score(1, {number: evening.sheet(7) for number in (1, 2, 4)})
-    assert running.open_tables(evening.progress) == {3: running.OpenTable(3, is_slow=True)}
+    assert running.unfinished_matches(evening.progress) == {3: running.UnfinishedMatch(3, is_slow=True)}
 
 
 def test_the_exported_standings_mark_only_those_who_withdrew():
     evening = Evening("swiss", 2)
     evening.play(1)
-    evening.do(mishaps.withdraw, entry_number=1)
+    evening.do(adjustments.withdraw, entry_number=1)
     header, rows = standings.as_sheet(standings.standings_view(evening.progress))
     assert [(row[1], row[header.index("Status")]) for row in rows] == [(2, ""), (1, "Withdrawn")]

@@ -4,7 +4,7 @@ import pytest
 
 from games.rules.seats import Team
 from games.tournaments.selectors.overview import tournament_view
-from games.tournaments.services import mishaps, registration, scoring
+from games.tournaments.services import adjustments, entries, scoring
 from tests.support.tournaments import Evening, example_user, refused
 
 pytestmark = pytest.mark.django_db
@@ -16,7 +16,7 @@ def taking_late_entries(format, entrants):
 
 
 def enter(evening, user=None, **how):
-    return registration.register(tournament_id=evening.id, user=user or example_user(), **how)
+    return entries.add_own_entry(tournament_id=evening.id, user=user or example_user(), **how)
 
 
 def round_robin_with_a_win_against_the_bots():
@@ -32,7 +32,7 @@ def test_entering_and_leaving_before_the_draw_changes_no_score():
     (evening, winner), visitor = round_robin_with_a_win_against_the_bots(), example_user()
     enter(evening, visitor)
     assert evening.scores()[winner] == 1
-    registration.leave(tournament_id=evening.id, user=visitor)
+    adjustments.leave(tournament_id=evening.id, user=visitor)
     evening.start(2)
     assert evening.scores()[winner] == 1
 
@@ -42,14 +42,14 @@ def test_the_bots_give_way_at_the_draw_and_come_back_with_their_results_if_the_n
     late = enter(evening, visitor)
     evening.start(2)
     assert evening.match_of(late.number, 2) and FILLER not in evening.progress.field.active
-    registration.leave(tournament_id=evening.id, user=visitor)
+    adjustments.leave(tournament_id=evening.id, user=visitor)
     evening.play_to_the_end()
     assert sum(score for number, score in evening.scores().items() if number != late.number) == 6
 
 
 def test_the_bots_stay_when_it_is_a_withdrawal_that_evens_the_numbers():
     evening, winner = round_robin_with_a_win_against_the_bots()
-    evening.do(mishaps.withdraw, entry_number=winner % 3 + 1)
+    evening.do(adjustments.withdraw, entry_number=winner % 3 + 1)
     evening.start(2)
     assert evening.scores()[winner] == 1
 
@@ -70,7 +70,7 @@ def test_two_who_share_the_empty_position_cannot_each_get_a_partner():
     with refused("holds no place for a partner"):
         enter(evening, partner_code=first.partner_code)
     with refused("movement is full"):
-        evening.do(mishaps.substitute, entry_number=first.number, position=1)
+        evening.do(adjustments.substitute, entry_number=first.number, position=1)
     assert not evening.start(2).byes
 
 

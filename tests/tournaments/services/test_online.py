@@ -12,7 +12,7 @@ from games.tournaments.files import EntrantRow
 from games.tournaments.models import Action, EntryKind, Result
 from games.tournaments.selectors import running
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.services import automatic, entries, mishaps, registration, rounds, scoring
+from games.tournaments.services import adjustments, automatic, entries, rounds, scoring
 from tests.support.clock import run_out
 from tests.support.tournaments import Evening, example_user, play_out, refused
 from whist_service.kernel import outbox
@@ -110,7 +110,7 @@ def test_bots_play_a_whole_game_for_four_no_shows():
     table_id = evening.start(1).matches[0].table_id
     for _ in range(16):
         run_out(table_id)
-    assert set(running.open_tables(evening.progress)[1].away) == set("NESW")
+    assert set(running.unfinished_matches(evening.progress)[1].away) == set("NESW")
     for _ in range(52 - 16):
         run_out(table_id)
     outbox.drain()
@@ -139,7 +139,7 @@ def test_two_late_players_take_the_one_position_that_bots_held_in_a_movement():
 def test_a_pair_that_leaves_a_match_forfeits_it(format):
     evening = online(format)
     match = evening.start(1).matches[0]
-    evening.do(mishaps.withdraw, entry_number=match.ns.entry_numbers[0])
+    evening.do(adjustments.withdraw, entry_number=match.ns.entry_numbers[0])
     outbox.drain()
     assert evening.round(1).matches[0].result.winner is Team.EW
     state = store.load(match.table_id).state
@@ -152,7 +152,7 @@ def test_walking_out_of_a_tournament_leaves_the_game_rated(format, deletes_accou
     evening = online(format, 2)
     table_id = evening.start(1).matches[0].table_id
     for user in evening.users(1):
-        delete_account(user=user) if deletes_account else registration.leave(tournament_id=evening.id, user=user)
+        delete_account(user=user) if deletes_account else adjustments.leave(tournament_id=evening.id, user=user)
     table = store.load(table_id)
     assert table.state.status.is_over or table.state.chairs[0].away
     play_out(table_id)
@@ -164,7 +164,7 @@ def test_walking_out_of_a_tournament_leaves_the_game_rated(format, deletes_accou
 def test_elsewhere_bots_stand_in_for_a_withdrawn_pair_and_the_seats_stay_its_own(format):
     evening = online(format)
     match = evening.start(1).matches[0]
-    evening.do(mishaps.withdraw, entry_number=match.ns.entry_numbers[0])
+    evening.do(adjustments.withdraw, entry_number=match.ns.entry_numbers[0])
     table = store.load(match.table_id)
     assert [chair.away for chair in table.state.chairs] == [True, False, True, False]
     assert (kinds_at(table.id), table.is_rated) == (["human"] * 4, format == "drive")
@@ -173,7 +173,7 @@ def test_elsewhere_bots_stand_in_for_a_withdrawn_pair_and_the_seats_stay_its_own
 def test_a_pair_that_was_withdrawn_after_the_draw_gets_its_seats_when_it_is_brought_back():
     evening = online("drive", 2)
     evening.do(rounds.pair_round, number=1)
-    evening.do(mishaps.withdraw, entry_number=1)
+    evening.do(adjustments.withdraw, entry_number=1)
     table_id = evening.start(1).matches[0].table_id
     assert kinds_at(table_id) == ["bot", "human", "bot", "human"]
     evening.do(entries.admit, entry_number=1)
@@ -184,7 +184,7 @@ def test_a_pair_that_was_withdrawn_after_the_draw_gets_its_seats_when_it_is_brou
 def test_a_game_that_ended_a_moment_before_a_withdrawal_counts(format):
     evening = online(format, 2)
     table = play_out(evening.start(1).matches[0].table_id)
-    evening.do(mishaps.withdraw, entry_number=1)
+    evening.do(adjustments.withdraw, entry_number=1)
     outbox.drain()
     result = evening.round(1).matches[0].result
     assert (result.forfeit, result.points) == (None, table.state.score)
@@ -194,7 +194,7 @@ def test_it_finishes_when_all_have_left():
     evening = online(entrants=3, round_count=5)
     evening.start(1)
     for number in (1, 2, 3):
-        evening.do(mishaps.withdraw, entry_number=number)
+        evening.do(adjustments.withdraw, entry_number=number)
     evening.come_due()
     assert (evening.tournament.status, len(evening.progress.rounds)) == ("finished", 1)
 
@@ -203,7 +203,7 @@ def test_a_substitute_comes_from_outside_the_tournament():
     evening = online()
     evening.start(1)
     with refused("entered this tournament already"):
-        evening.do(mishaps.substitute, entry_number=1, username=evening.users(2)[0].username)
+        evening.do(adjustments.substitute, entry_number=1, username=evening.users(2)[0].username)
 
 
 def test_an_abandoned_knockout_table_waits_for_the_organiser():
@@ -212,7 +212,7 @@ def test_an_abandoned_knockout_table_waits_for_the_organiser():
     assert store.load(table_id).state.break_ties
     directing.abandon(table_id=table_id)
     outbox.drain()
-    assert running.open_tables(evening.progress)[1].was_abandoned
+    assert running.unfinished_matches(evening.progress)[1].was_abandoned
     evening.do(scoring.award, round_number=1, table_number=1, winner=Team.EW, reason="Agreed")
     assert evening.scores() == {2: 1, 1: 0}
 
@@ -279,7 +279,7 @@ def test_the_draw_goes_by_the_organisers_seeds_and_then_by_rating_in_that_game()
 @pytest.mark.parametrize(("entrants", "bots"), [(3, 0), (4, 1)])
 def test_the_bots_foreseen_are_the_bots_entered_when_a_pair_has_a_bye(entrants, bots):
     evening = online(entrants=entrants)
-    mishaps.set_bye(tournament_id=evening.id, by=evening.organiser, entry_number=1)
-    assert len(Progress(evening.tournament).fillers_at_the_draw) == bots
+    adjustments.set_bye(tournament_id=evening.id, by=evening.organiser, entry_number=1)
+    assert len(Progress(evening.tournament).fillers_to_pair) == bots
     assert list(rounds.pair_round(tournament_id=evening.id, by=evening.organiser, number=1).byes) == [1]
     assert evening.tournament.entries.filter(kind=EntryKind.FILLER).count() == bots

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from games.tables.models import TableRow
 from games.tournaments.models import Action, Result
-from games.tournaments.services import automatic, registration, rounds
-from games.tournaments.services.control import locked
+from games.tournaments.services import automatic, entries, rounds
+from games.tournaments.services.common import locked
 from tests.support.tournaments import Evening, example_user
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -64,5 +64,5 @@ def test_a_worker_leaves_a_locked_tournament_to_the_next_sweep():
 def test_the_last_places_go_to_no_more_than_they_hold():
     evening = Evening("drive", individuals=True, venue="online", open_registration=True, capacity=2)
     users = [example_user() for _ in range(4)]
-    at_once(*[partial(registration.register, tournament_id=evening.id, user=user) for user in users] * 2)
+    at_once(*[partial(entries.add_own_entry, tournament_id=evening.id, user=user) for user in users] * 2)
     assert [entry.status for entry in evening.tournament.entries.all()] == ["active"] * 2 + ["waiting"] * 2

@@ -4,14 +4,14 @@ import pytest
 
 from accounts.models import User
 from games.tables import store
-from games.tournaments.services import mishaps
+from games.tournaments.services import adjustments
 from tests.support.tournaments import Evening, example_user, refused
 
 pytestmark = pytest.mark.django_db
 
 
 def seat(evening, position, user=None):
-    evening.do(mishaps.substitute, entry_number=1, position=position, username=user.username if user else "")
+    evening.do(adjustments.substitute, entry_number=1, position=position, username=user.username if user else "")
 
 
 @pytest.mark.parametrize("format", ["swiss", "howell"])

@@ -1,3 +1,3 @@
-import { keepFresh } from "./fresh.js";
+import { autoRefresh } from "./refresh.js";
 
-keepFresh();
+autoRefresh();

@@ -1,0 +1,79 @@
+"""Form fields and form handling that several admin pages share."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from django import forms
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+
+from games.tournaments.files import BadFile
+from games.tournaments.models import SentForm
+from games.tournaments.models.audit import MAX_REASON_LENGTH
+from games.tournaments.services.entries import MAX_TEXT_LENGTH
+from whist_service.kernel.errors import Code, Refusal, refusal_for
+
+
+def reason_field(label: str = "Why?", *, required: bool = True) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        required=required,
+        max_length=MAX_REASON_LENGTH,
+        help_text="This goes into the log, with your name.",
+        widget=forms.TextInput({"list": "usual-reasons", "autocomplete": "off"}),
+    )
+
+
+def category_field(initial: str = "") -> forms.CharField:
+    help_text = "Such as Ladies or Juniors. Each category gets its own prize list."
+    return forms.CharField(required=False, initial=initial, max_length=MAX_TEXT_LENGTH, help_text=help_text)
+
+
+def upload_field(label: str, help_text: str, *, required: bool = True) -> forms.FileField:
+    """Build a file field. It accepts an empty file, so that the reader can give its own message."""
+    return forms.FileField(
+        label=label, help_text=help_text, required=required, allow_empty_file=True, widget=forms.FileInput
+    )
+
+
+def read_upload(file: IO[bytes], limit: int) -> bytes:
+    """Read at most one byte over the limit, which is enough for the reader to refuse the file."""
+    return file.read(limit + 1)
+
+
+@contextmanager
+def bad_file_as_error(field: str) -> Iterator[None]:
+    try:
+        yield
+    except BadFile as bad:
+        raise Refusal(Code.INVALID, str(bad), field) from None
+
+
+@contextmanager
+def show_errors_on(form: forms.BaseForm) -> Iterator[None]:
+    """Show a `Refusal` or a database outage as an error on the form, which keeps what was typed."""
+    try:
+        yield
+    except Exception as error:
+        if (refusal := refusal_for(error)) is None:
+            raise
+        form.add_error(refusal.field if refusal.field in form.fields else None, refusal.detail)
+
+
+def submit_once(request: HttpRequest, act: Callable[[], str]) -> str:
+    """Run `act` unless this form was submitted already, as by a double click. Both return a tournament's id.
+
+    Each rendering of a form has its own CSRF token, so a repeat is the same rendering with the same data.
+    """
+    uploads = [(file.name, file.size) for _, files in request.FILES.lists() for file in files]
+    sent = repr((request.user.pk, request.path, sorted(request.POST.lists()), uploads))
+    token = hashlib.blake2b(sent.encode(), digest_size=16).hexdigest()
+    try:
+        with transaction.atomic():
+            return SentForm.objects.create(tournament_id=act(), token=token).tournament_id
+    except (IntegrityError, Refusal):
+        if (first := SentForm.objects.filter(token=token).first()) is None:
+            raise
+        return first.tournament_id

@@ -1,0 +1,122 @@
+"""The template context of each print-out."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any
+
+from msgspec import Struct
+
+from games.rules.seats import Team
+from games.tournaments.formats.drive import rounds_of_play
+from games.tournaments.formats.plan import FormatName, rounds_before_half_time
+from games.tournaments.models import EntryStatus
+from games.tournaments.public import wording
+from games.tournaments.public.bracket import sheets
+from games.tournaments.selectors.boards import dealers
+from games.tournaments.selectors.overview import entry_views
+from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.seating import round_view
+from games.tournaments.selectors.standings import prize_lists, standings_view
+from games.tournaments.selectors.views import RoundView
+
+_MAX_LINES_BY_HAND = 24
+_MAX_LINES_ON_A_SMALL_CARD = 26
+
+
+class Printout(Struct, frozen=True):
+    title: str
+    context: Callable[[Progress], dict[str, Any]]
+    is_ready: Callable[[Progress], bool]
+
+
+class CardLine(Struct, frozen=True):
+    """One line of a score card: a hand or, if the hands don't fit, a round."""
+
+    round: int
+    hand: int | None
+    trumps: str
+    starts_round: bool
+    ends_half: bool
+
+
+def _seating(progress: Progress) -> dict[str, Any]:
+    seated = round_view(progress, len(progress.rounds))
+    places = _places(seated)
+    finder = [(entry.name, places[number]) for number, entry in entry_views(progress).items() if number in places]
+    return {"round": seated, "finder": sorted(finder, key=lambda line: line[0].casefold())}
+
+
+def _table_cards(progress: Progress) -> dict[str, Any]:
+    seated, hands = round_view(progress, len(progress.rounds)), range(1, progress.plan.hands_per_round + 1)
+    dealer = dealers(progress.tournament, {board for match in seated.matches for board in match.boards})
+    cards = [
+        (match, list(zip_longest(match.boards or hands, [dealer[board] for board in match.boards], match.trumps)))
+        for match in seated.matches
+    ]
+    pages = _in_pages(cards, 4 if progress.tournament.self_scored else 2)
+    return {"round": seated, "pages": pages, "movement": wording.movement(progress.tournament)}
+
+
+def _score_cards(progress: Progress) -> dict[str, Any]:
+    places = _places(round_view(progress, 1)) if progress.rounds else {}
+    entries = [entry for entry in entry_views(progress).values() if entry.status == EntryStatus.ACTIVE]
+    lines = _card_lines(progress)
+    return {
+        "pages": _in_pages(
+            [(entry, places.get(entry.number, "")) for entry in entries],
+            4 if len(lines) <= _MAX_LINES_ON_A_SMALL_CARD else 2,
+        ),
+        "lines": lines,
+        "movement": wording.movement(progress.tournament),
+        "unit": "Tricks" if progress.tournament.system.decides_by_tricks(progress.plan) else "Points",
+    }
+
+
+def _card_lines(progress: Progress) -> list[CardLine]:
+    plan, tournament = progress.plan, progress.tournament
+    is_drive = plan.format is FormatName.DRIVE
+    rounds = rounds_of_play(plan) if is_drive else progress.total_rounds
+    hands = plan.hands_per_round
+    by_hand = (tournament.self_scored or rounds * hands <= _MAX_LINES_BY_HAND) and not tournament.system.uses_boards
+    lines = []
+    for number in range(1, rounds + 1):
+        is_half_time = is_drive and rounds > 1 and number == rounds_before_half_time(rounds)
+        if not by_hand:
+            lines.append(CardLine(number, None, "", True, is_half_time))
+            continue
+        for hand in range((number - 1) * hands + 1, number * hands + 1):
+            trumps = wording.TRUMPS[trump] if (trump := progress.trump_of(hand)) else ""
+            lines.append(CardLine(number, hand, trumps, (hand - 1) % hands == 0, is_half_time and hand % hands == 0))
+    return lines
+
+
+def _places(seated: RoundView) -> dict[int, str]:
+    places = {side.entry_numbers[0]: "Sits out" for side in seated.byes}
+    for match in seated.matches:
+        for seat in match.seats:
+            side = match.ns if seat.seat.team is Team.NS else match.ew
+            where = seat.seat if len(side.entry_numbers) > 1 else "-".join(seat.seat.team)
+            places[seat.entry_number] = f"Table {match.table_number}, {where}"
+    return places
+
+
+def _in_pages(cards: list[Any], on_a_page: int) -> list[list[Any]]:
+    return [cards[first : first + on_a_page] for first in range(0, len(cards), on_a_page)]
+
+
+def _is_paired(progress: Progress) -> bool:
+    return bool(progress.rounds)
+
+
+PRINTOUTS = {
+    "seating": Printout("Seating list", _seating, _is_paired),
+    "table-cards": Printout("Table cards", _table_cards, _is_paired),
+    "score-cards": Printout("Score cards", _score_cards, lambda progress: bool(progress.field.active)),
+    "standings": Printout("Standings", lambda progress: {"standings": standings_view(progress)}, _is_paired),
+    "prizes": Printout("Prize lists", lambda progress: {"prizes": prize_lists(progress)}, _is_paired),
+    "bracket": Printout(
+        "Bracket",
+        lambda progress: {"sheets": sheets(progress)},
+        lambda progress: _is_paired(progress) and progress.tournament.system.eliminates,
+    ),
+}

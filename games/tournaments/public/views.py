@@ -1,0 +1,82 @@
+"""The public pages. They need no account, and show only what the API shows to everyone."""
+
+from typing import Any
+
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from games.tournaments.links import play_url
+from games.tournaments.models import Match, Tournament, TournamentStatus
+from games.tournaments.public import wording
+from games.tournaments.public.bracket import sheets
+from games.tournaments.selectors.overview import entry_views
+from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.seating import round_view
+from games.tournaments.selectors.standings import prize_lists, standings_view
+
+_MAX_LISTED = 50
+_CACHE_SECONDS = 20
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    listed = Tournament.objects.filter(listed=True).exclude(status=TournamentStatus.CANCELLED)
+    return render(request, "tournaments/public/index.html", {"tournaments": listed[:_MAX_LISTED]})
+
+
+@require_safe
+@never_cache
+@xframe_options_exempt  # A club may show it on its own site; there is nothing on it to click by mistake.
+def live(request: HttpRequest, tournament_id: str, show: str | None = None) -> HttpResponse:
+    """Show a tournament's live page. Every phone in the hall polls it, so it is cached until something changes."""
+    tournament = get_object_or_404(Tournament, pk=tournament_id)
+    last_logged = tournament.audit_log.values_list("pk", flat=True).first()
+    results = Match.objects.filter(round__tournament=tournament).exclude(result=None).count()
+    key = f"room:{tournament.pk}:{last_logged}:{results}:{(show or '')[:20]}"
+    return HttpResponse(cache.get_or_set(key, lambda: _render_page(Progress(tournament), show), _CACHE_SECONDS))
+
+
+def _render_page(progress: Progress, show: str | None) -> str:
+    offered = ["standings", "seating", *(["bracket"] if progress.tournament.system.eliminates else []), "prizes"]
+    if show is not None and show not in offered:
+        raise Http404
+    panels = [show] if show else _default_panels(progress)
+    context = {
+        "tournament": progress.tournament,
+        "state": wording.state(progress),
+        "play_url": play_url(progress.tournament.pk),
+        "offered": offered,
+        "show": show,
+        "panels": {name: _panel(progress, name) for name in panels},
+    }
+    return render_to_string("tournaments/public/live.html", context)
+
+
+def _default_panels(progress: Progress) -> list[str]:
+    tournament = progress.tournament
+    if not progress.rounds:
+        return ["entrants"]
+    if tournament.system.eliminates:
+        return ["bracket"]
+    if tournament.is_over or progress.field.cards:
+        return ["standings", "prizes"] if tournament.status == TournamentStatus.FINISHED else ["standings"]
+    return ["seating", "standings"] if any(next(each.results(), None) for each in progress.history) else ["seating"]
+
+
+def _panel(progress: Progress, name: str) -> Any:
+    match name:
+        case "entrants":
+            return [entry for entry in entry_views(progress).values() if entry.status != "withdrawn"]
+        case "standings":
+            return standings_view(progress)
+        case "seating":
+            return round_view(progress, len(progress.rounds)) if progress.rounds else None
+        case "bracket":
+            return sheets(progress)
+        case _:
+            return prize_lists(progress)

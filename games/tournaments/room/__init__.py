@@ -1,1 +1,0 @@
-"""What the players see: the public page, and the print-outs."""

@@ -1,0 +1,42 @@
+"""Which tournaments someone may see or manage."""
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from games.tournaments.models import Entry, Tournament
+from whist_service.kernel.errors import Code, Refusal
+
+MAY_CREATE, MAY_RUN = "tournaments.add_tournament", "tournaments.change_tournament"
+"""The permissions of the Organiser role."""
+
+
+def no_such_tournament() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "There is no such tournament.")
+
+
+def get_tournament(tournament_id: str) -> Tournament:
+    """Return a tournament by id, listed or not. Anyone who has the id may follow it."""
+    if (tournament := Tournament.objects.filter(pk=tournament_id).first()) is None:
+        raise no_such_tournament()
+    return tournament
+
+
+def organised_by(user: User) -> QuerySet[Tournament]:
+    """Return the tournaments that the user may run: none without the Organiser role, and all for a superuser."""
+    if not user.has_perm(MAY_RUN):
+        return Tournament.objects.none()
+    return Tournament.objects.all() if user.is_superuser else Tournament.objects.filter(organisers=user)
+
+
+def may_organise(user: User, tournament: Tournament) -> bool:
+    return organised_by(user).filter(pk=tournament.pk).exists()
+
+
+def entries_of(user_id: str) -> QuerySet[Entry]:
+    return Entry.objects.filter(players__user_id=user_id, players__replaced_at=None)
+
+
+def tournaments_of(user_id: str) -> QuerySet[Tournament]:
+    entered = entries_of(user_id).order_by().values("tournament")
+    organised = Tournament.objects.filter(organisers=user_id).order_by().values("pk")
+    return Tournament.objects.filter(pk__in=entered.union(organised))

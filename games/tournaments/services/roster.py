@@ -1,0 +1,94 @@
+"""Keeps the list of entries in order: the waiting list, partners and seeding. The caller holds the lock."""
+
+import math
+from statistics import fmean
+
+from accounts.models import User
+from games.ratings.selectors import skills
+from games.tournaments.models import Action, Entry, EntryStatus, Player, Tournament
+from games.tournaments.selectors.capacity import has_places
+from games.tournaments.selectors.progress import Progress
+from games.tournaments.services.common import audit
+from whist_service.kernel.ids import new_id
+
+BOT_NAME = "Bot"
+_PARTNER_CODE_LENGTH = 10
+
+
+def new_partner_code() -> str:
+    return new_id()[:_PARTNER_CODE_LENGTH]
+
+
+def new_player(entry: Entry, position: int, player: User | str) -> Player:
+    if isinstance(player, User):
+        return Player(entry=entry, position=position, name=player.name, user=player)
+    return Player(entry=entry, position=position, name=player)
+
+
+def admit_from_waiting_list(tournament: Tournament) -> None:
+    """Fill free places from the waiting list, in order. After the start, only the organiser admits entries."""
+    if tournament.has_begun:
+        return
+    for entry in tournament.entries.filter(status=EntryStatus.WAITING):
+        if not has_places(tournament, entry.places):
+            return
+        set_status(entry, EntryStatus.ACTIVE)
+        audit(tournament, None, Action.ADMITTED, f"{entry} left the waiting list.", entry=entry)
+
+
+def set_status(entry: Entry, status: EntryStatus) -> None:
+    entry.status = status
+    entry.save(update_fields=["status"])
+
+
+def add_partner(entry: Entry, partner: User | str) -> None:
+    new_player(entry, 1, partner).save()
+    entry.partner_code, entry.places = "", 2
+    entry.save(update_fields=["partner_code", "places"])
+
+
+def assign_partners(tournament: Tournament) -> None:
+    """Join players who have no partner, in order of entry. One left over gets a bot online, and waits in a hall."""
+    alone = list(tournament.entries.filter(status=EntryStatus.ACTIVE).exclude(partner_code=""))
+    for entry, other in zip(alone[::2], alone[1::2], strict=False):
+        partner = other.current_players[0]
+        add_partner(entry, partner.user or partner.name)
+        entry.players.filter(position=1).update(name=partner.name)  # As entered, whatever the account is called now.
+        audit(tournament, None, Action.PARTNERED, f"{other} joined {entry}.", entry=entry)
+        tournament.audit_log.filter(entry=other).update(entry=entry)
+        other.delete()
+    if len(alone) % 2 and tournament.is_online:
+        add_partner(alone[-1], BOT_NAME)
+        audit(tournament, None, Action.PARTNERED, f"A bot joined {alone[-1]}.", entry=alone[-1])
+    elif len(alone) % 2:
+        set_status(alone[-1], EntryStatus.WAITING)
+        audit(tournament, None, Action.HELD_UP, f"{alone[-1]} has no partner, and waits.", entry=alone[-1])
+
+
+def remove_player(tournament: Tournament, entry: Entry, user: User) -> None:
+    """Remove a user from an entry before the start. The entry is deleted if nobody is left in it."""
+    entry.players.filter(user=user).delete()
+    if tournament.is_online:
+        entry.players.filter(user=None).delete()  # A bot that was to be the partner.
+    if entry.players.filter(replaced_at=None).update(position=0):
+        entry.partner_code, entry.places = new_partner_code(), 1
+        entry.save(update_fields=["partner_code", "places"])
+    else:
+        entry.delete()
+    admit_from_waiting_list(tournament)
+
+
+def draw_seeds(tournament: Tournament) -> None:
+    """Fix the seeding order: the organiser's seeds, then rating if the format is seeded, then order of entry."""
+    progress = Progress(tournament)
+    user_ids = [player.user_id for players in progress.players.values() for player in players if player.user_id]
+    skill = skills(user_ids, tournament.variant) if tournament.system.is_seeded else {}
+
+    def strength(entry: Entry) -> float:
+        rated = [skill[player.user_id] for player in progress.players[entry.pk] if player.user_id in skill]
+        return fmean(rated) if rated else -math.inf
+
+    in_order = sorted(progress.entries.values(), key=lambda e: (e.seed or math.inf, -strength(e), e.number))
+    for place, entry in enumerate(in_order, 1):
+        entry.draw = place
+    Entry.objects.bulk_update(in_order, ["draw"], batch_size=200)

@@ -1,0 +1,52 @@
+// Refreshes the public page, and turns the pages of lists that do not fit the screen.
+import { autoRefresh } from "./refresh.js";
+
+const TURN_MS = 10000;
+const live = document.getElementById("live");
+const wide = matchMedia("(min-width: 900px)");
+let turn = 0;
+
+function pagesOf(box) {
+  const items = [...box.querySelectorAll("[data-item]")];
+  for (const item of items) item.hidden = false;
+  if (!wide.matches || !items.length) return [items];
+  const places = items.map((item) => item.getBoundingClientRect());
+  const height = box.getBoundingClientRect().bottom - places[0].top + 1;
+  const pages = [];
+  let top = -Infinity;
+  places.forEach((place, index) => {
+    if (place.bottom - top > height) {
+      pages.push([]);
+      top = place.top;
+    }
+    pages.at(-1).push(items[index]);
+  });
+  return pages;
+}
+
+function layOut() {
+  document.body.classList.toggle("paged", wide.matches);
+  for (const panel of live.querySelectorAll(".panel")) {
+    const pages = pagesOf(panel.querySelector(".pages"));
+    const current = ((turn % pages.length) + pages.length) % pages.length;
+    pages.forEach((page, index) => page.forEach((item) => (item.hidden = index !== current)));
+    panel.querySelector(".folio").textContent = pages.length > 1 ? `Page ${current + 1} of ${pages.length}` : "";
+  }
+}
+
+let timer;
+function turnPage(step) {
+  turn += step;
+  layOut();
+  clearTimeout(timer);
+  timer = setTimeout(turnPage, TURN_MS, 1);
+}
+
+addEventListener("resize", layOut);
+addEventListener("keydown", ({ key }) => {
+  const step = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
+  if (step) turnPage(step);
+});
+document.fonts.ready.then(layOut);
+turnPage(0);
+autoRefresh(layOut);
