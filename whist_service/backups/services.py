@@ -16,6 +16,9 @@ from games.tables.models import TableRow, Uptime
 from whist_service.backups import files, rows
 from whist_service.server import startup
 
+# Release 1.0 squashed the OAuth toolkit's migrations. Its databases record that squash, and all that it replaced.
+_REMOVED_MIGRATIONS = {("oauth2_provider", "0001_squashed_0022")}
+
 
 def back_up(*, file: Path) -> None:
     """The file appears whole or not at all."""
@@ -84,7 +87,7 @@ def _migrations(database: BaseDatabaseWrapper) -> tuple[set[tuple[str, str]], se
     """Those that it has had, and those that this version has."""
     loader = MigrationLoader(database)
     squashed = {tuple(old) for migration in loader.disk_migrations.values() for old in migration.replaces}
-    return set(loader.applied_migrations) - squashed, set(loader.disk_migrations) - squashed
+    return set(loader.applied_migrations) - squashed - _REMOVED_MIGRATIONS, set(loader.disk_migrations) - squashed
 
 
 def _require_stopped_service() -> None:

@@ -51,7 +51,6 @@ if _smtp_url := environment.text("WHIST_SMTP_URL"):
     EMAIL_USE_SSL, EMAIL_USE_TLS = _smtp.scheme == "smtps", _smtp.scheme == "smtp+starttls"
     EMAIL_TIMEOUT = 10
 
-MIGRATION_MODULES = {"oauth2_provider": "accounts.oauth.migrations"}
 OAUTH2_PROVIDER_APPLICATION_MODEL = "accounts.RegisteredApp"
 OAUTH2_PROVIDER_ACCESS_TOKEN_MODEL = "oauth2_provider.AccessToken"
 OAUTH2_PROVIDER_REFRESH_TOKEN_MODEL = "oauth2_provider.RefreshToken"
