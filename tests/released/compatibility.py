@@ -2,18 +2,52 @@
 
 _CEILINGS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 _FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
+# These rows record what happened in a game or a round. One more would change history, or show a hidden card.
+_FIXED_ROWS = {
+    *("events", "seats", "draws", "bids", "trick", "plays", "past_tricks", "results"),
+    *("matches", "byes", "players", "hands"),
+}
+# A line of the standings has a value for each tie-break, and there may be more of those.
+_GROWING_VALUES = {"tie_breaks"}
 
 
-def losses(old, new, place="$"):
-    """Where `new` fails to say all that `old` said. It may have more fields."""
+def losses(old, new, place="$", *, exact_lists=False):
+    """Yields each place where `new` fails to say all that `old` said.
+
+    An object may gain fields, and a list of objects may gain rows anywhere. A list of plain values, such as a hand of
+    cards, may gain nothing. Nor may those in `_FIXED_ROWS`, or any list with `exact_lists`.
+    """
+    are_lists = isinstance(old, list) and isinstance(new, list)
     if isinstance(old, dict) and isinstance(new, dict):
         for name, value in old.items():
-            yield from losses(value, new[name], f"{place}.{name}") if name in new else [f"{place}.{name} is gone"]
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+            if name in new:
+                yield from losses(value, new[name], f"{place}.{name}", exact_lists=exact_lists)
+            else:
+                yield f"{place}.{name} is gone"
+    elif are_lists and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from losses(*pair, f"{place}[{index}]")
+            yield from losses(*pair, f"{place}[{index}]", exact_lists=exact_lists)
+    elif are_lists and len(old) < len(new) and not exact_lists and _may_grow(place.rpartition(".")[2], new):
+        yield from _lost_rows(old, new, place)
     elif old != new:
         yield f"{place} was {old!r}, and is {new!r}"
+
+
+def _may_grow(name, items):
+    return name in _GROWING_VALUES or (name not in _FIXED_ROWS and all(isinstance(item, dict) for item in items))
+
+
+def _lost_rows(old, new, place):
+    """The old rows must all be among the new ones, in their order."""
+    start = 0
+    for index, row in enumerate(old):
+        found = [at for at, candidate in enumerate(new) if not any(losses(row, candidate))]
+        if not (later := [at for at in found if at >= start]):
+            yield f"{place}[{index}] {'has moved' if found else 'is gone or changed'}: it was {row!r}"
+            continue
+        start = later[0] + 1
+        if isinstance(row, dict) and len(found) > old.count(row):
+            yield f"{place}[{index}] is repeated"
 
 
 class OpenApiChange:
@@ -30,7 +64,8 @@ class OpenApiChange:
 
     def _operation(self, old, new, place):
         for name in ("operationId", "security"):
-            yield from losses(old[name], new[name], f"{place} {name}")
+            if old[name] != new[name]:
+                yield f"{place} {name} was {old[name]!r}, and is {new[name]!r}"
         yield from self._schema(_parameters(old), _parameters(new), place, is_input=True)
         old_body, new_body = old.get("requestBody", {}), new.get("requestBody", {})
         if new_body.get("required") and not old_body.get("required"):

@@ -39,6 +39,10 @@ def table(document):
     return schemas(document)["TableView"]["properties"]
 
 
+def security(document):
+    return document["paths"]["/api/v1/tables/{id}"]["get"]["security"]
+
+
 def new_table(document):
     return schemas(document)["CreateTableRequest"]
 
@@ -55,6 +59,8 @@ def new_table(document):
         (lambda doc: new_table(doc)["required"].append("seat"), "seat is now required"),
         (lambda doc: new_table(doc)["properties"]["bot_delay_ms"].update(maximum=10), "tighter maximum"),
         (lambda doc: new_table(doc)["properties"]["bot_delay_ms"].update(default=0), "new default"),
+        (lambda doc: security(doc).append({}), "security was"),
+        (lambda doc: security(doc)[0].update(second_factor=[]), "security was"),
     ],
 )
 def test_the_check_sees_a_break(exported, change, said):
@@ -63,11 +69,58 @@ def test_the_check_sees_a_break(exported, change, said):
     assert any(said in each for each in OpenApiChange(old, new).breaks())
 
 
-def test_the_checks_allow_growth(exported):
+def test_the_check_allows_growth(exported):
     old = json.loads(exported["openapi.json"])
     new = copy.deepcopy(old)
     table(new)["more"] = new_table(new)["properties"]["more"] = {"type": "string"}
     schemas(new)["BotLevel"]["enum"].append("master")
     assert list(OpenApiChange(old, new).breaks()) == []
-    assert list(losses({"a": [{"b": 1}]}, {"a": [{"b": 1, "c": 2}]})) == []
-    assert list(losses({"a": [{"b": 1}]}, {"a": [{"b": 2}]})) == ["$.a[0].b was 1, and is 2"]
+
+
+A, B, C = ({"name": name} for name in "abc")
+
+
+@pytest.mark.parametrize("rows", [[A, B], [A | {"more": 1}, B], [A, B, C], [C, A, B], [A, C, B | {"more": 1}]])
+def test_an_answer_may_gain_fields_and_rows(rows):
+    assert list(losses({"variants": [A, B]}, {"variants": rows, "more": 1})) == []
+
+
+def test_an_empty_list_and_the_tie_breaks_may_grow():
+    assert list(losses({"items": [], "tie_breaks": [1, 1]}, {"items": [A], "tie_breaks": [1, 1, 1]})) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ([A], "$.items was"),
+        (None, "$.items was"),
+        ([A, C], "$.items[1].name was 'b', and is 'c'"),
+        ([A, {}], "$.items[1].name is gone"),
+        ([B, A], "$.items[0].name was 'a', and is 'b'"),
+        ([A, C, C], "$.items[1] is gone or changed"),
+        ([C, B, A], "$.items[1] has moved"),
+        ([A, B, B], "$.items[1] is repeated"),
+    ],
+)
+def test_a_lost_changed_moved_or_repeated_row_is_a_loss(rows, said):
+    assert next(losses({"items": [A, B]}, {"items": rows})).startswith(said)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({"my_cards": ["SA"]}, {"my_cards": ["SA", "SK"]}),
+        ({"legal_cards": []}, {"legal_cards": ["SA"]}),
+        ({"past_tricks": []}, {"past_tricks": [A]}),
+        ({"events": [A]}, {"events": [A, B]}),
+        ({"items": [{"trick": [A]}]}, {"items": [{"trick": [A, B]}, C]}),
+    ],
+)
+def test_the_record_of_a_game_may_not_grow(old, new):
+    assert list(losses(old, new))
+
+
+def test_with_exact_lists_only_fields_may_be_gained():
+    old = {"hand": [{"rows": [A]}]}
+    assert list(losses(old, {"hand": [{"rows": [A], "more": 1}]}, exact_lists=True)) == []
+    assert list(losses(old, {"hand": [{"rows": [A, B]}]}, exact_lists=True))

@@ -39,7 +39,8 @@ def test_every_type_of_event_is_on_record():
 def test_old_logs_replay_to_the_same_views(release):
     for game in games_of(release):
         for view in game["views"]:
-            assert list(losses(view["shown"], logs.shown(game["log"], game["format"], view["seq"], view["seat"]))) == []
+            shown = logs.shown(game["log"], game["format"], view["seq"], view["seat"])
+            assert list(losses(view["shown"], shown, exact_lists=True)) == []
 
 
 def assert_it_opens_whole_and_plays_on(service, release):
