@@ -17,7 +17,7 @@ MAX_FAILURES_PER_ACCOUNT = 100
 MAX_FAILURES_PER_ADDRESS = 1000
 
 
-def owner_of(*, username: str, password: str, address: str) -> User:
+def check_credentials(*, username: str, password: str, address: str) -> User:
     """The narrowest limit comes first, so that a guesser locks out neither the account's owner nor the hall."""
     name, network = User.normalize_username(username), network_of(address)
     with (
@@ -39,7 +39,7 @@ class LimitedBackend(ModelBackend):
     ) -> User | None:
         address = address_of(request.META) if request else ""
         try:
-            return owner_of(username=username or "", password=password or "", address=address)
+            return check_credentials(username=username or "", password=password or "", address=address)
         except Refusal as refusal:
             if refusal.code is Code.UNAUTHENTICATED:
                 return None

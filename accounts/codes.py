@@ -8,7 +8,7 @@ from django.core import signing
 from accounts.models import User
 from whist_service.kernel.errors import invalid
 
-VERIFICATION_LASTS = timedelta(days=7)
+VERIFICATION_LIFETIME = timedelta(days=7)
 
 
 def for_verification(user: User) -> str:
@@ -19,18 +19,18 @@ def for_reset(user: User) -> str:
     return f"{user.id}.{default_token_generator.make_token(user)}"
 
 
-def verified_user(code: str) -> User:
-    user = _named_in(code)
+def user_to_verify(code: str) -> User:
+    user = _user_in(code)
     try:
-        _signer(user).unsign(code, max_age=VERIFICATION_LASTS)
+        _signer(user).unsign(code, max_age=VERIFICATION_LIFETIME)
     except signing.BadSignature:
-        raise _no_good() from None
+        raise _invalid_code() from None
     return user
 
 
-def resetting_user(code: str) -> User:
-    if not default_token_generator.check_token(user := _named_in(code), code.partition(".")[2]):
-        raise _no_good()
+def user_to_reset(code: str) -> User:
+    if not default_token_generator.check_token(user := _user_in(code), code.partition(".")[2]):
+        raise _invalid_code()
     return user
 
 
@@ -38,12 +38,12 @@ def _signer(user: User) -> signing.TimestampSigner:
     return signing.TimestampSigner(salt=f"verify {user.email}", sep=".")
 
 
-def _named_in(code: str) -> User:
+def _user_in(code: str) -> User:
     users = User.objects.filter(pk=code.partition(".")[0], is_active=True).exclude(email="")
     if not code.isprintable() or (user := users.first()) is None:
-        raise _no_good()
+        raise _invalid_code()
     return user
 
 
-def _no_good() -> Exception:
+def _invalid_code() -> Exception:
     return invalid("code", "this link has expired, was used, or was not copied whole. Ask for a new one.")

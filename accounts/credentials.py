@@ -51,7 +51,7 @@ def revoke_all(*, user: User) -> None:
     Grant.objects.filter(user=user).delete()
 
 
-def forget_expired() -> None:
+def delete_expired() -> None:
     now = timezone.now()
     Token.objects.filter(expires_at__lt=now - KEPT_AFTER_EXPIRY).delete()
     Grant.objects.filter(expires__lt=now).delete()

@@ -16,14 +16,14 @@ MAX_MAILS_PER_HOUR = 10
 def set_email(*, user: User, email: str | None) -> None:
     if (address := fields.email(email) if email else "") != user.email:
         if user.email_verified:
-            mail.post(user, Letter.Kind.EMAIL_CHANGED)
+            mail.enqueue(user, Letter.Kind.EMAIL_CHANGED)
         user.email, user.email_verified = address, False
         user.save(update_fields=["email", "email_verified"])
         if address:
-            ask_to_verify(user=user)
+            send_verification(user=user)
 
 
-def ask_to_verify(*, user: User) -> None:
+def send_verification(*, user: User) -> None:
     if not user.email:
         raise Refusal(Code.CONFLICT, "This account has no email address.")
     if not user.email_verified:
@@ -31,9 +31,9 @@ def ask_to_verify(*, user: User) -> None:
         # A club may register its members with one address, so too much mail to it refuses none of them.
         with suppress(Refusal):
             limits.spend("verification mails to this address", user.email, MAX_MAILS_PER_HOUR, 3600)
-            mail.post(user, Letter.Kind.VERIFY_EMAIL)
+            mail.enqueue(user, Letter.Kind.VERIFY_EMAIL)
 
 
 def verify(*, code: str) -> None:
-    user = codes.verified_user(code)
+    user = codes.user_to_verify(code)
     User.objects.filter(pk=user.pk, email=user.email).update(email_verified=True)

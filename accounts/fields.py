@@ -42,21 +42,21 @@ def name(text: str, field: str = "name") -> str:
 
 def username(text: str) -> str:
     normalised = User.normalize_username(text)
-    passes(validate_username, normalised, "username")
-    passes(MaxLengthValidator(MAX_USERNAME_LENGTH), normalised, "username")
+    validated(validate_username, normalised, "username")
+    validated(MaxLengthValidator(MAX_USERNAME_LENGTH), normalised, "username")
     return name(normalised, "username")
 
 
 def password(text: str, field: str = "password") -> str:
-    return passes(validate_password, text, field)
+    return validated(validate_password, text, field)
 
 
 def email(text: str) -> str:
-    lowered = passes(MaxLengthValidator(MAX_EMAIL_LENGTH), text.strip().lower(), "email")  # Lower case may be longer.
-    return passes(validate_email, lowered, "email")
+    lowered = validated(MaxLengthValidator(MAX_EMAIL_LENGTH), text.strip().lower(), "email")  # lower() can lengthen it.
+    return validated(validate_email, lowered, "email")
 
 
-def passes(validator: Callable[[str], object], value: str, field: str) -> str:
+def validated(validator: Callable[[str], object], value: str, field: str) -> str:
     try:
         validator(value)
     except ValidationError as error:

@@ -19,7 +19,7 @@ MAX_ATTEMPTS = 10
 _BATCH = 100
 
 
-def post(user: User, kind: Letter.Kind) -> None:
+def enqueue(user: User, kind: Letter.Kind) -> None:
     if user.email:
         Letter.objects.create(user=user, email=user.email, kind=kind)
         jobs.enqueue("accounts.send_mail")

@@ -16,7 +16,7 @@ _MAX_ACCOUNTS_MAILED = 5
 def confirm(*, user: User, password: str, address: str, field: str = "password") -> None:
     """Someone who has only borrowed a phone must not be able to take the account over."""
     try:
-        backends.owner_of(username=user.username or "", password=password, address=address)
+        backends.check_credentials(username=user.username or "", password=password, address=address)
     except Refusal as refusal:
         if refusal.code is Code.UNAUTHENTICATED:  # A client takes a 401 to mean that its token is dead.
             raise invalid(field, "it is wrong.") from None
@@ -29,22 +29,22 @@ def change(*, user: User, new_password: str, keep_token_id: str = "") -> None:
     with transaction.atomic():
         user.save(update_fields=["password"])
         credentials.sign_out_others(user=user, keep_token_id=keep_token_id)
-        mail.post(user, Letter.Kind.PASSWORD_CHANGED)
+        mail.enqueue(user, Letter.Kind.PASSWORD_CHANGED)
 
 
-def ask_to_reset(*, email: str, address: str) -> None:
+def request_reset(*, email: str, address: str) -> None:
     """The caller learns nothing of whether any account has this address."""
     email = fields.email(email)
     limits.spend("password resets for this email address", email, MAX_MAILS_PER_HOUR, 3600)
     limits.spend("password resets from this address", network_of(address), MAX_RESETS_PER_ADDRESS, 3600)
     owners = User.objects.filter(email=email, is_active=True, username__isnull=False)
     for user in owners.order_by("-email_verified", "created_at")[:_MAX_ACCOUNTS_MAILED]:
-        mail.post(user, Letter.Kind.RESET_PASSWORD)
+        mail.enqueue(user, Letter.Kind.RESET_PASSWORD)
 
 
 def reset(*, code: str, new_password: str) -> None:
     """The account may have been in other hands, so every credential ends."""
-    user = codes.resetting_user(code)
+    user = codes.user_to_reset(code)
     unchanged = User.objects.filter(pk=user.pk, password=user.password)
     user.set_password(fields.password(new_password, "new_password"))
     with transaction.atomic():

@@ -60,10 +60,10 @@ def update(*, app: RegisteredApp, name: str | None, redirect_uris: Sequence[str]
     if name is not None:
         app.name = fields.name(name)
     if redirect_uris is not None:
-        checked = (fields.passes(_check_redirect, uri, f"redirect_uris[{n}]") for n, uri in enumerate(redirect_uris))
+        checked = (fields.validated(_check_redirect, uri, f"redirect_uris[{n}]") for n, uri in enumerate(redirect_uris))
         app.redirect_uris = " ".join(dict.fromkeys(checked))
     if website is not None:
-        app.website = website and fields.passes(URLValidator(["https", "http"]), website, "website")
+        app.website = website and fields.validated(URLValidator(["https", "http"]), website, "website")
     app.save(update_fields=None if app._state.adding else ["name", "redirect_uris", "website", "updated"])
 
 

@@ -58,7 +58,7 @@ def register(*, guest: User | None, username: str, password: str, email: str | N
             else:
                 _promote(guest)
             if user.email:
-                emails.ask_to_verify(user=user)
+                emails.send_verification(user=user)
     except IntegrityError:
         raise invalid("username", "it is taken.") from None
     return user

@@ -9,4 +9,4 @@ def send_mail() -> None:
 
 @periodic("accounts.forget_expired", seconds=600)
 def forget_expired() -> None:
-    credentials.forget_expired()
+    credentials.delete_expired()

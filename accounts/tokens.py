@@ -9,13 +9,13 @@ from accounts.models import CredentialKind, Token, User
 from whist_service.kernel.callers import Scope
 
 PREFIX = "whist_"
-MAX_SIGN_INS = 1000
+MAX_SESSION_TOKENS = 1000
 
 
 def issue(user: User, device: str = "") -> str:
     """A sign-in, which may do everything. Beyond the limit, it replaces the one that has lain unused the longest."""
     held = Token.objects.filter(user=user, kind=Token.Kind.SIGN_IN).order_by("-last_used_at")
-    if surplus := list(held.values_list("pk", flat=True)[MAX_SIGN_INS - 1 :]):
+    if surplus := list(held.values_list("pk", flat=True)[MAX_SESSION_TOKENS - 1 :]):
         Token.objects.filter(pk__in=surplus).delete()
     return mint(user, Token.Kind.SIGN_IN, Scope, label=device)[1]
 
@@ -25,12 +25,12 @@ def mint(
 ) -> tuple[Token, str]:
     secret = new_secret()
     row = Token.objects.create(
-        user=user, kind=kind, scopes=spell(scopes), label=label, digest=digest_of(secret), expires_at=expires_at
+        user=user, kind=kind, scopes=format_scopes(scopes), label=label, digest=digest_of(secret), expires_at=expires_at
     )
     return row, secret
 
 
-def spell(scopes: Iterable[str]) -> str:
+def format_scopes(scopes: Iterable[str]) -> str:
     chosen = set(scopes)
     return " ".join(scope for scope in Scope if scope in chosen)
 

@@ -5,16 +5,16 @@ import unicodedata
 
 from django.core.exceptions import ValidationError
 
-_WITHOUT_SIGNS = re.compile(r"[\w.@+-]+")
+_WITHOUT_MARKS = re.compile(r"[\w.@+-]+")
 # Marks that draw nothing, with which one username could pass for another.
-_UNSEEN = re.compile("[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_INVISIBLE = re.compile("[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def validate_username(username: str) -> None:
-    if not _WITHOUT_SIGNS.fullmatch("".join(each for each in username if not _is_sign(each))) or _is_sign(username[0]):
+    if not _WITHOUT_MARKS.fullmatch("".join(each for each in username if not _is_mark(each))) or _is_mark(username[0]):
         raise ValidationError("it may hold only letters, digits and @ . + - _, with no space.")
 
 
-def _is_sign(character: str) -> bool:
+def _is_mark(character: str) -> bool:
     """Hindi, Tamil and Thai write vowels as marks on a letter, which Django's own validator takes for no letters."""
-    return unicodedata.category(character) in ("Mn", "Mc") and not _UNSEEN.match(character)
+    return unicodedata.category(character) in ("Mn", "Mc") and not _INVISIBLE.match(character)

@@ -18,7 +18,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 from accounts import credentials, services, signals
 from accounts.models import User
 
-_RIGHTS = ("is_staff", "groups", "is_superuser")
+_PERMISSION_FIELDS = ("is_staff", "groups", "is_superuser")
 
 
 def _is_superuser(request: HttpRequest) -> bool:
@@ -80,7 +80,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     fieldsets = (
         (None, {"fields": ("id", "username", "name", "email", "email_verified", "is_bot", "new_password")}),
         ("Standing", {"fields": ("is_active", "complaints", "created_at")}),
-        ("Rights", {"fields": _RIGHTS}),
+        ("Rights", {"fields": _PERMISSION_FIELDS}),
     )
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
@@ -92,7 +92,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
         return fixed + self._unless_superuser(request)
 
     def _unless_superuser(self, request: HttpRequest) -> list[str]:
-        return [] if _is_superuser(request) else list(_RIGHTS)
+        return [] if _is_superuser(request) else list(_PERMISSION_FIELDS)
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_manytomany(db_field, request, widget=UnfoldAdminCheckboxSelectMultipleWidget())
@@ -143,13 +143,13 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
 
     @admin.action(description="Suspend the selected users", permissions=["change"])
     def suspend(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        self._tell(request, suspend_all(request, list(queryset)), "Suspended")
+        self._log_and_report(request, suspend_all(request, list(queryset)), "Suspended")
 
     @admin.action(description="Lift the suspension of the selected users", permissions=["change"])
     def reinstate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in (users := [user for user in queryset if may_manage(request, user)]):
             services.set_suspended(user=user, suspended=False)
-        self._tell(request, users, "No longer suspended")
+        self._log_and_report(request, users, "No longer suspended")
 
     @admin.action(description="Sign the selected accounts out everywhere", permissions=["change"])
     def sign_out(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
@@ -157,9 +157,9 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
         accounts = queryset.filter(username__isnull=False).exclude(pk=request.user.pk)
         for user in (users := [user for user in accounts if may_manage(request, user)]):
             credentials.revoke_all(user=user)
-        self._tell(request, users, "Signed out")
+        self._log_and_report(request, users, "Signed out")
 
-    def _tell(self, request: HttpRequest, users: list[User], what: str) -> None:
+    def _log_and_report(self, request: HttpRequest, users: list[User], what: str) -> None:
         for user in users:
             self.log_change(request, user, f"{what}.")
         self.message_user(request, f"{what}: {len(users)}.")

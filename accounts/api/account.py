@@ -44,7 +44,7 @@ def change_email(caller: Caller, email: Email | None, password: Password) -> Use
 @operation("POST", "/me/email/verification", Scope.ACCOUNT)
 def resend_verification(caller: Caller) -> None:
     """Mail me the link that confirms my address again."""
-    emails.ask_to_verify(user=services.account_of(caller))
+    emails.send_verification(user=services.account_of(caller))
 
 
 @operation("POST", "/me/password", Scope.ACCOUNT, cost=PASSWORD_COST, slow=True)

@@ -47,7 +47,7 @@ def register(
 @operation("POST", "/auth/login", None, cost=PASSWORD_COST, slow=True)
 def log_in(caller: Caller, username: Username, password: Password, device: Device = "") -> SignInView:
     """Get a new token for an account."""
-    user = backends.owner_of(username=username, password=password, address=caller.address)
+    user = backends.check_credentials(username=username, password=password, address=caller.address)
     return SignInView(tokens.issue(user, device), view_user(user))
 
 
@@ -66,7 +66,7 @@ def verify_email(caller: Caller, code: MailedCode) -> None:
 @operation("POST", "/auth/forgot-password", None)
 def forgot_password(caller: Caller, email: Email) -> None:
     """Mail a link for choosing a new password. The answer is the same whether or not an account has the address."""
-    passwords.ask_to_reset(email=email, address=caller.address)
+    passwords.request_reset(email=email, address=caller.address)
 
 
 @operation("POST", "/auth/reset-password", None, cost=PASSWORD_COST, slow=True)

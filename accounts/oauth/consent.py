@@ -15,9 +15,9 @@ from oauth2_provider.views.mixins import OAuthLibMixin
 from oauthlib.common import add_params_to_uri
 from oauthlib.oauth2 import AccessDeniedError, InvalidRequestError
 
-from accounts.oauth import causes
-from accounts.oauth.endpoints import MAX_VALUE_LENGTH, is_plain
-from accounts.pages.layout import page, show
+from accounts.oauth import errors
+from accounts.oauth.endpoints import MAX_VALUE_LENGTH, is_valid_value
+from accounts.pages.layout import page, render_page
 from whist_service.kernel.errors import Code, Refusal
 
 _PARAMETERS = (
@@ -59,9 +59,9 @@ class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
         try:
             scopes, asked = self.validate_authorization_request(request)
         except FatalClientError as error:
-            raise _faulty(causes.of_fatal(error.oauthlib_error)) from None
+            raise _invalid_request(errors.describe_fatal(error.oauthlib_error)) from None
         except ValueError:
-            raise _faulty("Invalid redirect URI.") from None
+            raise _invalid_request("Invalid redirect URI.") from None
         if asked["code_challenge_method"] != "S256" or not _CHALLENGE.fullmatch(asked["code_challenge"]):
             description = "Send code_challenge_method=S256, and a code_challenge of 43 Base64url characters."
             raise OAuthToolkitError(InvalidRequestError(description, request=asked["request"]))
@@ -71,14 +71,14 @@ class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
 def _keep_known_parameters(request: HttpRequest) -> None:
     """One with no value counts as left out (RFC 6749, 3.1), as in the `scope=` of a library that was given none."""
     known = [(name, value) for name in _PARAMETERS for value in request.GET.getlist(name) if value]
-    if not all(is_plain(value) for _, value in known):
-        raise _faulty(f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
+    if not all(is_valid_value(value) for _, value in known):
+        raise _invalid_request(f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
     request.META["QUERY_STRING"] = urlencode(known)
 
 
 def _ask(request: HttpRequest, scopes: list[str], asked: dict[str, Any]) -> HttpResponse:
     app, destination = asked["request"].client, urlsplit(asked["redirect_uri"])
-    return show(
+    return render_page(
         request,
         "consent",
         f"Let {app.name} use your account?",
@@ -93,7 +93,7 @@ def _log_in(request: HttpRequest) -> HttpResponse:
 
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
-    error.description = error.description or causes.of(error.error)
+    error.description = error.description or errors.describe(error.error)
     issuer = oauth2_settings.oauth2_authorization_server_issuer(request)
     return _back_to_app(add_params_to_uri(error.redirect_uri, [*error.twotuples, ("iss", issuer)]))
 
@@ -104,5 +104,5 @@ def _back_to_app(uri: str) -> HttpResponse:
     return response
 
 
-def _faulty(cause: str) -> Refusal:
+def _invalid_request(cause: str) -> Refusal:
     return Refusal(Code.INVALID, f"The app that sent you here made a mistake, which its developer must mend. {cause}")

@@ -10,7 +10,7 @@ from django.views import View
 from django.views.decorators.csrf import csrf_exempt
 from oauth2_provider.views.mixins import OAuthLibMixin
 
-from accounts.oauth import causes
+from accounts.oauth import errors
 from whist_service.kernel import limits
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.errors import refusal_for
@@ -29,7 +29,7 @@ _HEADERS = {
 }
 
 
-def is_plain(value: str) -> bool:
+def is_valid_value(value: str) -> bool:
     return len(value) <= MAX_VALUE_LENGTH and value.isprintable()
 
 
@@ -58,7 +58,7 @@ class Endpoint(OAuthLibMixin, View):  # type: ignore[misc]
         for name in set(known) - _PARAMETERS:
             del known[name]
         authorization = request.META.get("HTTP_AUTHORIZATION", "")
-        if not (authorization.isascii() and all(is_plain(str(value)) for value in known.values())):
+        if not (authorization.isascii() and all(is_valid_value(str(value)) for value in known.values())):
             return _error("invalid_request", f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
         with transaction.atomic():
             return self.answer(request)
@@ -87,7 +87,9 @@ class RevocationEndpoint(Endpoint):
 def _described(headers: dict[str, str], body: str, status: int) -> HttpResponse:
     if status != 200:
         error = json.loads(body)
-        body = json.dumps(error | {"error_description": error.get("error_description") or causes.of(error["error"])})
+        body = json.dumps(
+            error | {"error_description": error.get("error_description") or errors.describe(error["error"])}
+        )
     return HttpResponse(body, status=status, headers=headers)
 
 

@@ -13,7 +13,7 @@ from accounts.models import RegisteredApp, Token, User
 from accounts.tokens import digest_of
 
 
-def begin(*, user: User, app: RegisteredApp, scopes: Iterable[str], expires_at: datetime) -> tuple[str, str]:
+def create(*, user: User, app: RegisteredApp, scopes: Iterable[str], expires_at: datetime) -> tuple[str, str]:
     """The access token and the refresh token."""
     access, family = tokens.new_secret(), tokens.new_secret()
     refresh = f"{family}.{_derived('refresh', access)}"
@@ -21,8 +21,8 @@ def begin(*, user: User, app: RegisteredApp, scopes: Iterable[str], expires_at: 
         user=user,
         app=app,
         kind=Token.Kind.APP,
-        scopes=(spelled := tokens.spell(scopes)),
-        granted_scopes=spelled,
+        scopes=(scope_text := tokens.format_scopes(scopes)),
+        granted_scopes=scope_text,
         expires_at=expires_at,
         digest=digest_of(access),
         family_digest=digest_of(family),
@@ -31,7 +31,7 @@ def begin(*, user: User, app: RegisteredApp, scopes: Iterable[str], expires_at: 
     return access, refresh
 
 
-def refreshable(*, app: RegisteredApp, refresh: str) -> Token | None:
+def lock_for_refresh(*, app: RegisteredApp, refresh: str) -> Token | None:
     """The grant, locked. A spent refresh token has been copied, so showing one ends the grant."""
     grant = Token.objects.select_for_update().filter(app=app, family_digest=digest_of(_family(refresh))).first()
     if grant is None:
@@ -48,7 +48,7 @@ def rotate(*, grant: Token, refresh: str, scopes: Iterable[str], expires_at: dat
     seed = f"{grant.id} {refresh}"
     access, successor = tokens.PREFIX + _derived("access", seed), f"{_family(refresh)}.{_derived('refresh', seed)}"
     grant.digest, grant.refresh_digest, grant.retry_digest = map(digest_of, (access, successor, refresh))
-    grant.scopes, grant.expires_at = tokens.spell(scopes), expires_at
+    grant.scopes, grant.expires_at = tokens.format_scopes(scopes), expires_at
     grant.save()
     return access, successor
 

@@ -10,7 +10,7 @@ from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauthlib.oauth2 import InvalidGrantError, MismatchingRedirectURIError
 
 from accounts.models import RegisteredApp
-from accounts.oauth import causes, grants
+from accounts.oauth import errors, grants
 from accounts.tokens import digest_of
 
 
@@ -27,20 +27,20 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
         # Locked until the token is saved, so that of two racing requests one finds it gone.
         is_there = Grant.objects.select_for_update().filter(code=code, application=client).first() is not None
         if not (is_there and super().validate_code(client_id, code, client, request) and request.user.is_active):
-            raise InvalidGrantError(causes.BAD_CODE, request=request)
+            raise InvalidGrantError(errors.BAD_CODE, request=request)
         return True
 
     def confirm_redirect_uri(
         self, client_id: str, code: str, redirect_uri: str, client: RegisteredApp, request: Any, *_: Any, **__: Any
     ) -> bool:
         if not super().confirm_redirect_uri(client_id, code, redirect_uri, client, request):
-            raise MismatchingRedirectURIError(causes.OTHER_REDIRECT, request=request)
+            raise MismatchingRedirectURIError(errors.OTHER_REDIRECT, request=request)
         return True
 
     def validate_refresh_token(self, refresh_token: str, client: RegisteredApp, request: Any, *_: Any) -> bool:
-        request.refresh_token_instance = grants.refreshable(app=client, refresh=refresh_token)
+        request.refresh_token_instance = grants.lock_for_refresh(app=client, refresh=refresh_token)
         if request.refresh_token_instance is None:
-            raise InvalidGrantError(causes.BAD_REFRESH_TOKEN, request=request)
+            raise InvalidGrantError(errors.BAD_REFRESH_TOKEN, request=request)
         return True
 
     def get_original_scopes(self, refresh_token: str, request: Any, *_: Any) -> str:
@@ -51,7 +51,7 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
         if request.grant_type == "refresh_token":
             pair = grants.rotate(grant=request.refresh_token_instance, refresh=request.refresh_token, **terms)
         else:
-            pair = grants.begin(user=request.user, app=request.client, **terms)
+            pair = grants.create(user=request.user, app=request.client, **terms)
         token["access_token"], token["refresh_token"] = pair
 
     def revoke_token(self, token: str, token_type_hint: str | None, request: Any, *_: Any) -> None:

@@ -14,15 +14,15 @@ from accounts import credentials, emails, passwords, services
 from accounts.export import export
 from accounts.models import User
 from accounts.pages.forms import ConfirmForm, EmailForm, NameForm, PasswordForm, form_page
-from accounts.pages.layout import page, show
+from accounts.pages.layout import page, render_page
 from accounts.views import view_device
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.paging import paginate
 
-_TOKENS_A_PAGE = 50
+_TOKENS_PER_PAGE = 50
 
 
-def own_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
+def login_required_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
     """The view gets the logged-in user after the request."""
 
     @wraps(view)
@@ -34,14 +34,14 @@ def own_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBas
     return page(logged_in)
 
 
-@own_page
+@login_required_page
 def overview(request: HttpRequest, user: User) -> HttpResponse:
     held = user.tokens.select_related("app")
-    devices = paginate(held, "-created_at", request.GET.get("cursor"), _TOKENS_A_PAGE, view_device)
-    return show(request, "account", "Your account", devices=devices)
+    devices = paginate(held, "-created_at", request.GET.get("cursor"), _TOKENS_PER_PAGE, view_device)
+    return render_page(request, "account", "Your account", devices=devices)
 
 
-@own_page
+@login_required_page
 def change_name(request: HttpRequest, user: User) -> HttpResponse:
     def submit(name: str) -> HttpResponse:
         services.update_profile(user=user, name=name)
@@ -50,7 +50,7 @@ def change_name(request: HttpRequest, user: User) -> HttpResponse:
     return form_page(request, NameForm, submit, "Change your name", initial={"name": user.name}, button="Save")
 
 
-@own_page
+@login_required_page
 def change_email(request: HttpRequest, user: User) -> HttpResponse:
     def submit(email: str, password: str) -> HttpResponse:
         passwords.confirm(user=user, password=password, address=address_of(request.META))
@@ -61,13 +61,13 @@ def change_email(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @require_POST
-@own_page
+@login_required_page
 def resend_verification(request: HttpRequest, user: User) -> HttpResponse:
-    emails.ask_to_verify(user=user)
+    emails.send_verification(user=user)
     return _done(request, "A new link is on its way.")
 
 
-@own_page
+@login_required_page
 def change_password(request: HttpRequest, user: User) -> HttpResponse:
     def submit(password: str, new_password: str) -> HttpResponse:
         passwords.confirm(user=user, password=password, address=address_of(request.META))
@@ -79,26 +79,26 @@ def change_password(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @require_POST
-@own_page
+@login_required_page
 def revoke(request: HttpRequest, user: User, token_id: str) -> HttpResponse:
     credentials.revoke(among=user.tokens.all(), token_id=token_id)
     return _done(request, "It is signed out.")
 
 
-@own_page
+@login_required_page
 def download(request: HttpRequest, user: User) -> HttpResponse:
     content = msgspec.json.format(msgspec.json.encode(export(user)))
     headers = {"Content-Disposition": 'attachment; filename="whist-data.json"'}
     return HttpResponse(content, "application/json", headers=headers)
 
 
-@own_page
+@login_required_page
 def delete(request: HttpRequest, user: User) -> HttpResponse:
     def submit(password: str) -> HttpResponse:
         passwords.confirm(user=user, password=password, address=address_of(request.META))
         services.delete_account(user=user)
         auth.logout(request)
-        return show(request, "notice", "Your account is deleted", text="Thank you for playing.")
+        return render_page(request, "notice", "Your account is deleted", text="Thank you for playing.")
 
     text = "This can't be undone. The games that you played stay for the other players, without your name."
     return form_page(request, ConfirmForm, submit, "Delete your account?", text=text, button="Delete it", danger=True)

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from accounts.api.inputs import MAX_PASSWORD_LENGTH
 from accounts.fields import MAX_EMAIL_LENGTH
 from accounts.models import MAX_NAME_LENGTH, MAX_USERNAME_LENGTH
-from accounts.pages.layout import show
-from accounts.pages.refusals import in_plain_words
+from accounts.pages.layout import render_page
+from accounts.pages.refusals import error_text
 from whist_service.kernel.errors import Refusal
 
 
@@ -70,7 +70,7 @@ class ConfirmForm(forms.Form):
 
 def form_page(
     request: HttpRequest,
-    shape: type[forms.Form],
+    form_class: type[forms.Form],
     submit: Callable[..., HttpResponse],
     title: str,
     *,
@@ -79,12 +79,12 @@ def form_page(
     **context: Any,
 ) -> HttpResponse:
     """Show a form, or call `submit` with its fields. A refusal is shown beside the field at fault."""
-    form = shape(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
+    form = form_class(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
     if form.is_valid():
         try:
             return submit(**form.cleaned_data)
         except Refusal as refusal:
             if refusal.retry_after:
                 raise
-            form.add_error(refusal.field if refusal.field in form.fields else None, in_plain_words(refusal))
-    return show(request, template, title, form=form, **context)
+            form.add_error(refusal.field if refusal.field in form.fields else None, error_text(refusal))
+    return render_page(request, template, title, form=form, **context)

@@ -14,7 +14,9 @@ from whist_service.kernel import limits
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.callers import Caller
 
-_POLICY = "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+_CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+)
 
 
 def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -29,8 +31,8 @@ def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBas
     return never_cache(counted)
 
 
-def show(request: HttpRequest, template: str, title: str, *, status: int = 200, **context: Any) -> HttpResponse:
+def render_page(request: HttpRequest, template: str, title: str, *, status: int = 200, **context: Any) -> HttpResponse:
     context |= {"title": title, "service": view_service()}
     response = render(request, f"accounts/{template}.html", context, status=status)
-    response["Content-Security-Policy"] = _POLICY
+    response["Content-Security-Policy"] = _CONTENT_SECURITY_POLICY
     return response

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from accounts.pages.layout import show
+from accounts.pages.layout import render_page
 from whist_service.kernel.errors import Refusal, refusal_for
 
 
@@ -12,12 +12,12 @@ class RefusalPages(MiddlewareMixin):
         if (refusal := refusal_for(exception)) is None:
             return None
         title = "Please wait" if refusal.retry_after else "That can't be done"
-        response = show(request, "notice", title, status=refusal.code.status, text=in_plain_words(refusal))
+        response = render_page(request, "notice", title, status=refusal.code.status, text=error_text(refusal))
         if refusal.retry_after:
             response["Retry-After"] = refusal.retry_after
         return response
 
 
-def in_plain_words(refusal: Refusal) -> str:
+def error_text(refusal: Refusal) -> str:
     cause = refusal.detail.removeprefix(f"{refusal.field}: ")
     return cause[:1].upper() + cause[1:]

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from accounts import backends, codes, emails, passwords, services
 from accounts.models import User
 from accounts.pages.forms import ForgotPasswordForm, LogInForm, RegisterForm, ResetPasswordForm, form_page
-from accounts.pages.layout import page, show
+from accounts.pages.layout import page, render_page
 from whist_service.kernel.addresses import address_of
 
 _NEXT_AFTER_RESET = "next_after_reset"
@@ -20,7 +20,7 @@ _NEXT_AFTER_RESET = "next_after_reset"
 @page
 def log_in(request: HttpRequest) -> HttpResponse:
     def submit(**given: str) -> HttpResponse:
-        return _enter(request, backends.owner_of(**given, address=address_of(request.META)))
+        return _log_in_and_redirect(request, backends.check_credentials(**given, address=address_of(request.META)))
 
     return form_page(request, LogInForm, submit, "Log in", template="login", button="Log in")
 
@@ -28,7 +28,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
 @page
 def register(request: HttpRequest) -> HttpResponse:
     def submit(**given: str) -> HttpResponse:
-        return _enter(request, services.register(guest=None, **given, address=address_of(request.META)))
+        return _log_in_and_redirect(request, services.register(guest=None, **given, address=address_of(request.META)))
 
     return form_page(request, RegisterForm, submit, "Make an account", template="register", button="Make my account")
 
@@ -43,11 +43,11 @@ def log_out(request: HttpRequest) -> HttpResponse:
 @page
 def forgot_password(request: HttpRequest) -> HttpResponse:
     def submit(email: str) -> HttpResponse:
-        passwords.ask_to_reset(email=email, address=address_of(request.META))
+        passwords.request_reset(email=email, address=address_of(request.META))
         if "next" in request.GET:  # For when the mailed link opens in this same browser.
             request.session[_NEXT_AFTER_RESET] = _next(request)
         text = "If an account has that address, a link is on its way there. It works for an hour."
-        return show(request, "reset_sent", "Look in your mail", text=text)
+        return render_page(request, "reset_sent", "Look in your mail", text=text)
 
     text = "We will mail you your username, and a link for choosing a new password."
     return form_page(request, ForgotPasswordForm, submit, "Forgotten your password?", text=text, button="Send the link")
@@ -61,7 +61,7 @@ def reset_password(request: HttpRequest) -> HttpResponse:
         wanted = request.session.pop(_NEXT_AFTER_RESET, None)
         return redirect(reverse("accounts:login", query={"next": wanted} if wanted else None))
 
-    user = codes.resetting_user(code := request.GET.get("code", ""))
+    user = codes.user_to_reset(code := request.GET.get("code", ""))
     text = f"For {user.username}. Every device and app will be signed out."
     return form_page(request, ResetPasswordForm, submit, "Choose a new password", text=text, button="Save")
 
@@ -72,14 +72,14 @@ def verify_email(request: HttpRequest) -> HttpResponse:
 
     def submit() -> HttpResponse:
         emails.verify(code=code)
-        return show(request, "notice", "Thank you", text="Your address is confirmed. You may close this page.")
+        return render_page(request, "notice", "Thank you", text="Your address is confirmed. You may close this page.")
 
-    user = codes.verified_user(code := request.GET.get("code", ""))
+    user = codes.user_to_verify(code := request.GET.get("code", ""))
     text = f"Is {user.email} the address of your account, {user.username}?"
     return form_page(request, forms.Form, submit, "Confirm your email address", text=text, button="Confirm")
 
 
-def _enter(request: HttpRequest, user: User) -> HttpResponse:
+def _log_in_and_redirect(request: HttpRequest, user: User) -> HttpResponse:
     auth.login(request, user)
     return HttpResponseRedirect(_next(request))
 

@@ -26,7 +26,7 @@ def link_to(table_id: str, user_id: str) -> InviteLink:
 def table_by_code(caller: Caller, typed: str) -> TableRow:
     """After the start a code leads only those who are seated, so that their link, or a retry, still works."""
     code = access.as_invite_code(typed)
-    with counted_as_a_guess(caller):
+    with throttle_wrong_codes(caller):
         row = TableRow.objects.filter(status=Status.WAITING.value, invite_code=code).first()
         if row is None:
             mine = Participant.objects.filter(user_id=caller.user_id).order_by("-joined_at").values("table_id")
@@ -36,6 +36,6 @@ def table_by_code(caller: Caller, typed: str) -> TableRow:
     return row
 
 
-def counted_as_a_guess(caller: Caller) -> AbstractContextManager[None]:
+def throttle_wrong_codes(caller: Caller) -> AbstractContextManager[None]:
     """Only a code that is refused counts. By address, since a new guest costs nothing."""
     return limits.failures("wrong codes from this address", network_of(caller.address), MAX_WRONG_CODES_PER_MINUTE, 60)

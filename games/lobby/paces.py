@@ -19,7 +19,7 @@ _RANGES = {Pace.FAST: (1, 15), Pace.NORMAL: (16, 60), Pace.SLOW: (61, 3600)}
 
 
 def pace_of(turn_seconds: int | None) -> Pace:
-    fitting = (pace for pace, (least, most) in _RANGES.items() if least <= (turn_seconds or 0) <= most)
+    fitting = (pace for pace, (low, high) in _RANGES.items() if low <= (turn_seconds or 0) <= high)
     return next(fitting, Pace.CORRESPONDENCE)
 
 

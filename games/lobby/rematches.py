@@ -17,7 +17,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 
 @transaction.atomic
-def ask(*, table_id: str, user: User) -> Table:
+def request(*, table_id: str, user: User) -> Table:
     """The first to ask makes the table, and invites the others. Whoever asks later takes their seat at it."""
     if (row := TableRow.objects.select_for_update(no_key=True).filter(id=table_id).first()) is None:
         raise store.no_such_table()
@@ -28,7 +28,7 @@ def ask(*, table_id: str, user: User) -> Table:
     if not previous.state.status.is_over:
         raise Refusal(Code.WRONG_PHASE, f"A rematch comes after the game, and the table is {previous.state.status}.")
     rematch = Rematch.objects.filter(previous=row).exclude(table__status=Status.ABANDONED).first()
-    table = store.load(rematch.table_id) if rematch else _make(previous, seat, user)
+    table = store.load(rematch.table_id) if rematch else _create_table(previous, seat, user)
     return _take_seat(table, user, None, previous)
 
 
@@ -39,20 +39,20 @@ def accept(*, invitation_id: str, user: User, seat: Seat | None) -> Table:
     return _take_seat(table, user, seat, store.load(rematch.previous_id) if rematch else None)
 
 
-def _make(previous: Table, seat: Seat, maker: User) -> Table:
+def _create_table(previous: Table, seat: Seat, host: User) -> Table:
     bots = {each: level for each in SEATS if (level := previous.state.chair(each).level)}
     table = seating.create_table(
         variant=previous.state.variant,
-        players={seat: maker, **bots},
-        maker=maker,
+        players={seat: host, **bots},
+        maker=host,
         rules=previous.state.rules,
         setup=replace(previous.setup, origin="", calls_off_no_shows=False, paused=False),
         deals=previous.shoe.presets,
     )
     Rematch.objects.update_or_create(previous_id=previous.id, defaults={"table_id": table.id})
     for user_id in previous.user_ids:
-        if user_id != maker.id and access.may_sit_with(user_id, table):
-            invitations.send(table, maker.id, user_id)
+        if user_id != host.id and access.may_sit_with(user_id, table):
+            invitations.send(table, host.id, user_id)
     return table
 
 
@@ -61,7 +61,7 @@ def _take_seat(table: Table, user: User, seat: Seat | None, previous: Table | No
     if previous and seat is None and not table.seat_of(user.id):
         seat = old if (old := previous.seat_of(user.id)) in empty_seats(table.state) else None
     table = seating.join(table_id=table.id, user=user, seat=seat, invite_code=table.invite_code)
-    maker_id = next((each.user_id for each in table.roster if each and each.is_maker), None)
-    if previous and maker_id and table.state.status is Status.WAITING and not empty_seats(table.state):
-        return seating.start(table_id=table.id, user_id=maker_id)
+    host_id = next((each.user_id for each in table.roster if each and each.is_maker), None)
+    if previous and host_id and table.state.status is Status.WAITING and not empty_seats(table.state):
+        return seating.start(table_id=table.id, user_id=host_id)
     return table

@@ -17,7 +17,7 @@ from games.notifications.views import view_delivery
 from whist_service.kernel.errors import Refusal
 
 
-class _Listing(ModelAdmin):  # type: ignore[misc]
+class _ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
     list_per_page = 50
     paginator = InfinitePaginator
     show_full_result_count = False
@@ -33,7 +33,7 @@ class _Listing(ModelAdmin):  # type: ignore[misc]
         return request.user.has_perm("notifications.change_webhook")
 
 
-class _DestinationAdmin(_Listing):
+class _DestinationAdmin(_ReadOnlyAdmin):
     ordering = ("-created_at",)
 
     @admin.display(description="Notices")
@@ -109,7 +109,7 @@ class PushDeviceAdmin(_DestinationAdmin):
 
 
 @admin.register(PushCredentials)
-class PushCredentialsAdmin(_Listing):
+class PushCredentialsAdmin(_ReadOnlyAdmin):
     list_display = ("app", "provider", "last_error", "updated_at")
     list_filter = ("provider",)
     list_select_related = ("app",)
@@ -119,7 +119,7 @@ class PushCredentialsAdmin(_Listing):
 
 
 @admin.register(Delivery)
-class DeliveryAdmin(_Listing):
+class DeliveryAdmin(_ReadOnlyAdmin):
     list_display = ("created_at", "kind", "destination", "status", "attempt_count", "last_answer")
     list_filter = ("status",)
     list_select_related = ("destination",)

@@ -18,7 +18,7 @@ _UNTIL_PRESENCE_ENDS = timedelta(seconds=presence.LEASE_SECONDS + 5)
 _MIN_WAIT = timedelta(seconds=presence.SECONDS_TO_RECONNECT)
 
 
-def in_service() -> QuerySet[Destination]:
+def active_destinations() -> QuerySet[Destination]:
     # An app's grant outlives its access token, which is refreshed.
     token_holds = Q(token__expires_at=None) | Q(token__expires_at__gt=timezone.now()) | Q(token__kind=Token.Kind.APP)
     owner_is_active = (Q(user=None) | Q(user__is_active=True)) & (Q(app__user=None) | Q(app__user__is_active=True))
@@ -31,7 +31,11 @@ def due_times(destination: Destination, deliveries: list[Delivery], now: datetim
     if destination.push_id:
         connected = presence.connected(user_ids)
         return [
-            None if each.user_id and not _is_news(each) else next_look(each, now) if each.user_id in connected else now
+            None
+            if each.user_id and not _is_still_relevant(each)
+            else next_presence_check(each, now)
+            if each.user_id in connected
+            else now
             for each in deliveries
         ]
     if destination.app_id:
@@ -39,7 +43,7 @@ def due_times(destination: Destination, deliveries: list[Delivery], now: datetim
     return [now if not each.user_id or each.user_id in user_ids else None for each in deliveries]
 
 
-def next_look(push: Delivery, now: datetime) -> datetime | None:
+def next_presence_check(push: Delivery, now: datetime) -> datetime | None:
     """A player who counts as connected may have put their phone away. When to ask again, if it is worth it."""
     age = now - push.created_at
     if push.kind == NoticeKind.ROUND_STARTED:
@@ -48,14 +52,14 @@ def next_look(push: Delivery, now: datetime) -> datetime | None:
     return now + wait if push.kind == NoticeKind.YOUR_TURN and wait >= _MIN_WAIT else None
 
 
-def _is_news(delivery: Delivery) -> bool:
+def _is_still_relevant(delivery: Delivery) -> bool:
     notice = message_of(delivery).data
-    if notice and notice.kind is NoticeKind.YOUR_TURN and not _is_waited_for(notice):
+    if notice and notice.kind is NoticeKind.YOUR_TURN and not _is_current_turn(notice):
         return False
     return delivery.expires_at > timezone.now()
 
 
-def _is_waited_for(turn: Notice) -> bool:
+def _is_current_turn(turn: Notice) -> bool:
     row = TableRow.objects.filter(id=turn.table_id or "").first()
     current = announcements.turn_notice(store.from_row(row), turn.at) if row else None
     return current is not None and (current.user_id, current.turn) == (turn.user_id, turn.turn)

@@ -27,7 +27,7 @@ def queue_deliveries(notices: list[Notice]) -> None:
                 continue
             delivery = new_delivery(destination, WebhookMessage(notice.kind, notice.at, notice))
             if destination.push_id and notice.user_id in connected:
-                delivery.due_at = audience.next_look(delivery, delivery.created_at)
+                delivery.due_at = audience.next_presence_check(delivery, delivery.created_at)
             if delivery.due_at is None:
                 continue
             if destination.push_id and notice.kind is NoticeKind.YOUR_TURN:
@@ -38,7 +38,7 @@ def queue_deliveries(notices: list[Notice]) -> None:
         _drop_earlier_turns(turn_pushes.keys())
     if deliveries := [*others, *turn_pushes.values()]:
         Delivery.objects.bulk_create(deliveries, 500)
-        schedule.plan({delivery.destination_id for delivery in deliveries})
+        schedule.reschedule({delivery.destination_id for delivery in deliveries})
 
 
 def new_delivery(destination: Destination, message: WebhookMessage) -> Delivery:
@@ -63,7 +63,9 @@ def _destinations_by_user(user_ids: set[str]) -> dict[str, list[Destination]]:
     for user_id, app_id in authorised_apps(user_ids):
         users_of_app[app_id].append(user_id)
     found = defaultdict(list)
-    for each in schedule.lock(audience.in_service().filter(Q(user__in=user_ids) | Q(app__in=list(users_of_app)))):
+    for each in schedule.lock(
+        audience.active_destinations().filter(Q(user__in=user_ids) | Q(app__in=list(users_of_app)))
+    ):
         for user_id in [each.user_id] if each.user_id else users_of_app[each.app_id]:
             found[user_id].append(each)
     return found

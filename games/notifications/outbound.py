@@ -12,16 +12,16 @@ from urllib.parse import urlsplit
 import httpcore
 from django.conf import settings
 
-from games.notifications import guard
+from games.notifications import ssrf_guard
 
-_MAX_ANSWER_BYTES = 16 * 1024
+_MAX_RESPONSE_BYTES = 16 * 1024
 _MAX_ADDRESSES = 3
 _MAX_IDLE_CLIENTS = 64
 _HTTP1_IDLE_SECONDS = 20
 _HTTP2_IDLE_SECONDS = 600
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     status: int
     headers: dict[str, str]
     body: bytes
@@ -31,12 +31,12 @@ class Unreachable(Exception):
     """There was no answer. Its text is shown to the destination's owner, so it names no address."""
 
 
-def post(url: str, headers: Mapping[str, str], body: bytes, *, owner: str, http2: bool = False) -> Answer:
+def post(url: str, headers: Mapping[str, str], body: bytes, *, owner: str, http2: bool = False) -> Response:
     """A connection is kept for the same `owner` alone, as APNs ties one to the first key that it sees."""
     try:
-        with _borrowed(owner, http2) as client:
+        with _pooled_client(owner, http2) as client:
             return client.post(url, headers, body)
-    except guard.Barred as error:
+    except ssrf_guard.AddressNotAllowed as error:
         raise Unreachable(str(error)) from None
     except httpcore.TimeoutException:
         raise Unreachable(f"No answer within {settings.DELIVERY_TIMEOUT_SECONDS} seconds.") from None
@@ -61,7 +61,7 @@ class _Client(httpcore.NetworkBackend):
             network_backend=self,
         )
 
-    def post(self, url: str, headers: Mapping[str, str], body: bytes) -> Answer:
+    def post(self, url: str, headers: Mapping[str, str], body: bytes) -> Response:
         self._deadline = time.monotonic() + settings.DELIVERY_TIMEOUT_SECONDS
         parts = urlsplit(url)
         target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
@@ -70,10 +70,10 @@ class _Client(httpcore.NetworkBackend):
         with self.pool.stream("POST", where, headers=sent, content=body) as response:
             received = b""
             for chunk in response.iter_stream():
-                if len(received := received + chunk) >= _MAX_ANSWER_BYTES:
+                if len(received := received + chunk) >= _MAX_RESPONSE_BYTES:
                     break
         named = {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in response.headers}
-        return Answer(response.status, named, received[:_MAX_ANSWER_BYTES])
+        return Response(response.status, named, received[:_MAX_RESPONSE_BYTES])
 
     def seconds_left(self) -> float:
         if (left := self._deadline - time.monotonic()) <= 0:
@@ -82,7 +82,7 @@ class _Client(httpcore.NetworkBackend):
 
     def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.NetworkStream:
         try:
-            *others, last = guard.addresses_of(host)[:_MAX_ADDRESSES]
+            *others, last = ssrf_guard.addresses_of(host)[:_MAX_ADDRESSES]
         except (OSError, UnicodeError):
             raise Unreachable("The host's name could not be resolved.") from None
         for address in others:
@@ -125,7 +125,7 @@ _idle_lock = threading.Lock()
 
 
 @contextmanager
-def _borrowed(owner: str, http2: bool) -> Iterator[_Client]:
+def _pooled_client(owner: str, http2: bool) -> Iterator[_Client]:
     with _idle_lock:
         places = [place for place, (each, _) in enumerate(_idle) if each == owner]
         client = _idle.pop(places[-1])[1] if places else _Client(http2)

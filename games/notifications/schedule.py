@@ -38,7 +38,7 @@ def pending() -> QuerySet[Delivery]:
     return Delivery.objects.filter(status=DeliveryStatus.PENDING)
 
 
-def plan(destination_ids: Collection[str]) -> None:
+def reschedule(destination_ids: Collection[str]) -> None:
     """Call it, under `lock`, after a change to their deliveries. One that a job holds is planned when it ends."""
     first = Subquery(pending().filter(destination=OuterRef("id")).order_by("due_at").values("due_at")[:1])
     idle = Destination.objects.filter(id__in=destination_ids, lease="")
@@ -65,16 +65,16 @@ def dispatch(among: QuerySet[Destination]) -> None:
             jobs.enqueue("notifications.serve", destination_id)
 
 
-def take(destination_id: str) -> str | None:
+def acquire_lease(destination_id: str) -> str | None:
     """The lease, unless another job was first."""
     lease, queued = new_id(), Destination.objects.filter(id=destination_id, lease=_QUEUED)
     return lease if queued.update(lease=lease, due_at=timezone.now() + LEASE) else None
 
 
 @transaction.atomic
-def release(destination_id: str, lease: str) -> None:
+def release_lease(destination_id: str, lease: str) -> None:
     if Destination.objects.filter(id=destination_id, lease=lease).update(lease=""):
-        plan([destination_id])
+        reschedule([destination_id])
 
 
 def next_attempt(attempts_made: int, now: datetime) -> datetime:
@@ -82,23 +82,23 @@ def next_attempt(attempts_made: int, now: datetime) -> datetime:
     return now + timedelta(seconds=seconds * random.uniform(0.9, 1.1))
 
 
-def note_health(destination: Destination, results: Sequence[Result], now: datetime) -> None:
+def update_backoff(destination: Destination, results: Sequence[Result], now: datetime) -> None:
     """While a destination fails it rests between attempts, however many deliveries are waiting for it."""
     destination.due_at = now + LEASE
-    rest = min(max(result.retry_after for result in results), _MAX_RETRY_AFTER_SECONDS)
+    backoff = min(max(result.retry_after for result in results), _MAX_RETRY_AFTER_SECONDS)
     if any(result.verdict is Verdict.DELIVERED for result in results):
         destination.failures, destination.failing_since = 0, None
     else:
-        rest = max(rest, min(2 ** min(destination.failures, 10), _MAX_BACKOFF_SECONDS))
+        backoff = max(backoff, min(2 ** min(destination.failures, 10), _MAX_BACKOFF_SECONDS))
         destination.failures += 1
         destination.failing_since = destination.failing_since or now
-    destination.resting_until = now + timedelta(seconds=rest) if rest else None
+    destination.resting_until = now + timedelta(seconds=backoff) if backoff else None
 
 
 def wake(destination: Destination) -> None:
     """Its owner has changed it or asked for a delivery, so it rests no longer."""
     Destination.objects.filter(id=destination.id).update(resting_until=None)
-    plan([destination.id])
+    reschedule([destination.id])
 
 
 def expire() -> None:

@@ -19,23 +19,23 @@ Tried = tuple[Delivery, Result, DeliveryAttempt]
 
 MAX_IN_FLIGHT = 8
 ATTEMPTS_LOGGED = 10
-_SECONDS_A_JOB = 5
-_HEALTH = ["enabled", "due_at", "failures", "failing_since", "resting_until"]
+_MAX_JOB_SECONDS = 5
+_BACKOFF_FIELDS = ["enabled", "due_at", "failures", "failing_since", "resting_until"]
 
 
 def serve(destination_id: str) -> None:
-    if (lease := schedule.take(destination_id)) is None:
+    if (lease := schedule.acquire_lease(destination_id)) is None:
         return
-    stop = time.monotonic() + _SECONDS_A_JOB  # Then it queues again, behind the others.
+    stop = time.monotonic() + _MAX_JOB_SECONDS  # Then it queues again, behind the others.
     while _send_some(destination_id, lease) and time.monotonic() < stop:
         pass
-    schedule.release(destination_id, lease)
+    schedule.release_lease(destination_id, lease)
 
 
 def _send_some(destination_id: str, lease: str) -> bool:
     """Returns whether to go on."""
     due = schedule.pending().filter(destination_id=destination_id, due_at__lte=timezone.now()).order_by("due_at")
-    destination = audience.in_service().select_related("push").filter(id=destination_id, lease=lease).first()
+    destination = audience.active_destinations().select_related("push").filter(id=destination_id, lease=lease).first()
     if destination is None:
         # Its owner was suspended, or its token ran out.
         if Destination.objects.filter(id=destination_id, lease=lease, enabled=True).exists():
@@ -43,14 +43,14 @@ def _send_some(destination_id: str, lease: str) -> bool:
         return False
     if not (batch := list(due[: 1 if destination.failures else MAX_IN_FLIGHT])):
         return False
-    if not (wanted := _sift(destination, batch)):
+    if not (wanted := _due_now(destination, batch)):
         return True
     with ThreadPoolExecutor(len(wanted), "delivery") as threads:
         tried = list(threads.map(partial(_attempt, destination), wanted))
     return _record(destination, tried)
 
 
-def _sift(destination: Destination, batch: list[Delivery]) -> list[Delivery]:
+def _due_now(destination: Destination, batch: list[Delivery]) -> list[Delivery]:
     """Those to send now. The others are put off, or dropped."""
     now, wanted = timezone.now(), []
     for delivery, due_at in zip(batch, audience.due_times(destination, batch, now), strict=True):
@@ -83,7 +83,7 @@ def _record(sent_to: Destination, tried: list[Tried]) -> bool:
     now, results = timezone.now(), [result for _, result, _ in tried]
     for delivery, result, attempt in tried:
         _log_attempt(delivery, result.verdict, attempt, now)
-    schedule.note_health(destination, results, now)
+    schedule.update_backoff(destination, results, now)
     # An answer from an address that its owner has since replaced says nothing of the new one.
     is_gone = destination.url == sent_to.url and any(result.verdict is Verdict.GONE for result in results)
     if credentials := sent_to.push:
@@ -94,7 +94,7 @@ def _record(sent_to: Destination, tried: list[Tried]) -> bool:
             return False
     elif is_gone or now - (destination.failing_since or now) > schedule.WEBHOOK_LIFETIME:
         destination.enabled = False
-    destination.save(update_fields=_HEALTH)
+    destination.save(update_fields=_BACKOFF_FIELDS)
     return destination.resting_until is None
 
 

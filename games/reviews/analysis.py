@@ -17,18 +17,18 @@ MAX_NODES = 100_000_000
 _MEMO_ENTRIES = 1 << 19
 
 
-class _TooHard(Exception):
+class _OutOfBudget(Exception):
     pass
 
 
-def analyse(hand: ScoredHand, most_nodes: int = MAX_NODES) -> HandReview:
+def analyse(hand: ScoredHand, max_nodes: int = MAX_NODES) -> HandReview:
     """From the last trick backwards, so that the budget runs out, if it does, on the first ones."""
-    analysis, mistakes = _Analysis(hand, most_nodes), list[Mistake]()
+    analysis, mistakes = _Analysis(hand, max_nodes), list[Mistake]()
     from_trick, ns_tricks = TRICKS_IN_A_HAND, hand.tricks.ns
     while from_trick > 1:
         try:
             ns_tricks, found = analysis.of_trick(from_trick - 1, ns_tricks)
-        except _TooHard:
+        except _OutOfBudget:
             break
         from_trick, mistakes = from_trick - 1, found + mistakes
     best_tricks = Tally(ns_tricks, TRICKS_IN_A_HAND - ns_tricks)
@@ -36,8 +36,8 @@ def analyse(hand: ScoredHand, most_nodes: int = MAX_NODES) -> HandReview:
 
 
 class _Analysis:
-    def __init__(self, hand: ScoredHand, most_nodes: int) -> None:
-        self._hand, self._memo = hand, new_memo(_MEMO_ENTRIES, most_nodes)
+    def __init__(self, hand: ScoredHand, max_nodes: int) -> None:
+        self._hand, self._memo = hand, new_memo(_MEMO_ENTRIES, max_nodes)
         self._deal = np.array([[as_bits(hand.cards[seat]) for seat in SEATS]], np.int64)
         start = opening(hand.trump, hand.contract, hand.plays[0].seat)
         self._positions = list(accumulate((BIT[play.card] for play in hand.plays), after, initial=start))
@@ -62,5 +62,5 @@ class _Analysis:
         ns_tricks = np.array([guess], np.int64)
         solve_each(self._memo, self._deal, at, ns_tricks)
         if ns_tricks[0] == UNKNOWN:
-            raise _TooHard
+            raise _OutOfBudget
         return int(ns_tricks[0])

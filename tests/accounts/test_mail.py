@@ -47,7 +47,7 @@ def test_a_link_is_for_one_address_one_purpose_and_a_time(api, me, monkeypatch):
     new = code_in(new_mail()[0].body)
     for code in (old, new[:-1], me.id, "", "é.é.é"):
         assert api.refused("POST", "/auth/verify-email", {"code": code})["field"] == "code"
-    monkeypatch.setattr(codes, "VERIFICATION_LASTS", timedelta(seconds=-1))
+    monkeypatch.setattr(codes, "VERIFICATION_LIFETIME", timedelta(seconds=-1))
     assert api.refused("POST", "/auth/verify-email", {"code": new})["field"] == "code"
 
 
@@ -134,5 +134,5 @@ def test_mail_waits_for_an_smtp_server_that_is_down(me, settings, caplog):
         mail.send_due()
     (text,) = server.received
     assert f"To: {ADDRESS}" in text
-    assert codes.verified_user(code_in(text)).id == me.id
+    assert codes.user_to_verify(code_in(text)).id == me.id
     assert not Letter.objects.exists()

@@ -156,7 +156,7 @@ def test_logging_out_ends_that_token_alone(api):
 
 
 def test_one_sign_in_too_many_ends_the_idlest(api, monkeypatch):
-    monkeypatch.setattr(tokens, "MAX_SIGN_INS", 2)
+    monkeypatch.setattr(tokens, "MAX_SESSION_TOKENS", 2)
     held = [api.account("north"), log_in(api, "north", device="Idle")]
     Token.objects.filter(label="Idle").update(last_used_at=timezone.now() - timedelta(days=1))
     held += [with_key(held[0], "read"), log_in(api, "north")]
@@ -191,10 +191,10 @@ def test_a_key_has_scopes_and_an_end(api):
 
     Token.objects.filter(id=listed["id"]).update(expires_at=timezone.now())
     assert "expired" in key.refused("GET", "/me")["detail"]
-    credentials.forget_expired()
+    credentials.delete_expired()
     assert len(me.get("/me/keys")["items"]) == 1
     Token.objects.filter(id=listed["id"]).update(expires_at=timezone.now() - timedelta(days=181))
-    credentials.forget_expired()
+    credentials.delete_expired()
     assert me.get("/me/keys")["items"] == []
 
 

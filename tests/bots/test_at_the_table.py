@@ -39,7 +39,7 @@ def expert_to_lead(api, **options):
     return against_bots(api.guest(), level="expert", rules={"hands": 1, "partners": "seats"}, **options)
 
 
-def test_only_the_expert_uses_the_thinking_lane(api, queued, django_capture_on_commit_callbacks):
+def test_only_the_expert_uses_the_thinking_queue(api, queued, django_capture_on_commit_callbacks):
     for level in BotLevel:
         with django_capture_on_commit_callbacks(execute=True):
             against_bots(api.guest(), "norwegian", level)

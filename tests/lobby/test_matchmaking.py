@@ -19,14 +19,14 @@ from tests.support.clock import run_out
 CLASSIC = {"variant": "classic"}
 
 
-def enter(player, **wish):
-    return player.post("/matchmaking", CLASSIC | wish, 201)
+def enter(player, **preferences):
+    return player.post("/matchmaking", CLASSIC | preferences, 201)
 
 
-def queued(api, count, **wish):
+def queued(api, count, **preferences):
     players = [api.guest() for _ in range(count)]
     for player in players:
-        enter(player, **wish)
+        enter(player, **preferences)
     return players
 
 

@@ -5,7 +5,7 @@ from ipaddress import ip_address, ip_network
 import pytest
 from django.utils import timezone
 
-from games.notifications import guard, outbound
+from games.notifications import outbound, ssrf_guard
 from tests.support.receivers import Receiver, write_certificate
 
 
@@ -31,7 +31,7 @@ def names(settings, monkeypatch):
             raise socket.gaierror(socket.EAI_NONAME, "tests stay on loopback")
         return look_up(host, *args, **kwargs)
 
-    monkeypatch.setattr(guard, "resolve", resolve)
+    monkeypatch.setattr(ssrf_guard, "resolve", resolve)
     monkeypatch.setattr(socket, "getaddrinfo", look_up_loopback)
     settings.DELIVER_TO_NETWORKS = [ip_network("127.0.0.1")]
     settings.FCM_URL = settings.FCM_TOKEN_URL = settings.APNS_URL = settings.APNS_SANDBOX_URL = "https://unset.test"

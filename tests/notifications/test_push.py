@@ -179,7 +179,7 @@ def test_web_push_is_encrypted_for_the_browser_and_signed_by_the_app(api, app_fo
     assert given["identity"] == KEYS["p256dh"]
 
 
-def test_the_guard_covers_web_push_endpoints(api, app_for, settings):
+def test_the_ssrf_guard_covers_web_push_endpoints(api, app_for, settings):
     app, player = app_for("web_push"), api.guest()
     path = app.register(player)
     settings.DELIVER_TO_PUBLIC, settings.DELIVER_TO_NETWORKS = True, []

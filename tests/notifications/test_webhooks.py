@@ -154,7 +154,7 @@ def test_gone_disables_a_webhook_and_its_log_expires(api, receiver, later):
 def test_a_job_that_was_lost_or_died_is_run_again(api, receiver, later):
     hook = Hook(api.account(), receiver.url)
     hook.ping()
-    assert schedule.take(hook.id) and not schedule.take(hook.id)
+    assert schedule.acquire_lease(hook.id) and not schedule.acquire_lease(hook.id)
     work()
     assert not receiver.requests
     later(seconds=schedule.LEASE.total_seconds())

@@ -60,16 +60,16 @@ def test_in_a_pass_hand_a_trick_won_is_the_cost():
     for seed in range(3):
         hand, before = random_hand("norwegian", seed)
         expected = mistakes_by(ducking_worth, hand, before, 36)
-        assert listed(analyse(hand, most_nodes=100_000), 36) == expected
+        assert listed(analyse(hand, max_nodes=100_000), 36) == expected
         reviewed += len(expected)
     assert reviewed
 
 
-@pytest.mark.parametrize("most_nodes", [5_000, 10**9])
-def test_the_mistakes_account_for_the_result_even_where_the_budget_runs_out(most_nodes):
+@pytest.mark.parametrize("max_nodes", [5_000, 10**9])
+def test_the_mistakes_account_for_the_result_even_where_the_budget_runs_out(max_nodes):
     hand, _ = random_hand("classic", 0)
-    review = analyse(hand, most_nodes)
-    assert (review.from_trick == 1) == (most_nodes == 10**9)
+    review = analyse(hand, max_nodes)
+    assert (review.from_trick == 1) == (max_nodes == 10**9)
     given_to_ns = sum(each.cost * (1 if each.seat.team is Team.EW else -1) for each in review.mistakes)
     assert review.best_tricks.ns + given_to_ns == hand.tricks.ns
 

@@ -19,7 +19,7 @@ _ALIAS = "backup"
 
 
 @contextmanager
-def draft(directory: Path) -> Iterator[Path]:
+def temporary_database(directory: Path) -> Iterator[Path]:
     """A place for a database, which nobody else may read and which is removed afterwards."""
     with tempfile.TemporaryDirectory(prefix=".whist-draft-", dir=directory) as inside:
         yield Path(inside) / "whist.sqlite3"

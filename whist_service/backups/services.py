@@ -30,7 +30,7 @@ def back_up(*, file: Path) -> None:
     applied, known = _migrations(database)
     if not applied:
         raise CommandError("This database is empty. Set WHIST_DATA_DIR or DATABASE_URL as the service has them.")
-    with files.draft(file.parent) as draft:
+    with files.temporary_database(file.parent) as draft:
         if database.vendor == "sqlite":
             files.snapshot(Path(database.settings_dict["NAME"]), draft)
         elif applied != known:
@@ -48,7 +48,7 @@ def back_up(*, file: Path) -> None:
 def restore(*, file: Path, replace: bool) -> list[str]:
     """Returns warnings. The file is left as it is, and one from an earlier version is migrated on the way."""
     database = connections["default"]
-    with files.draft(settings.DATA_DIR) as draft:
+    with files.temporary_database(settings.DATA_DIR) as draft:
         is_behind = _read_into(draft, file)
         startup.migrate()
         if not replace and (User.objects.exists() or TableRow.objects.exists()):
@@ -91,10 +91,10 @@ def _migrations(database: BaseDatabaseWrapper) -> tuple[set[tuple[str, str]], se
 
 
 def _require_stopped_service() -> None:
-    pulses = Uptime.objects.values_list("last_seen", flat=True)
-    if (last := pulses.first()) or _has_other_connections():
+    heartbeats = Uptime.objects.values_list("last_seen", flat=True)
+    if (last := heartbeats.first()) or _has_other_connections():
         time.sleep(2 * outages.HEARTBEAT_SECONDS)
-        if pulses.first() != last:
+        if heartbeats.first() != last:
             raise CommandError("The service is running on this database. Stop it first.")
         if _has_other_connections():
             raise CommandError("A worker, or another `whist` command, is running on this database. Stop it first.")

@@ -7,7 +7,7 @@ from games.bots.position import Position, is_void, partner_is_winning, unseen
 def lead_to_lose(hand: int, at: Position) -> int:
     """A low card, from a short suit that the opponents must follow."""
     others = unseen(hand, at)
-    choice, least_risk = 0, 1000
+    choice, min_risk = 0, 1000
     for number in range(4):
         suit = suit_number(number)
         mine, out = hand & suit, others & suit
@@ -22,8 +22,8 @@ def lead_to_lose(hand: int, at: Position) -> int:
             risk += 8
         if is_void(at, 2, suit):
             risk -= 12
-        if risk < least_risk:
-            choice, least_risk = card, risk
+        if risk < min_risk:
+            choice, min_risk = card, risk
     return choice
 
 

@@ -48,7 +48,7 @@ def _ruff_or_discard(hand: int, others: int, threats: int, at: Position) -> int:
 
 
 def _discard(spare: int, others: int, at: Position) -> int:
-    choice, least_cost = 0, 1000
+    choice, min_cost = 0, 1000
     for number in range(4):
         suit = suit_number(number)
         mine, out = spare & suit, others & suit
@@ -65,6 +65,6 @@ def _discard(spare: int, others: int, at: Position) -> int:
             cost += 2 * length
         elif stoppers < length:
             cost += 6
-        if cost < least_cost:
-            choice, least_cost = card, cost
+        if cost < min_cost:
+            choice, min_cost = card, cost
     return choice

@@ -84,4 +84,4 @@ def rematch(caller: Caller, table_id: Id) -> TableView:
 
     The first to ask makes it, and the others are invited. It starts when the last of them asks, or accepts.
     """
-    return view_for(rematches.ask(table_id=table_id, user=user_of(caller)), caller.user_id)
+    return view_for(rematches.request(table_id=table_id, user=user_of(caller)), caller.user_id)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from games.lobby.codes import counted_as_a_guess
+from games.lobby.codes import throttle_wrong_codes
 from games.lobby.matchmaking import queue
 from games.lobby.paces import Pace
 from games.lobby.views import QueueEntryView, view_entry
@@ -31,14 +31,14 @@ def enter_queue(
 
     Keep a stream open, or ask for the entry now and then: it lapses when its player has gone.
     """
-    wish = queue.Wish(variant, pace, bots_after_seconds, bot_level)
-    return view_entry(queue.enter(user_id=caller.user_id, wish=wish, as_pair=as_pair))
+    preferences = queue.Preferences(variant, pace, bots_after_seconds, bot_level)
+    return view_entry(queue.enter(user_id=caller.user_id, preferences=preferences, as_pair=as_pair))
 
 
 @operation("POST", "/matchmaking/pair", Scope.PLAY)
 def join_pair(caller: Caller, pair_code: InviteCode) -> QueueEntryView:
     """Queue as the partner of the player who gave me this code."""
-    with counted_as_a_guess(caller):
+    with throttle_wrong_codes(caller):
         return view_entry(queue.join_partner(user_id=caller.user_id, pair_code=pair_code))
 
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from games.rules.seats import SEATS, Seat
 
-FIRST_SKILL_GAP = 3.0
-SKILL_GAP_GAINED_A_SECOND = 0.5
+INITIAL_SKILL_GAP = 3.0
+SKILL_GAP_PER_SECOND = 0.5
 _NEAREST = 12
 
 
@@ -53,7 +53,7 @@ def seats_for(group: Group) -> dict[Seat, str | None]:
 
 
 def _full_group(party: Party, others: list[Party], blocks: Blocks) -> Group | None:
-    gap = FIRST_SKILL_GAP + SKILL_GAP_GAINED_A_SECOND * party.seconds_waited
+    gap = INITIAL_SKILL_GAP + SKILL_GAP_PER_SECOND * party.seconds_waited
     near = [other for other in others if abs(other.skill - party.skill) <= gap]
     return _group_of(len(SEATS), party, near, blocks)
 
@@ -69,12 +69,12 @@ def _group_of(size: int, party: Party, others: list[Party], blocks: Blocks) -> G
     """The first that can be made from the nearest in skill, taking them in one at a time."""
     if len(party.user_ids) == size:
         return (party,)
-    welcome = (other for other in others if other is not party and _get_on((party, other), blocks))
+    welcome = (other for other in others if other is not party and _has_no_blocks((party, other), blocks))
     nearest = nsmallest(_NEAREST, welcome, key=lambda other: abs(other.skill - party.skill))
     for count, farthest in enumerate(nearest):
         for more in range(size - 1):
             for between in combinations(nearest[:count], more):
-                if _size(group := (party, *between, farthest)) == size and _get_on(group, blocks):
+                if _size(group := (party, *between, farthest)) == size and _has_no_blocks(group, blocks):
                     return group
     return None
 
@@ -83,7 +83,7 @@ def _size(group: Group) -> int:
     return sum(len(party.user_ids) for party in group)
 
 
-def _get_on(group: Group, blocks: Blocks) -> bool:
+def _has_no_blocks(group: Group, blocks: Blocks) -> bool:
     return not blocks or not any(
         frozenset((mine, theirs)) in blocks
         for one, other in combinations(group, 2)

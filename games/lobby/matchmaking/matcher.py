@@ -35,7 +35,7 @@ def match() -> None:
     now = timezone.now()
     for status in QUEUED:
         oldest = QueueEntry.objects.filter(status=status).order_by("since").prefetch_related("places__user")
-        present = _call_roll(list(oldest[:_BATCH_SIZE]), now)
+        present = _check_presence(list(oldest[:_BATCH_SIZE]), now)
         if status == QueueStatus.WAITING:
             for _, pool in groupby(sorted(present, key=_pool_of), _pool_of):
                 _match_pool({entry.id: entry for entry in pool}, now)
@@ -50,7 +50,7 @@ def delete_old() -> None:
     QueueEntry.objects.filter(status__in=ended, since__lt=timezone.now() - _KEPT_AFTERWARDS).delete()
 
 
-def _call_roll(entries: list[QueueEntry], now: datetime) -> list[QueueEntry]:
+def _check_presence(entries: list[QueueEntry], now: datetime) -> list[QueueEntry]:
     """Those whose players are all here. The others are passed over, and lapse unless they come back."""
     connected = presence.connected(user.id for entry in entries for user in _users(entry) if user.is_active)
     present = []

@@ -19,10 +19,10 @@ from games.tables import access, store
 from games.tables.services import directing
 from whist_service.kernel.errors import Code, Refusal
 
-_TIME_FOR_A_RETRY = timedelta(minutes=1)
+_RETRY_WINDOW = timedelta(minutes=1)
 
 
-class Wish(Struct, frozen=True):
+class Preferences(Struct, frozen=True):
     variant: VariantName
     pace: Pace
     bots_after_seconds: int | None
@@ -30,14 +30,14 @@ class Wish(Struct, frozen=True):
 
 
 @transaction.atomic
-def enter(*, user_id: str, wish: Wish, as_pair: bool) -> QueueEntry:
+def enter(*, user_id: str, preferences: Preferences, as_pair: bool) -> QueueEntry:
     """A repeat gets the same entry, even once it is matched. Another wish replaces one that is still queued."""
     own, _ = _lock(user_id)
-    if own and _stands(own, user_id) and _is_for(own, wish) and as_pair == bool(own.pair_code):
+    if own and _is_active(own, user_id) and _is_for(own, preferences) and as_pair == bool(own.pair_code):
         return own
     _leave(own, user_id)
     status, code = (QueueStatus.AWAITING_PARTNER, access.new_invite_code()) if as_pair else (QueueStatus.WAITING, None)
-    entry = QueueEntry.objects.create(status=status, pair_code=code, **asdict(wish))
+    entry = QueueEntry.objects.create(status=status, pair_code=code, **asdict(preferences))
     entry.places.create(user_id=user_id)
     return entry
 
@@ -98,17 +98,17 @@ def _lock(user_id: str, pair_code: str | None = None) -> tuple[QueueEntry | None
     return own, next((entry for entry in entries if pair_code and entry.pair_code == pair_code), None)
 
 
-def _is_for(entry: QueueEntry, wish: Wish) -> bool:
-    return all(getattr(entry, name) == value for name, value in asdict(wish).items())
+def _is_for(entry: QueueEntry, preferences: Preferences) -> bool:
+    return all(getattr(entry, name) == value for name, value in asdict(preferences).items())
 
 
-def _stands(entry: QueueEntry, user_id: str) -> bool:
+def _is_active(entry: QueueEntry, user_id: str) -> bool:
     return entry.status in QUEUED or _keeps_seated(entry, user_id)
 
 
 def _keeps_seated(entry: QueueEntry, user_id: str) -> bool:
     """A player has one matched game at a time, but for correspondence, of which one may have many."""
-    if entry.pace == Pace.CORRESPONDENCE and timezone.now() > entry.since + _TIME_FOR_A_RETRY:
+    if entry.pace == Pace.CORRESPONDENCE and timezone.now() > entry.since + _RETRY_WINDOW:
         return False
     chair = chair_in_play(entry, user_id)
     return chair is not None and not chair.away

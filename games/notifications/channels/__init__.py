@@ -1,9 +1,9 @@
 """One module for each way to send. Each is imported at its first use, and none touches the database."""
 
+from games.notifications.encryption import DecryptionError
 from games.notifications.messages import alert_of
 from games.notifications.models import Delivery, Destination, PushProvider
 from games.notifications.results import Result, Verdict
-from games.notifications.sealing import Unreadable
 
 
 def send(destination: Destination, delivery: Delivery) -> Result:
@@ -11,7 +11,7 @@ def send(destination: Destination, delivery: Delivery) -> Result:
 
     try:
         return _send(destination, delivery)
-    except (Unreachable, Unreadable) as error:
+    except (Unreachable, DecryptionError) as error:
         return Result(Verdict.TRY_AGAIN, error=str(error))
 
 

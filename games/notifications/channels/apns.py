@@ -8,12 +8,12 @@ import msgspec
 from django.conf import settings
 
 from games.notifications import outbound
-from games.notifications.channels.answers import result_of
+from games.notifications.channels.responses import result_of
+from games.notifications.encryption import decrypt
 from games.notifications.keys import ApnsKey, DeviceAddress
 from games.notifications.messages import Alert
 from games.notifications.models import Destination, PushCredentials
 from games.notifications.results import Result
-from games.notifications.sealing import unseal
 
 # Apple refuses a token that is over an hour old, and a new one within twenty minutes of the last.
 _TOKEN_SECONDS = 40 * 60
@@ -24,7 +24,7 @@ class _Error(msgspec.Struct):
 
 
 def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Result:
-    key, address = unseal(credentials.sealed, ApnsKey), unseal(device.sealed, DeviceAddress)
+    key, address = decrypt(credentials.sealed, ApnsKey), decrypt(device.sealed, DeviceAddress)
     headers = {
         "authorization": f"bearer {_signer(key).token()}",
         "apns-topic": key.bundle_id,
@@ -34,20 +34,20 @@ def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Res
         "apns-collapse-id": alert.topic,
     }
     payload = {"aps": {"alert": {"title": alert.title, "body": alert.body}, "sound": "default"}} | alert.data
-    answer = outbound.post(
+    response = outbound.post(
         f"{settings.APNS_SANDBOX_URL if address.sandbox else settings.APNS_URL}/3/device/{address.address}",
         headers,
         msgspec.json.encode(payload),
         owner=f"apns {credentials.app_id} {key.team_id} {key.key_id}",
         http2=True,
     )
-    reason = _reason_of(answer)
-    return result_of(answer, reason, is_gone=answer.status == 410 or reason == "BadDeviceToken")
+    reason = _reason_of(response)
+    return result_of(response, reason, is_gone=response.status == 410 or reason == "BadDeviceToken")
 
 
-def _reason_of(answer: outbound.Answer) -> str:
+def _reason_of(response: outbound.Response) -> str:
     try:
-        return msgspec.json.decode(answer.body, type=_Error).reason
+        return msgspec.json.decode(response.body, type=_Error).reason
     except (msgspec.DecodeError, UnicodeDecodeError):
         return ""
 

@@ -10,12 +10,12 @@ from google.auth.exceptions import RefreshError
 from google.oauth2.service_account import Credentials
 
 from games.notifications import outbound
-from games.notifications.channels.answers import result_of
+from games.notifications.channels.responses import result_of
+from games.notifications.encryption import decrypt
 from games.notifications.keys import DeviceAddress, FcmKey
 from games.notifications.messages import Alert
 from games.notifications.models import Destination, PushCredentials
 from games.notifications.results import Result, Verdict
-from games.notifications.sealing import unseal
 
 _SCOPE = "https://www.googleapis.com/auth/firebase.messaging"
 
@@ -36,7 +36,7 @@ class _Error(msgspec.Struct):
 
 
 def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Result:
-    key = unseal(credentials.sealed, FcmKey)
+    key = decrypt(credentials.sealed, FcmKey)
     account = _account(key, settings.FCM_TOKEN_URL)
     if not account.valid:
         try:
@@ -44,28 +44,28 @@ def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Res
         except RefreshError:
             return Result(Verdict.TRY_AGAIN, error="Google gave no access token for this service account.")
     message = {
-        "token": unseal(device.sealed, DeviceAddress).address,
+        "token": decrypt(device.sealed, DeviceAddress).address,
         "notification": {"title": alert.title, "body": alert.body},
         "data": alert.data,
         "android": {"priority": "HIGH", "ttl": f"{alert.seconds_to_live}s", "notification": {"tag": alert.topic}},
         "apns": {"headers": {"apns-collapse-id": alert.topic, "apns-expiration": str(alert.expires)}},
     }
-    answer = outbound.post(
+    response = outbound.post(
         f"{settings.FCM_URL}/v1/projects/{key.project_id}/messages:send",
         {"authorization": f"Bearer {account.token}", "content-type": "application/json"},
         msgspec.json.encode({"message": message}),
         owner="fcm",
     )
-    error = _error_of(answer)
+    error = _error_of(response)
     code = next((detail.error_code for detail in error.details if detail.error_code), error.status)
     if code == "UNAUTHENTICATED":
         account.token = None
-    return result_of(answer, code, is_gone=code == "UNREGISTERED" or _blames_token(code, error))
+    return result_of(response, code, is_gone=code == "UNREGISTERED" or _blames_token(code, error))
 
 
-def _error_of(answer: outbound.Answer) -> _Error:
+def _error_of(response: outbound.Response) -> _Error:
     try:
-        return msgspec.json.decode(answer.body, type=dict[str, _Error]).get("error", _Error())
+        return msgspec.json.decode(response.body, type=dict[str, _Error]).get("error", _Error())
     except (msgspec.DecodeError, UnicodeDecodeError):
         return _Error()
 
@@ -82,12 +82,12 @@ def _account(key: FcmKey, token_url: str) -> Any:
     return Credentials.from_service_account_info(info, scopes=[_SCOPE])  # type: ignore[no-untyped-call]
 
 
-class _Response(NamedTuple):
+class _TransportResponse(NamedTuple):
     status: int
     headers: dict[str, str]
     data: bytes
 
 
-def _transport(url: str, headers: Mapping[str, str], body: bytes, **_: Any) -> _Response:
+def _transport(url: str, headers: Mapping[str, str], body: bytes, **_: Any) -> _TransportResponse:
     """All that google-auth sends goes this way, and so through the guard."""
-    return _Response(*outbound.post(url, headers, body, owner="fcm"))
+    return _TransportResponse(*outbound.post(url, headers, body, owner="fcm"))

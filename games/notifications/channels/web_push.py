@@ -9,18 +9,18 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from py_vapid import Vapid02
 
 from games.notifications import outbound
-from games.notifications.channels.answers import result_of
+from games.notifications.channels.responses import result_of
+from games.notifications.encryption import decrypt
 from games.notifications.keys import DeviceAddress, VapidKey
 from games.notifications.messages import Alert
 from games.notifications.models import Destination, PushCredentials
 from games.notifications.results import Result
-from games.notifications.sealing import unseal
 
 _SIGNATURE_SECONDS = 12 * 3600
 
 
 def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Result:
-    key, subscription = unseal(credentials.sealed, VapidKey), unseal(device.sealed, DeviceAddress)
+    key, subscription = decrypt(credentials.sealed, VapidKey), decrypt(device.sealed, DeviceAddress)
     body = http_ece.encrypt(
         msgspec.json.encode({"title": alert.title, "body": alert.body, "tag": alert.topic, "data": alert.data}),
         private_key=ec.generate_private_key(ec.SECP256R1()),
@@ -35,8 +35,8 @@ def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Res
         "urgency": "high",
         "topic": alert.topic,
     }
-    answer = outbound.post(subscription.address, headers, body, owner="web push")
-    return result_of(answer, is_gone=answer.status in (404, 410))
+    response = outbound.post(subscription.address, headers, body, owner="web push")
+    return result_of(response, is_gone=response.status in (404, 410))
 
 
 def _authorization(key: VapidKey, endpoint: str) -> dict[str, str]:

@@ -6,15 +6,15 @@ import hmac
 from django.utils import timezone
 
 from games.notifications import outbound
-from games.notifications.channels.answers import result_of
+from games.notifications.channels.responses import result_of
+from games.notifications.encryption import decrypt
 from games.notifications.keys import SigningSecrets
 from games.notifications.models import Delivery, Destination
 from games.notifications.results import Result
-from games.notifications.sealing import unseal
 
 
 def send(webhook: Destination, delivery: Delivery) -> Result:
-    now, secrets = timezone.now(), unseal(webhook.sealed, SigningSecrets)
+    now, secrets = timezone.now(), decrypt(webhook.sealed, SigningSecrets)
     in_use = [secrets.current]
     if secrets.previous and secrets.previous_until and now < secrets.previous_until:
         in_use.append(secrets.previous)
@@ -25,8 +25,8 @@ def send(webhook: Destination, delivery: Delivery) -> Result:
         "webhook-timestamp": timestamp,
         "webhook-signature": " ".join(_sign(each, f"{delivery.id}.{timestamp}.{delivery.body}") for each in in_use),
     }
-    answer = outbound.post(webhook.url, headers, delivery.body.encode(), owner=webhook.id)
-    return result_of(answer, is_gone=answer.status == 410, may_reject=False)
+    response = outbound.post(webhook.url, headers, delivery.body.encode(), owner=webhook.id)
+    return result_of(response, is_gone=response.status == 410, may_reject=False)
 
 
 def _sign(secret: str, content: str) -> str:

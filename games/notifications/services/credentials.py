@@ -9,9 +9,9 @@ from django.db import transaction
 from msgspec import Struct
 
 from accounts.models import RegisteredApp
+from games.notifications.encryption import DecryptionError, decrypt, encrypt
 from games.notifications.keys import ApnsKey, FcmKey, VapidKey, from_base64url, to_base64url
 from games.notifications.models import PushCredentials, PushProvider
-from games.notifications.sealing import Unreadable, seal, unseal
 from whist_service.kernel.errors import Code, Refusal, invalid
 
 if TYPE_CHECKING:
@@ -69,15 +69,15 @@ def remove(*, app: RegisteredApp, provider: PushProvider) -> None:
 
 
 def _store(app: RegisteredApp, provider: PushProvider, identity: str, key: Struct) -> PushCredentials:
-    fields = {"identity": identity, "sealed": seal(key), "last_error": ""}
+    fields = {"identity": identity, "sealed": encrypt(key), "last_error": ""}
     return PushCredentials.objects.update_or_create(fields, app=app, provider=provider)[0]
 
 
 def _stored_vapid_key(app: RegisteredApp) -> str | None:
     stored = PushCredentials.objects.filter(app=app, provider=PushProvider.WEB_PUSH).first()
     try:
-        return unseal(stored.sealed, VapidKey).private_key if stored else None
-    except Unreadable:
+        return decrypt(stored.sealed, VapidKey).private_key if stored else None
+    except DecryptionError:
         return None
 
 

@@ -10,10 +10,10 @@ from msgspec import Meta, Struct
 
 from accounts.models import RegisteredApp
 from accounts.registered_apps import WHICH_ID
-from games.notifications import guard, schedule, selectors
+from games.notifications import schedule, selectors, ssrf_guard
+from games.notifications.encryption import encrypt
 from games.notifications.keys import DeviceAddress, from_base64url
 from games.notifications.models import MAX_URL_LENGTH, Destination, PushCredentials, PushProvider
-from games.notifications.sealing import seal
 from games.notifications.services.owners import hold_owner
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal, invalid
@@ -75,7 +75,7 @@ def register(
         device.delete()
         device = None
     device = device or Destination(user_id=caller.user_id, push=credentials, address_digest=digest)
-    device.token_id, device.sealed = caller.credential_id, seal(address)
+    device.token_id, device.sealed = caller.credential_id, encrypt(address)
     device.label, device.kinds = label, sorted(set(kinds))
     try:
         device.save()
@@ -101,7 +101,7 @@ def _credentials(caller: Caller, app_id: str | None, provider: PushProvider) -> 
 def _subscribed(subscription: WebPushSubscription) -> DeviceAddress:
     from cryptography.hazmat.primitives.asymmetric import ec
 
-    endpoint = guard.checked_url(subscription.endpoint, "subscription.endpoint", ("https",))
+    endpoint = ssrf_guard.checked_url(subscription.endpoint, "subscription.endpoint", ("https",))
     if "[" in endpoint.split("/")[2]:
         raise invalid("subscription.endpoint", "a signature can't name an IPv6 address, so its host must be a name.")
     try:

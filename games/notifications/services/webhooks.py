@@ -10,10 +10,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.registered_apps import owned_app
-from games.notifications import guard, schedule
+from games.notifications import schedule, ssrf_guard
+from games.notifications.encryption import DecryptionError, decrypt, encrypt
 from games.notifications.keys import SigningSecrets
 from games.notifications.models import Destination
-from games.notifications.sealing import Unreadable, seal, unseal
 from games.notifications.services.deliveries import locked
 from games.notifications.services.owners import hold_owner
 from whist_service.kernel.api.operations import require_scope
@@ -30,9 +30,9 @@ def create(
     *, caller: Caller, url: str, label: str, kinds: Sequence[str], app_id: str | None
 ) -> tuple[Destination, str]:
     """A key's or an app's webhook ends with that credential. One made by a sign-in outlasts it."""
-    url, secret = guard.checked_url(url, "url", _SCHEMES), _new_secret()
+    url, secret = ssrf_guard.checked_url(url, "url", _SCHEMES), _new_secret()
     hold_owner(caller)
-    webhook = Destination(url=url, label=label, kinds=sorted(set(kinds)), sealed=seal(SigningSecrets(secret)))
+    webhook = Destination(url=url, label=label, kinds=sorted(set(kinds)), sealed=encrypt(SigningSecrets(secret)))
     if app_id is None:
         webhook.user_id = caller.user_id
         webhook.token_id = None if Scope.ACCOUNT in caller.scopes else caller.credential_id
@@ -56,7 +56,7 @@ def update(
 ) -> Destination:
     webhook = locked(webhook_id)
     if url is not None:
-        webhook.url = guard.checked_url(url, "url", _SCHEMES)
+        webhook.url = ssrf_guard.checked_url(url, "url", _SCHEMES)
     if label is not None:
         webhook.label = label
     if kinds is not None:
@@ -73,9 +73,9 @@ def update(
 @transaction.atomic
 def rotate_secret(*, webhook_id: str) -> tuple[Destination, str]:
     webhook, secret, previous = locked(webhook_id), _new_secret(), None
-    with suppress(Unreadable):
-        previous = unseal(webhook.sealed, SigningSecrets).current
-    webhook.sealed = seal(SigningSecrets(secret, previous, timezone.now() + OLD_SECRET_LIFETIME))
+    with suppress(DecryptionError):
+        previous = decrypt(webhook.sealed, SigningSecrets).current
+    webhook.sealed = encrypt(SigningSecrets(secret, previous, timezone.now() + OLD_SECRET_LIFETIME))
     webhook.save(update_fields=["sealed"])
     return webhook, secret
 

@@ -1,10 +1,10 @@
-// Every request to the REST API: the token, refusals and retries.
+// Every request to the REST API: the token, errors and retries.
 
 import { recall } from "../preferences.js";
 
 export const API = "/api/v1";
-const PATIENCE_MS = 10_000;
-const MOST_ATTEMPTS = 6;
+const TIMEOUT_MS = 10_000;
+const MAX_ATTEMPTS = 6;
 
 /** A problem document, or the code "offline" where none arrived. Act on `code`; `message` is for people. */
 export class Refusal extends Error {
@@ -14,7 +14,7 @@ export class Refusal extends Error {
   }
 
   /** Whether the same request may succeed in a moment. */
-  get isPassing() {
+  get isTransient() {
     return this.code === "offline" || this.status >= 500 || this.retryAfter > 0;
   }
 }
@@ -38,7 +38,7 @@ export async function request(method, path, body, headers) {
       method,
       headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }), ...headers },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     answer = response.status === 204 ? null : await response.json();
   } catch {
@@ -54,7 +54,7 @@ async function retried(send) {
       return await send();
     } catch (error) {
       const wait = backoff(attempt, error);
-      if (!error.isPassing || attempt === MOST_ATTEMPTS || wait > PATIENCE_MS) throw error;
+      if (!error.isTransient || attempt === MAX_ATTEMPTS || wait > TIMEOUT_MS) throw error;
       await sleepUntilOnline(wait);
     }
   }
@@ -66,7 +66,7 @@ export async function persist(send, signal, onDelay) {
     try {
       return await send();
     } catch (error) {
-      if (!error.isPassing || signal.aborted) throw error;
+      if (!error.isTransient || signal.aborted) throw error;
       onDelay?.(error);
       await sleepUntilOnline(backoff(1, error));
     }

@@ -3,7 +3,7 @@
 import { API, backoff, request } from "./http.js";
 
 const MESSAGES = ["message", "snapshot", "turn", "presence", "chat", "notice", "heartbeat"];
-const LONGEST_SILENCE_MS = 20_000; // A heartbeat comes every 15 seconds.
+const MAX_SILENCE_MS = 20_000; // A heartbeat comes every 15 seconds.
 
 let skew = 0;
 
@@ -12,7 +12,7 @@ export const serverNow = () => Date.now() + skew;
 
 /**
  * Calls `onMessage(name, data)` until `signal` aborts. An event of a table's log has the name "message".
- * `prepare` runs before each attempt, and gives its query. `onRefused` gets a refusal that no retry would cure.
+ * `prepare` runs before each attempt, and gives its query. `onRefused` gets an error that no retry would cure.
  * Returns a function that connects anew.
  */
 export function openStream(path, { signal, prepare, onOpen, onMessage, onOnline, onRefused }) {
@@ -35,7 +35,7 @@ export function openStream(path, { signal, prepare, onOpen, onMessage, onOnline,
       if (attempt === attempts) listen(`${API}${path}?${new URLSearchParams({ ...query, ticket })}`);
     } catch (error) {
       if (attempt !== attempts) return;
-      if (error.isPassing) retry(error);
+      if (error.isTransient) retry(error);
       else onRefused(error);
     }
   }
@@ -45,14 +45,14 @@ export function openStream(path, { signal, prepare, onOpen, onMessage, onOnline,
     source.onopen = onOpen;
     source.onerror = () => retry(); // Its own retry would use the old ticket.
     for (const name of MESSAGES) source.addEventListener(name, hear);
-    timer = setTimeout(retry, LONGEST_SILENCE_MS);
+    timer = setTimeout(retry, MAX_SILENCE_MS);
   }
 
   function hear({ type, data }) {
     const message = JSON.parse(data);
     if (message.server_time) skew = Date.parse(message.server_time) - Date.now();
     clearTimeout(timer);
-    timer = setTimeout(retry, LONGEST_SILENCE_MS);
+    timer = setTimeout(retry, MAX_SILENCE_MS);
     failures = 0;
     onOnline?.(true);
     onMessage(type, message);

@@ -6,7 +6,7 @@ import { post, request, sleep, tablePath } from "./http.js";
 import { openStream } from "./stream.js";
 
 const ECHO_MS = 2500;
-const MOST_BEHIND = 16;
+const MAX_BEHIND = 16;
 const SHORTEST_CLOCK_FOR_PAUSES = 10;
 
 /** Dispatches "change" and "open", and with a `detail`: "event", "chat" and "refused". */
@@ -75,7 +75,7 @@ export class Table extends EventTarget {
   /** A pause must never cost the player a turn. */
   async #linger(event, milliseconds) {
     const shortClock = (this.view.turn_seconds ?? Infinity) < SHORTEST_CLOCK_FOR_PAUSES;
-    if (shortClock || document.hidden || this.#inbox.length > MOST_BEHIND) return;
+    if (shortClock || document.hidden || this.#inbox.length > MAX_BEHIND) return;
     this.#change({ lingering: event });
     await sleep(milliseconds);
   }

@@ -11,7 +11,7 @@ import { report } from "../ui/messages.js";
 import { duration, explain, t } from "../words/index.js";
 
 const REFRESH_MS = 10_000;
-const [FIRST_SHOWN, MOST_SHOWN] = [5, 100];
+const [FIRST_SHOWN, MAX_SHOWN] = [5, 100];
 
 export function describeTable({ variant, rules, turn_seconds, rated }) {
   return [
@@ -61,7 +61,7 @@ export function stateOf({ status, current_round, entry_count }) {
 /** Mine, and those that I could enter. With none, there is no panel. */
 export function tournaments() {
   const { panel, refresh } = listPanel("tournaments", async (limit) => {
-    const [mine, listed] = await Promise.all([get(`/tournaments?mine=true&limit=${limit}`), get(`/tournaments?status=registration&limit=${MOST_SHOWN}`)]);
+    const [mine, listed] = await Promise.all([get(`/tournaments?mine=true&limit=${limit}`), get(`/tournaments?status=registration&limit=${MAX_SHOWN}`)]);
     const open = listed.items.filter((each) => each.registration_open && !each.my_entry);
     const rows = [...mine.items.filter((each) => each.my_entry), ...open.slice(0, limit)].map(tournamentRow);
     panel.hidden = rows.length === 0;
@@ -76,13 +76,13 @@ function listPanel(name, load) {
   const list = el("div.stack");
   let limit = FIRST_SHOWN;
   function showMore() {
-    limit = Math.min(limit * 4, MOST_SHOWN);
+    limit = Math.min(limit * 4, MAX_SHOWN);
     return refresh();
   }
   async function refresh() {
     try {
       const { rows, more } = await load(limit);
-      const moreButton = Boolean(more) && limit < MOST_SHOWN && button(t("more"), showMore, { class: "small" });
+      const moreButton = Boolean(more) && limit < MAX_SHOWN && button(t("more"), showMore, { class: "small" });
       redraw(list, rows.length ? el("ul.listing", null, rows) : el("p.note", null, t(`${name}.none`)), moreButton);
     } catch (error) {
       redraw(list, el("p.note", null, explain(error)));

@@ -5,7 +5,7 @@ import { drawHolding } from "../replay/holdings.js";
 import { reviewPanel, verdictOn } from "../replay/review.js";
 import { SEATS, about, tallyText, teamOf } from "../players.js";
 import { drawGoal } from "../table/sheet.js";
-import { summons } from "../table/summons.js";
+import { noticeBar } from "../table/notice-bar.js";
 import { trickOnTable } from "../table/trick.js";
 import { iconButton } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
@@ -47,7 +47,7 @@ export async function showReplay(root, place, signal) {
   const title = [`${t("hand")} ${hand.number} · `, drawGoal(hand)];
   root.append(el("div.room.replay", null,
     titleBar(title, backLink(t("replay.leave"), { table: view.id })),
-    summons(signal),
+    noticeBar(signal),
     el("div.room-panels", null, el("section.board.stack", null, el("div.layout", null, holdings, trick.node), steps, caption), review.node),
   ));
   draw();

@@ -6,7 +6,7 @@ import { el, keepChildren } from "../ui/dom.js";
 import { report } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
-const LONGEST_LINE = 500;
+const MAX_LINE_LENGTH = 500;
 
 export function chat(table, signal) {
   const path = `${table.path}/chat`;
@@ -32,7 +32,7 @@ export function chat(table, signal) {
   table.addEventListener("chat", ({ detail }) => add(detail), { signal });
   loadHistory();
 
-  const input = field(t("chat.line"), { name: "text", required: true, maxLength: LONGEST_LINE, autocomplete: "off" });
+  const input = field(t("chat.line"), { name: "text", required: true, maxLength: MAX_LINE_LENGTH, autocomplete: "off" });
   return el("section.panel.stack.chat", null,
     el("h2", null, t("chat")),
     el("p.note", null, t("chat.note")),

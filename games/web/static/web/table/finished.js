@@ -11,7 +11,7 @@ import { titleBar } from "../ui/frame.js";
 import { t } from "../words/index.js";
 import { chat } from "./chat.js";
 import { scoreSheet } from "./sheet.js";
-import { summons } from "./summons.js";
+import { noticeBar } from "./notice-bar.js";
 
 export function finishedRoom(table, signal) {
   const { view } = table;
@@ -33,7 +33,7 @@ export function finishedRoom(table, signal) {
     view.results.length > 0 && scoreSheet(view),
     el("div.row.centred", null, onward, link(t("lobby.back"), {})),
   );
-  const node = el("div.room", null, titleBar(t("finished")), summons(signal), el("div.room-panels", null, result, hasCompany && chat(table, signal)));
+  const node = el("div.room", null, titleBar(t("finished")), noticeBar(signal), el("div.room-panels", null, result, hasCompany && chat(table, signal)));
   document.title = "Whist";
 
   function update() {

@@ -1,12 +1,12 @@
 import { el } from "../ui/dom.js";
 import { language, t } from "../words/index.js";
 
-const MOST_SHOWN = 20;
+const MAX_SHOWN = 20;
 
 /** The leaders, and my own entry wherever it stands. */
 export function standingsTable({ final, rows }, myEntryId) {
   const title = t(final ? "standings.final" : "standings");
-  const shown = rows.filter(({ entry }, index) => index < MOST_SHOWN || entry.id === myEntryId);
+  const shown = rows.filter(({ entry }, index) => index < MAX_SHOWN || entry.id === myEntryId);
   const line = ({ rank, shared, entry, score }) => el("tr", { "aria-current": entry.id === myEntryId && "true" },
     el("td", null, `${rank}${shared ? "=" : ""}`),
     el("td", null, entry.name),

@@ -21,7 +21,7 @@ export function t(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-/** A refusal in the page's language, by its stable code; failing that, in the service's own words. */
+/** An error in the page's language, by its stable code; failing that, in the service's own words. */
 export function explain(error) {
   return LANGUAGES[language()][`error.${error.code}`] ?? error.message;
 }

@@ -25,10 +25,10 @@ _BY_FATAL_ERROR = {
 }
 
 
-def of_fatal(error: OAuth2Error) -> str:
+def describe_fatal(error: OAuth2Error) -> str:
     """For a request that can't be sent back to its app."""
     return _BY_FATAL_ERROR.get(type(error)) or str(error.description)
 
 
-def of(error: str) -> str:
+def describe(error: str) -> str:
     return _BY_ERROR.get(error, "The request is malformed.")

@@ -20,7 +20,7 @@ _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _NOT_ALLOWED = "this service may not connect to that address (its operator sets WHIST_DELIVER_TO)"
 
 
-class Barred(Exception):
+class AddressNotAllowed(Exception):
     """A host has no address that may be connected to."""
 
 
@@ -45,7 +45,7 @@ def addresses_of(host: str) -> list[str]:
     delivers_at_all = settings.DELIVER_TO_PUBLIC or settings.DELIVER_TO_NETWORKS
     found = resolve(host) if delivers_at_all else []
     if not (allowed := [each for each in found if allows(ip_address(each))]):
-        raise Barred(f"Refused: {_NOT_ALLOWED}.")
+        raise AddressNotAllowed(f"Refused: {_NOT_ALLOWED}.")
     return allowed
 
 
@@ -56,12 +56,12 @@ def resolve(host: str) -> list[str]:
 def checked_url(url: str, field: str, schemes: tuple[str, ...]) -> str:
     """Refuses early what is sure to fail. A name is not looked up here: `addresses_of` judges it at each use."""
     url = url.strip()
-    if fault := _fault_of(url, schemes):
-        raise invalid(field, f"{fault}.")
+    if error := _url_error(url, schemes):
+        raise invalid(field, f"{error}.")
     return url
 
 
-def _fault_of(url: str, schemes: tuple[str, ...]) -> str | None:
+def _url_error(url: str, schemes: tuple[str, ...]) -> str | None:
     if not _URL_CHARACTERS.fullmatch(url):
         return "it must be a URL in ASCII, with no space and no #fragment"
     try:

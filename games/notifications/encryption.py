@@ -13,25 +13,28 @@ if TYPE_CHECKING:
 Secret = TypeVar("Secret")
 
 
-class Unreadable(Exception):
+class DecryptionError(Exception):
     """It was sealed under another secret key."""
 
 
-def seal(secret: msgspec.Struct) -> str:
+def encrypt(secret: msgspec.Struct) -> str:
     return _fernet().encrypt(msgspec.json.encode(secret)).decode()
 
 
-def unseal(sealed: str, shape: type[Secret]) -> Secret:
+def decrypt(ciphertext: str, struct: type[Secret]) -> Secret:
     from cryptography.fernet import InvalidToken
 
     try:
-        return msgspec.json.decode(_fernet().decrypt(sealed), type=shape)
+        return msgspec.json.decode(_fernet().decrypt(ciphertext), type=struct)
     except InvalidToken:
-        raise Unreadable("The service's secret key has changed since this secret was stored. Set it again.") from None
+        raise DecryptionError(
+            "The service's secret key has changed since this secret was stored. Set it again."
+        ) from None
 
 
 def _fernet() -> "Fernet":
     from cryptography.fernet import Fernet
 
+    # Another salt or value would make every stored secret unreadable.
     key = salted_hmac("notifications", "sealing", settings.SECRET_KEY, algorithm="sha256").digest()
     return Fernet(base64.urlsafe_b64encode(key))

@@ -5,7 +5,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from games.notifications import guard, outbound
+from games.notifications import outbound, ssrf_guard
 from tests.support.notifications import work
 from tests.support.receivers import Receiver, Reply, write_certificate
 
@@ -29,8 +29,8 @@ def test_which_addresses_count_as_public():
     """A pure function of the number: nothing is looked up or connected to."""
     inner = "0.0.0.0 10.0.0.1 100.64.0.1 127.0.0.1 169.254.0.1 172.16.0.1 192.0.0.100 192.168.0.1 224.0.0.1 240.0.0.1"
     inner6 = ":: ::1 ::7f00:1 ::ffff:7f00:1 64:ff9b::7f00:1 64:ff9b:1::1 2001::1 2002:7f00:1:: fc00::1 fe80::1 ff0e::1"
-    assert [each for each in f"{inner} {inner6}".split() if guard.is_public(ip_address(each))] == []
-    assert all(guard.is_public(ip_address(each)) for each in ("172.32.0.1", "2400::1", "64:ff9b::ac20:1"))
+    assert [each for each in f"{inner} {inner6}".split() if ssrf_guard.is_public(ip_address(each))] == []
+    assert all(ssrf_guard.is_public(ip_address(each)) for each in ("172.32.0.1", "2400::1", "64:ff9b::ac20:1"))
 
 
 def test_by_default_a_name_that_leads_to_loopback_is_refused(api, receiver, settings, names):

@@ -19,8 +19,8 @@ function mostUrgent(notices) {
   return pressing[0] ?? MOST_URGENT_FIRST.flatMap((kind) => notices.filter((each) => each.kind === kind && each.table_id))[0];
 }
 
-export function summons(signal) {
-  const strip = el("div.summons", { role: "status" });
+export function noticeBar(signal) {
+  const strip = el("div.notice-bar", { role: "status" });
   function draw(notices) {
     const notice = mostUrgent(notices);
     const key = notice?.invitation_id ?? notice?.table_id;

@@ -158,9 +158,9 @@ def test_a_running_clock_calls_louder_than_an_invitation_or_a_game_with_no_clock
     table_id = host.post("/tables", {"variant": "classic"}, 201)["id"]
     host.post(f"/tables/{table_id}/invitations", {"username": me.user["username"]}, 201)
     page = visit(f"/play?table={over.id}", me)
-    expect(page.locator(".summons")).to_contain_text("You are invited")
+    expect(page.locator(".notice-bar")).to_contain_text("You are invited")
 
     timed.play(1)
-    expect(page.locator(".summons")).to_contain_text("It is your turn")
+    expect(page.locator(".notice-bar")).to_contain_text("It is your turn")
     press(page, "Go to the table")
     expect(page).to_have_url(f"/play?table={timed.id}")
