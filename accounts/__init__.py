@@ -1,1 +1,1 @@
-"""Who is calling: users, their credentials and their devices."""
+"""Users, their credentials and their devices."""

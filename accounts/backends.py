@@ -1,4 +1,4 @@
-"""The one place where a password is checked: for the API, the pages and the admin."""
+"""Checks passwords, for the API, the account pages and the admin."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ MAX_FAILURES_PER_ADDRESS = 1000
 
 
 def check_credentials(*, username: str, password: str, address: str) -> User:
-    """The narrowest limit comes first, so that a guesser locks out neither the account's owner nor the hall."""
+    """Returns the user with this username and password, or raises `Refusal`. Failures are throttled."""
     name, network = User.normalize_username(username), network_of(address)
     with (
         limits.failures("wrong passwords", f"{name} {network}", MAX_FAILURES_PER_ACCOUNT_AND_ADDRESS, _WINDOW_SECONDS),

@@ -1,4 +1,4 @@
-"""Players who want nothing to do with each other."""
+"""Blocks between players."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,7 @@ def blocked_pairs(user_ids: Iterable[str]) -> set[frozenset[str]]:
 
 
 def avoided_by(user_id: str, column: str) -> Q:
-    """Rows whose `column` names someone whom this user has blocked, or who has blocked them."""
+    """Returns a filter for rows whose `column` names someone this user has blocked, or is blocked by."""
     blocked = Block.objects.filter(blocker_id=user_id).values("blocked_id")
     blockers = Block.objects.filter(blocked_id=user_id).values("blocker_id")
     # With an OR, PostgreSQL expects nearly every table to be left out, and so reads them all.

@@ -1,4 +1,4 @@
-"""The codes in mailed links. None is stored: each is signed, and lapses when what it is about changes."""
+"""The signed codes in mailed links. None is stored: a code stops working when its address or password changes."""
 
 from datetime import timedelta
 

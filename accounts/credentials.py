@@ -1,4 +1,4 @@
-"""A user's devices, authorised apps and API keys. Deleting a token announces it: see `receivers`."""
+"""A user's session tokens, authorised apps and API keys. `receivers` closes the streams of a deleted token."""
 
 from collections.abc import Iterable
 from datetime import timedelta

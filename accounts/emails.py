@@ -1,4 +1,4 @@
-"""An account's email address."""
+"""Setting and verifying an account's email address."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""All that the service holds about one user."""
+"""Exports all the data that the service holds about one user."""
 
 from datetime import datetime
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""What a name, a username, a password and an email address must be. Each check returns the value to store."""
+"""Validates names, usernames, passwords and email addresses. Each function returns the value to store."""
 
 import unicodedata
 from collections.abc import Callable

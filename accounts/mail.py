@@ -1,4 +1,4 @@
-"""Mail to an account's owner. It waits in the database, so no request waits for the mail server."""
+"""Sends mail to users. It is queued in the database, so that no request waits for the mail server."""
 
 import logging
 from datetime import timedelta
@@ -36,7 +36,7 @@ def send_due() -> None:
 
 
 def _is_stale(letter: Letter) -> bool:
-    """A code must not go to an address that the account no longer has."""
+    """Whether the mail would send a code to an address that the account no longer has."""
     has_code = letter.kind in (Letter.Kind.VERIFY_EMAIL, Letter.Kind.RESET_PASSWORD)
     return has_code and letter.email != letter.user.email
 
@@ -54,7 +54,7 @@ def _send(letter: Letter) -> bool:
 
 
 def _link(letter: Letter) -> str:
-    """Never from a request's Host header, which its sender chooses."""
+    """Builds the mail's link from PUBLIC_URL. A request's Host header could be forged."""
     if letter.kind == Letter.Kind.VERIFY_EMAIL:
         path = reverse("accounts:verify-email", query={"code": codes.for_verification(letter.user)})
     elif letter.kind == Letter.Kind.RESET_PASSWORD:

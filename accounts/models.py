@@ -29,7 +29,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-missing]
-    """An account, or a guest: one who has no username yet."""
+    """An account, or a guest. A guest has no username."""
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     username = models.CharField(max_length=MAX_USERNAME_LENGTH, unique=True, null=True, validators=[validate_username])
@@ -50,7 +50,7 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
 
     @classmethod
     def normalize_username(cls, username: str) -> str:
-        """Phones capitalise the first letter, so case never tells two usernames apart."""
+        """Lower-cases a username, because phones capitalise the first letter."""
         compose = super().normalize_username
         # Twice, as a small letter may join with a mark that its capital can't.
         return compose(compose(username).strip().lower()) if username else username
@@ -73,7 +73,7 @@ class RegisteredApp(AbstractApplication):  # type: ignore[misc]
         verbose_name = "app"
 
     def get_allowed_schemes(self) -> list[str]:
-        """A phone app has a scheme of its own. Which ones are safe is decided when it is registered."""
+        """Allows the schemes of the app's own redirect URIs, which were checked when it was registered."""
         return [urlsplit(uri).scheme for uri in self.redirect_uris.split()]
 
     def is_usable(self, request: object) -> bool:
@@ -81,7 +81,7 @@ class RegisteredApp(AbstractApplication):  # type: ignore[misc]
 
 
 class CredentialKind(models.TextChoices):
-    """How a token was come by."""
+    """The kind of a token: a session token, an API key or an app's OAuth grant."""
 
     SIGN_IN = "sign_in", "Sign-in"
     KEY = "key", "API key"
@@ -89,9 +89,9 @@ class CredentialKind(models.TextChoices):
 
 
 class Token(models.Model):
-    """One credential: a sign-in, an API key, or an app's grant, which keeps its id when it is refreshed.
+    """A session token, an API key or an app's OAuth grant. A grant keeps its id when it is refreshed.
 
-    Only hashes are stored. To revoke one is to delete it.
+    Only hashes are stored. Revoking a token deletes its row.
     """
 
     Kind = CredentialKind
@@ -130,7 +130,7 @@ class BrowserSession(AbstractBaseSession):
 
 
 class Letter(models.Model):
-    """A mail that has yet to be sent. Its link is made on sending, and so is never stored."""
+    """A queued email. Its link is made when it is sent, so no link is stored."""
 
     class Kind(models.TextChoices):
         VERIFY_EMAIL = "verify_email", "Confirm your email address"

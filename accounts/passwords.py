@@ -14,7 +14,7 @@ _MAX_ACCOUNTS_MAILED = 5
 
 
 def confirm(*, user: User, password: str, address: str, field: str = "password") -> None:
-    """Someone who has only borrowed a phone must not be able to take the account over."""
+    """Checks the password before a sensitive change, so that a borrowed phone isn't enough to take over an account."""
     try:
         backends.check_credentials(username=user.username or "", password=password, address=address)
     except Refusal as refusal:
@@ -24,7 +24,7 @@ def confirm(*, user: User, password: str, address: str, field: str = "password")
 
 
 def change(*, user: User, new_password: str, keep_token_id: str = "") -> None:
-    """Other sign-ins end. Apps and API keys never knew the password, and stay."""
+    """Sets a new password, and revokes the other session tokens. Apps and API keys keep working."""
     user.set_password(fields.password(new_password, "new_password"))
     with transaction.atomic():
         user.save(update_fields=["password"])
@@ -33,7 +33,7 @@ def change(*, user: User, new_password: str, keep_token_id: str = "") -> None:
 
 
 def request_reset(*, email: str, address: str) -> None:
-    """The caller learns nothing of whether any account has this address."""
+    """Mails a reset link to the accounts with this address, without revealing whether there are any."""
     email = fields.email(email)
     limits.spend("password resets for this email address", email, MAX_MAILS_PER_HOUR, 3600)
     limits.spend("password resets from this address", network_of(address), MAX_RESETS_PER_ADDRESS, 3600)
@@ -43,7 +43,7 @@ def request_reset(*, email: str, address: str) -> None:
 
 
 def reset(*, code: str, new_password: str) -> None:
-    """The account may have been in other hands, so every credential ends."""
+    """Sets a new password from a mailed code. The account may have been stolen, so every credential is revoked."""
     user = codes.user_to_reset(code)
     unchanged = User.objects.filter(pk=user.pk, password=user.password)
     user.set_password(fields.password(new_password, "new_password"))

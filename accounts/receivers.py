@@ -1,4 +1,4 @@
-"""What follows when a token or an account goes, and this app's part of an export."""
+"""Signal receivers for a deleted token, a deleted account and a data export."""
 
 from functools import partial
 from typing import Any
@@ -15,7 +15,7 @@ from accounts.models import Token, User
 
 @receiver(post_delete, sender=Token)
 def close_streams(instance: Token, **_: Any) -> None:
-    """Whichever way it went: revoked, or along with its user or its app."""
+    """Closes a deleted token's streams, whether it was revoked or deleted with its user or app."""
     transaction.on_commit(partial(announce_revocation, instance.user_id))
 
 

@@ -1,4 +1,4 @@
-"""Third parties' apps."""
+"""Registering and changing third parties' OAuth apps."""
 
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
@@ -33,7 +33,7 @@ def owned_app(caller: Caller, app_id: str) -> RegisteredApp:
 
 
 def authorised_apps(user_ids: Iterable[str]) -> set[tuple[str, str]]:
-    """(user id, app id) for each app that one of these users lets read their games."""
+    """Returns (user id, app id) for each app to which one of these users has granted `read`."""
     grants = Token.objects.filter(user_id__in=list(user_ids), user__is_active=True, app__isnull=False)
     return set(grants.filter(granted_scopes__contains=Scope.READ.value).values_list("user_id", "app_id"))
 
@@ -42,7 +42,7 @@ def authorised_apps(user_ids: Iterable[str]) -> set[tuple[str, str]]:
 def register(
     *, developer: User, name: str, redirect_uris: Sequence[str], client_type: str, website: str
 ) -> tuple[RegisteredApp, str | None]:
-    """The app, and its secret if it is confidential."""
+    """Creates an app. Returns it, with its secret if it is confidential."""
     if apps_of(developer.id).count() >= MAX_APPS:
         raise Refusal(Code.CONFLICT, f"You have {MAX_APPS} apps, the most allowed. Delete one first.")
     app = RegisteredApp(

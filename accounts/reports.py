@@ -1,4 +1,4 @@
-"""Complaints about players."""
+"""Reporting a player to the operator's staff."""
 
 from accounts import signals
 from accounts.models import Report, ReportReason, User

@@ -1,4 +1,4 @@
-"""Making, changing and ending accounts."""
+"""Creating, changing and deleting accounts."""
 
 from functools import partial
 
@@ -44,7 +44,7 @@ def create_guest(*, name: str | None, address: str = "", device: str = "") -> tu
 
 
 def register(*, guest: User | None, username: str, password: str, email: str | None, address: str = "") -> User:
-    """A guest becomes the account, and keeps its id and its games."""
+    """Creates an account. A `guest` becomes that account, and keeps its id and its games."""
     user = guest or User(name=GUEST_NAME)
     user.username, user.email = fields.username(username), fields.email(email) if email else ""
     if user.name == GUEST_NAME:
@@ -77,7 +77,7 @@ def update_profile(*, user: User, name: str | None = None, is_bot: bool | None =
 
 @transaction.atomic
 def set_suspended(*, user: User, suspended: bool) -> None:
-    """A suspended account keeps its tokens, so that its apps can say why they are refused."""
+    """Suspends or reinstates an account. Its tokens are kept, so that clients get an error that says why."""
     user.is_active = not suspended
     user.save(update_fields=["is_active"])
     transaction.on_commit(partial(announce_revocation, user.pk))

@@ -1,4 +1,4 @@
-"""How other apps hear of accounts, without this one knowing of them. Each is sent inside the transaction."""
+"""Signals that let other apps react to accounts without being imported here. Each is sent inside the transaction."""
 
 from django.dispatch import Signal
 

@@ -1,4 +1,4 @@
-"""Bearer tokens of every kind."""
+"""Creates and hashes bearer tokens of every kind."""
 
 import hashlib
 import secrets
@@ -13,7 +13,7 @@ MAX_SESSION_TOKENS = 1000
 
 
 def issue(user: User, device: str = "") -> str:
-    """A sign-in, which may do everything. Beyond the limit, it replaces the one that has lain unused the longest."""
+    """Creates a session token, which has every scope. At the limit, it replaces the least recently used one."""
     held = Token.objects.filter(user=user, kind=Token.Kind.SIGN_IN).order_by("-last_used_at")
     if surplus := list(held.values_list("pk", flat=True)[MAX_SESSION_TOKENS - 1 :]):
         Token.objects.filter(pk__in=surplus).delete()
@@ -36,7 +36,7 @@ def format_scopes(scopes: Iterable[str]) -> str:
 
 
 def new_secret() -> str:
-    """Every secret has one prefix, so that a scanner can find one that has leaked."""
+    """Returns a random secret. All have the same prefix, so that a secret scanner can find a leaked one."""
     return PREFIX + secrets.token_urlsafe(32)
 
 

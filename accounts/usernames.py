@@ -1,4 +1,4 @@
-"""What a username may be made of."""
+"""Validates the characters of a username."""
 
 import re
 import unicodedata
@@ -16,5 +16,5 @@ def validate_username(username: str) -> None:
 
 
 def _is_mark(character: str) -> bool:
-    """Hindi, Tamil and Thai write vowels as marks on a letter, which Django's own validator takes for no letters."""
+    """Whether it is a visible combining mark, such as a Hindi or Thai vowel. Django's validator rejects those."""
     return unicodedata.category(character) in ("Mn", "Mc") and not _INVISIBLE.match(character)

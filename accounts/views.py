@@ -1,4 +1,4 @@
-"""What the API shows of accounts."""
+"""The structs that the API returns for accounts, and the functions that build them."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -28,7 +28,7 @@ class UserView(Struct, frozen=True):
 
 
 class DeviceView(Struct, frozen=True):
-    """A sign-in, or an app that was let in through OAuth."""
+    """A session token, or an app that was authorised through OAuth."""
 
     id: str
     name: str
@@ -52,7 +52,7 @@ class ApiKeyView(Struct, frozen=True):
 
 
 class ClientType(StrEnum):
-    """`public` runs on a player's own device, and has no secret. `confidential` runs on its developer's server."""
+    """The type of an OAuth app. `public` runs on a player's device with no secret, `confidential` on a server."""
 
     PUBLIC = "public"
     CONFIDENTIAL = "confidential"
@@ -80,7 +80,7 @@ class BlockView(Struct, frozen=True):
 
 
 class ReportView(Struct, frozen=True):
-    """A complaint, as its maker sees it."""
+    """A report about a player, as its reporter sees it."""
 
     id: str
     user_id: str
@@ -126,7 +126,7 @@ def view_app(app: RegisteredApp, secret: str | None = None) -> AppView:
 
 
 def block_viewer(reader_id: str) -> Callable[[Block], BlockView]:
-    """A partner's new name would be table talk."""
+    """Returns a function that builds a `BlockView`. Names are frozen during a game, as a rename could be table talk."""
     answers: list[tuple[Any, Any]] = signals.names_requested.send(User, reader_id=reader_id)
     names = {user_id: name for _, more in answers for user_id, name in more.items()}
     return lambda block: BlockView(block.blocked_id, names.get(block.blocked_id, block.blocked.name), block.created_at)

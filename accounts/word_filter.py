@@ -1,4 +1,4 @@
-"""The operator's list of words that no name or message may hold."""
+"""Rejects names and messages that contain a word that the operator has banned."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ _PATTERN = re.compile(rf"(?:[^\W_]|{_VOWELLED.pattern}|\*)+")
 
 
 def check(text: str, field: str) -> None:
-    """Whole words are matched, whatever their case, accents or digits for letters, so Scunthorpe may play."""
+    """Raises `Refusal` if a whole word is banned, ignoring case, accents and digits that stand for letters."""
     phrases = _phrases((*settings.BANNED_WORDS, *BannedWord.objects.values_list("word", flat=True)))
     if not phrases:
         return

@@ -1,4 +1,4 @@
-"""Third parties' apps. Their developers change them through the API; staff look, and delete."""
+"""OAuth apps in the admin. Staff can view and delete them; their developers change them through the API."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ class RegisteredAppAdmin(ModelAdmin):  # type: ignore[misc]
         return False
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Its tokens go too, however many, and need no permission of their own."""
+        """Lists only the apps, so that staff need no permission for the tokens that go with them."""
         return [str(app) for app in objs], {"apps": len(objs)}, set(), []
 
     @admin.display(description="Developer")

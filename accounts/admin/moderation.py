@@ -1,4 +1,4 @@
-"""Reports, and the word filter."""
+"""Reports and banned words in the admin."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Users and groups. Only a superuser may hand out rights, or touch an account that has any."""
+"""Users and groups in the admin. Only a superuser may grant permissions or change a staff account."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ def may_manage(request: HttpRequest, user: User) -> bool:
 
 
 def suspend_all(request: HttpRequest, users: list[User]) -> list[User]:
-    """Those who were suspended. Nobody can lock themselves out."""
+    """Suspends the users that this admin may suspend, which excludes the admin, and returns them."""
     allowed = [user for user in users if user != request.user and may_manage(request, user)]
     for user in allowed:
         services.set_suspended(user=user, suspended=True)
@@ -119,7 +119,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
             services.set_suspended(user=obj, suspended=not obj.is_active)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """What goes with an account is the service's business, and needs no permission of its own."""
+        """Lists only the users, so that staff need no permission for the rows that go with them."""
         refused = {"staff account"} if any(not self.has_delete_permission(request, user) for user in objs) else set()
         return [str(user) for user in objs], {"users": len(objs)}, refused, []
 
@@ -153,7 +153,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
 
     @admin.action(description="Sign the selected accounts out everywhere", permissions=["change"])
     def sign_out(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        """Not a guest, who would have no way back in."""
+        """Revokes the accounts' credentials. Guests are skipped, because they could never sign in again."""
         accounts = queryset.filter(username__isnull=False).exclude(pk=request.user.pk)
         for user in (users := [user for user in accounts if may_manage(request, user)]):
             credentials.revoke_all(user=user)

@@ -16,7 +16,7 @@ IsBot = Annotated[bool, Meta(description="A program plays through this account. 
 
 @operation("GET", "/me", Scope.READ)
 def me(caller: Caller) -> UserView:
-    """Who am I?"""
+    """Get my account."""
     return view_user(services.user_of(caller), with_email=Scope.ACCOUNT in caller.scopes)
 
 
@@ -29,13 +29,13 @@ def update_me(caller: Caller, name: Name | None = None, is_bot: IsBot | None = N
 
 @operation("DELETE", "/me", Scope.ACCOUNT, slow=True)
 def delete_me(caller: Caller) -> None:
-    """Delete my account. The others' games still replay, and nothing in them names me."""
+    """Delete my account. My games stay for the other players, without my name."""
     services.delete_account(user=services.user_of(caller))
 
 
 @operation("PUT", "/me/email", Scope.ACCOUNT, cost=PASSWORD_COST, slow=True)
 def change_email(caller: Caller, email: Email | None, password: Password) -> UserView:
-    """Set my email address, which gets a link to confirm it. Null removes it."""
+    """Set my email address, and send it a confirmation link. Null removes the address."""
     passwords.confirm(user=(user := services.account_of(caller)), password=password, address=caller.address)
     emails.set_email(user=user, email=email)
     return view_user(user)
@@ -43,18 +43,18 @@ def change_email(caller: Caller, email: Email | None, password: Password) -> Use
 
 @operation("POST", "/me/email/verification", Scope.ACCOUNT)
 def resend_verification(caller: Caller) -> None:
-    """Mail me the link that confirms my address again."""
+    """Send the confirmation link for my email address again."""
     emails.send_verification(user=services.account_of(caller))
 
 
 @operation("POST", "/me/password", Scope.ACCOUNT, cost=PASSWORD_COST, slow=True)
 def change_password(caller: Caller, password: Password, new_password: Password) -> None:
-    """Change my password, and end my other sign-ins."""
+    """Change my password, and revoke my other session tokens."""
     passwords.confirm(user=(user := services.account_of(caller)), password=password, address=caller.address)
     passwords.change(user=user, new_password=new_password, keep_token_id=caller.credential_id)
 
 
 @operation("GET", "/me/export", Scope.ACCOUNT, slow=True)
 def export_my_data(caller: Caller) -> DataExport:
-    """All that the service holds about me."""
+    """Export all the data that the service holds about me."""
     return export(services.user_of(caller))

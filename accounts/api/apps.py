@@ -29,7 +29,7 @@ def register_app(
     client_type: ClientType = ClientType.PUBLIC,
     website: Website = "",
 ) -> AppView:
-    """Register an app, so that players can let it in through OAuth 2."""
+    """Register an app, so that players can authorise it through OAuth 2."""
     developer = services.account_of(caller)
     app, secret = registered_apps.register(
         developer=developer, name=name, redirect_uris=redirect_uris, client_type=client_type, website=website
@@ -39,13 +39,13 @@ def register_app(
 
 @operation("GET", "/apps", Scope.ACCOUNT)
 def my_apps(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[AppView]:
-    """The apps that I have registered, newest first."""
+    """List the apps that I have registered, newest first."""
     return paginate(registered_apps.apps_of(caller.user_id), "-created", cursor, limit, view_app)
 
 
 @operation("GET", "/apps/{app_id}", Scope.ACCOUNT)
 def app(caller: Caller, app_id: Id) -> AppView:
-    """One of my apps."""
+    """Get one of my apps."""
     return view_app(owned_app(caller, app_id))
 
 
@@ -65,7 +65,7 @@ def update_app(
 
 @operation("POST", "/apps/{app_id}/secret", Scope.ACCOUNT)
 def renew_app_secret(caller: Caller, app_id: Id) -> AppView:
-    """Give a confidential app a new secret. The old one stops at once."""
+    """Give a confidential app a new secret. The old one stops working at once."""
     mine = owned_app(caller, app_id)
     return view_app(mine, registered_apps.renew_secret(app=mine))
 

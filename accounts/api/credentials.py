@@ -17,7 +17,7 @@ MAX_KEY_DAYS = 3650
 
 
 class KeyScope(StrEnum):
-    """What an API key may be allowed."""
+    """A scope that an API key can have."""
 
     READ = Scope.READ.value
     PLAY = Scope.PLAY.value
@@ -26,20 +26,20 @@ class KeyScope(StrEnum):
 
 @operation("GET", "/me/devices", Scope.ACCOUNT)
 def my_devices(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[DeviceView]:
-    """Where I am signed in, and the apps that I have let in. Newest first."""
+    """List my session tokens and the apps that I have authorised, newest first."""
     devices = credentials.devices_of(caller.user_id)
     return paginate(devices, "-created_at", cursor, limit, lambda token: view_device(token, caller.credential_id))
 
 
 @operation("POST", "/auth/logout-others", Scope.ACCOUNT)
 def sign_out_elsewhere(caller: Caller) -> None:
-    """End every sign-in but this one, those of browsers too. Apps and API keys stay."""
+    """Revoke my other session tokens and my browser sessions. Apps and API keys keep working."""
     credentials.sign_out_others(user=services.user_of(caller), keep_token_id=caller.credential_id)
 
 
 @operation("DELETE", "/me/devices/{device_id}", Scope.ACCOUNT)
 def revoke_device(caller: Caller, device_id: Id) -> None:
-    """End a sign-in, or an app's access, at once."""
+    """Revoke a session token, or an app's access, at once."""
     credentials.revoke(among=credentials.devices_of(caller.user_id), token_id=device_id)
 
 
@@ -50,18 +50,18 @@ def create_api_key(
     scopes: Annotated[list[KeyScope], Meta(min_length=1, max_length=10)],
     expires_in_days: Annotated[int, Meta(ge=1, le=MAX_KEY_DAYS, description="Null for never.")] | None = 365,
 ) -> ApiKeyView:
-    """Make a token for a script or a bot. It is shown this once."""
+    """Create an API key for a script or a bot. Its token is shown only in this response."""
     user = services.user_of(caller)
     return view_key(*credentials.create_key(user=user, name=name, scopes=scopes, days=expires_in_days))
 
 
 @operation("GET", "/me/keys", Scope.ACCOUNT)
 def my_api_keys(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[ApiKeyView]:
-    """My API keys, newest first."""
+    """List my API keys, newest first."""
     return paginate(credentials.keys_of(caller.user_id), "-created_at", cursor, limit, view_key)
 
 
 @operation("DELETE", "/me/keys/{key_id}", Scope.ACCOUNT)
 def revoke_api_key(caller: Caller, key_id: Id) -> None:
-    """End an API key at once."""
+    """Revoke an API key at once."""
     credentials.revoke(among=credentials.keys_of(caller.user_id), token_id=key_id)

@@ -1,4 +1,4 @@
-"""Blocking, reporting, and where to turn for help."""
+"""Blocking and reporting players, and the operator's links."""
 
 from typing import Annotated
 
@@ -17,20 +17,20 @@ MAX_DETAILS_LENGTH = 2000
 
 @operation("PUT", "/me/blocks/{user_id}", Scope.PLAY)
 def block_player(caller: Caller, user_id: Id) -> BlockView:
-    """Keep a player away from me. They are not told."""
+    """Block a player, so that we are not matched or seated together. They are not told."""
     block = blocks.block(blocker=services.user_of(caller), blocked=services.player(user_id))
     return block_viewer(caller.user_id)(block)
 
 
 @operation("DELETE", "/me/blocks/{user_id}", Scope.PLAY)
 def unblock_player(caller: Caller, user_id: Id) -> None:
-    """Lift a block."""
+    """Unblock a player."""
     blocks.unblock(blocker_id=caller.user_id, blocked_id=user_id)
 
 
 @operation("GET", "/me/blocks", Scope.READ)
 def my_blocks(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[BlockView]:
-    """The players whom I have blocked, newest first."""
+    """List the players I have blocked, newest first."""
     mine = Block.objects.filter(blocker_id=caller.user_id).select_related("blocked")
     return paginate(mine, "-created_at", cursor, limit, block_viewer(caller.user_id))
 
@@ -43,7 +43,7 @@ def report_player(
     details: Annotated[str, Meta(max_length=MAX_DETAILS_LENGTH)] = "",
     table_id: Id | None = None,
 ) -> ReportView:
-    """Complain of a player to the operator's staff."""
+    """Report a player to the operator's staff."""
     reporter, reported = services.user_of(caller), services.player(user_id)
     made = reports.report(reporter=reporter, reported=reported, reason=reason, details=details, table_id=table_id or "")
     return view_report(made)
@@ -51,5 +51,5 @@ def report_player(
 
 @operation("GET", "/service", None)
 def service(caller: Caller) -> ServiceView:
-    """The operator's name and links, which an app store asks an app to show."""
+    """Get the operator's name and links, which app stores require an app to show."""
     return view_service()

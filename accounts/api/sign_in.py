@@ -1,4 +1,4 @@
-"""Signing in, and the ways back in."""
+"""Signing up, signing in and resetting a password."""
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 
 class SignInView(Struct, frozen=True):
-    """Send the token as `Authorization: Bearer TOKEN`."""
+    """A session token and its user. Send the token as `Authorization: Bearer TOKEN`."""
 
     token: str
     user: UserView
@@ -20,7 +20,7 @@ class SignInView(Struct, frozen=True):
 
 @operation("POST", "/auth/guest", None, status=201)
 def create_guest(caller: Caller, name: Name | None = None, device: Device = "") -> SignInView:
-    """Play at once, with no account."""
+    """Create a guest, who can play at once without registering."""
     user, token = services.create_guest(name=name, address=caller.address, device=device)
     return SignInView(token, view_user(user))
 
@@ -29,7 +29,7 @@ def create_guest(caller: Caller, name: Name | None = None, device: Device = "") 
 def register(
     caller: Caller, username: Username, password: Password, email: Email | None = None, device: Device = ""
 ) -> SignInView:
-    """Make an account. With a guest's token, that guest becomes the account, and the same token comes back."""
+    """Create an account. With a guest's token, that guest becomes the account and keeps the token."""
     if caller.token_fault:  # To go on would leave a guest's games behind without a word.
         raise Refusal(
             Code.UNAUTHENTICATED, f"{caller.token_fault} To make a new account, send no Authorization header."
@@ -46,7 +46,7 @@ def register(
 
 @operation("POST", "/auth/login", None, cost=PASSWORD_COST, slow=True)
 def log_in(caller: Caller, username: Username, password: Password, device: Device = "") -> SignInView:
-    """Get a new token for an account."""
+    """Get a new session token for an account."""
     user = backends.check_credentials(username=username, password=password, address=caller.address)
     return SignInView(tokens.issue(user, device), view_user(user))
 
@@ -65,7 +65,7 @@ def verify_email(caller: Caller, code: MailedCode) -> None:
 
 @operation("POST", "/auth/forgot-password", None)
 def forgot_password(caller: Caller, email: Email) -> None:
-    """Mail a link for choosing a new password. The answer is the same whether or not an account has the address."""
+    """Mail a link for choosing a new password. The response doesn't reveal whether the address has an account."""
     passwords.request_reset(email=email, address=caller.address)
 
 

@@ -1,1 +1,1 @@
-"""OAuth 2: django-oauth-toolkit speaks the protocol, and what it grants is kept as a `Token` like any other."""
+"""OAuth 2. django-oauth-toolkit handles the protocol, and what it grants is stored as an ordinary `Token`."""

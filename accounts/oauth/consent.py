@@ -1,4 +1,4 @@
-"""The page on which a player lets an app in."""
+"""The page on which a player authorises an app."""
 
 import re
 from typing import Any
@@ -34,7 +34,7 @@ _CHALLENGE = re.compile(r"[A-Za-z0-9_-]{43}")
 
 @method_decorator(page, name="dispatch")
 class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
-    """The form posts to the same URL, so what is granted is checked exactly as what was shown."""
+    """Asks for consent and grants it. The form posts to the same URL, so it grants exactly what it showed."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
         _keep_known_parameters(request)
@@ -69,7 +69,7 @@ class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
 
 
 def _keep_known_parameters(request: HttpRequest) -> None:
-    """One with no value counts as left out (RFC 6749, 3.1), as in the `scope=` of a library that was given none."""
+    """Drops unknown and empty query parameters. RFC 6749, 3.1 treats an empty one, such as `scope=`, as absent."""
     known = [(name, value) for name in _PARAMETERS for value in request.GET.getlist(name) if value]
     if not all(is_valid_value(value) for _, value in known):
         raise _invalid_request(f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
@@ -99,7 +99,7 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
 
 
 def _back_to_app(uri: str) -> HttpResponse:
-    """To a URI that has been matched with the app's registered ones."""
+    """Redirects to the app. The URI must already have been matched with the app's registered ones."""
     response: HttpResponse = OAuth2ResponseRedirect(uri, [urlsplit(uri).scheme])
     return response
 

@@ -1,4 +1,4 @@
-"""The endpoints that an app calls itself."""
+"""The token and revocation endpoints, which an app calls directly."""
 
 import json
 from typing import Any
@@ -35,7 +35,7 @@ def is_valid_value(value: str) -> bool:
 
 @method_decorator(csrf_exempt, name="dispatch")
 class Endpoint(OAuthLibMixin, View):  # type: ignore[misc]
-    """Answers every failure as RFC 6749 has it, which is what OAuth libraries read."""
+    """The base of both endpoints. It reports every failure in RFC 6749's format, which OAuth libraries expect."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -1,4 +1,4 @@
-"""An `error_description` for each OAuth error that OAuthLib leaves bare, or words without its cause."""
+"""Supplies an `error_description` for the OAuth errors that OAuthLib leaves unexplained."""
 
 from oauthlib.oauth2 import InvalidClientIdError, MismatchingRedirectURIError, OAuth2Error
 
@@ -26,7 +26,7 @@ _BY_FATAL_ERROR = {
 
 
 def describe_fatal(error: OAuth2Error) -> str:
-    """For a request that can't be sent back to its app."""
+    """Describes an error that is shown to the player, because it can't be redirected to the app."""
     return _BY_FATAL_ERROR.get(type(error)) or str(error.description)
 
 

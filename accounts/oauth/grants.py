@@ -1,4 +1,4 @@
-"""An app's tokens. A refresh token reads `FAMILY.SECRET`, so that even a long-spent one leads to its grant."""
+"""Stores an app's tokens. A refresh token is `FAMILY.SECRET`, so even a spent one identifies its grant."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -14,7 +14,7 @@ from accounts.tokens import digest_of
 
 
 def create(*, user: User, app: RegisteredApp, scopes: Iterable[str], expires_at: datetime) -> tuple[str, str]:
-    """The access token and the refresh token."""
+    """Creates a grant, and returns its access token and refresh token."""
     access, family = tokens.new_secret(), tokens.new_secret()
     refresh = f"{family}.{_derived('refresh', access)}"
     Token.objects.create(
@@ -32,7 +32,7 @@ def create(*, user: User, app: RegisteredApp, scopes: Iterable[str], expires_at:
 
 
 def lock_for_refresh(*, app: RegisteredApp, refresh: str) -> Token | None:
-    """The grant, locked. A spent refresh token has been copied, so showing one ends the grant."""
+    """Returns a valid refresh token's grant, locked. A spent token may be stolen, so using one deletes the grant."""
     grant = Token.objects.select_for_update().filter(app=app, family_digest=digest_of(_family(refresh))).first()
     if grant is None:
         return None
@@ -44,7 +44,7 @@ def lock_for_refresh(*, app: RegisteredApp, refresh: str) -> Token | None:
 
 
 def rotate(*, grant: Token, refresh: str, scopes: Iterable[str], expires_at: datetime) -> tuple[str, str]:
-    """The new pair follows from the old refresh token, so a retry or a racing duplicate gets the very same pair."""
+    """Replaces both tokens. They are derived from the old refresh token, so a retry gets the same pair."""
     seed = f"{grant.id} {refresh}"
     access, successor = tokens.PREFIX + _derived("access", seed), f"{_family(refresh)}.{_derived('refresh', seed)}"
     grant.digest, grant.refresh_digest, grant.retry_digest = map(digest_of, (access, successor, refresh))
@@ -54,7 +54,7 @@ def rotate(*, grant: Token, refresh: str, scopes: Iterable[str], expires_at: dat
 
 
 def revoke(*, app: RegisteredApp, token: str) -> None:
-    """Either token of a pair ends both."""
+    """Deletes the grant that an access token or a refresh token belongs to."""
     Token.objects.filter(Q(digest=digest_of(token)) | Q(family_digest=digest_of(_family(token))), app=app).delete()
 
 

@@ -1,4 +1,4 @@
-"""Has the toolkit keep its tokens in `grants`, so that one indexed read authenticates every kind of token."""
+"""Makes the toolkit store its tokens through `grants`, so that one query authenticates every kind of token."""
 
 from datetime import timedelta
 from typing import Any
@@ -16,11 +16,11 @@ from accounts.tokens import digest_of
 
 class Validator(OAuth2Validator):  # type: ignore[misc]
     def _load_application(self, client_id: str | None, request: Any) -> Any:
-        """An id from a Basic header may hold anything, even a NUL, which PostgreSQL can't be asked for."""
+        """Finds the app, unless its id is unprintable: a Basic header can hold a NUL, which PostgreSQL rejects."""
         return super()._load_application(client_id, request) if (client_id or "").isprintable() else None
 
     def _check_secret(self, provided_secret: str, stored_secret: str) -> bool:
-        """A public app has none, and many libraries send it as an empty one."""
+        """Compares a secret with its stored hash. A public app has none, and many libraries send an empty one."""
         return constant_time_compare(provided_secret and digest_of(provided_secret), stored_secret)
 
     def validate_code(self, client_id: str, code: str, client: RegisteredApp, request: Any, *_: Any, **__: Any) -> bool:

@@ -1,1 +1,1 @@
-"""The pages on which a player logs in and looks after their account. They need no JavaScript."""
+"""The HTML pages on which a player logs in and manages their account. They need no JavaScript."""

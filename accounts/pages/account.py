@@ -1,4 +1,4 @@
-"""A player's own account. An app let in through OAuth can't do these things, and links here instead."""
+"""The pages of a logged-in player's account. An OAuth app can't do these things, so it links here."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -23,7 +23,7 @@ _TOKENS_PER_PAGE = 50
 
 
 def login_required_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
-    """The view gets the logged-in user after the request."""
+    """Like `page`, but requires a login, and passes the user to the view as its second argument."""
 
     @wraps(view)
     def logged_in(request: HttpRequest, **path: str) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Forms only carry text: the services decide what is valid, as they do for the API."""
+"""The forms of the account pages. They only collect text: the services validate it, as they do for the API."""
 
 from collections.abc import Callable
 from typing import Any
@@ -78,7 +78,7 @@ def form_page(
     initial: dict[str, str] | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """Show a form, or call `submit` with its fields. A refusal is shown beside the field at fault."""
+    """Shows a form, or calls `submit` with its fields. A `Refusal` is shown as an error beside its field."""
     form = form_class(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
     if form.is_valid():
         try:

@@ -1,4 +1,4 @@
-"""What every page here shares."""
+"""The decorator and the renderer that all account pages use."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -20,7 +20,7 @@ _CONTENT_SECURITY_POLICY = (
 
 
 def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """It counts against the rate limits as the API does, and is never cached."""
+    """Decorates a view so that it is throttled like the API, and never cached."""
 
     @wraps(view)
     def counted(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

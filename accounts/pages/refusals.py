@@ -1,4 +1,4 @@
-"""A refusal that no page has caught, such as a rate limit at the admin's login."""
+"""Middleware that shows an uncaught `Refusal` as an error page, such as a rate limit at the admin's login."""
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin

@@ -1,4 +1,4 @@
-"""Pages for one who has not logged in."""
+"""The pages that need no login: logging in, registering, resetting a password and confirming an address."""
 
 from django import forms
 from django.contrib import auth, messages
@@ -68,7 +68,7 @@ def reset_password(request: HttpRequest) -> HttpResponse:
 
 @page
 def verify_email(request: HttpRequest) -> HttpResponse:
-    """It takes a press of a button, since mail scanners open every link."""
+    """Confirms an email address. It needs a button press, because mail scanners open every link."""
 
     def submit() -> HttpResponse:
         emails.verify(code=code)

@@ -1,4 +1,4 @@
-"""The bots: one seat's knowledge in, a move out."""
+"""The bots. Each chooses a move from one seat's knowledge."""
 
 from games.bots import beginner, club
 from games.rules.knowledge import Knowledge
@@ -7,7 +7,7 @@ from games.rules.terms import BotLevel
 
 
 def choose_move(level: BotLevel, knowledge: Knowledge, seed: int, effort: float = 1.0) -> Move:
-    """The same arguments always give the same move. `effort`, from 0 to 1, shrinks the expert's budget.
+    """Chooses a move, always the same for the same arguments. `effort`, from 0 to 1, scales the expert's budget.
 
     The expert's first move loads its machine code, or compiles it: see `compiled_cache` to avoid that wait.
     """

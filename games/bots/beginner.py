@@ -1,4 +1,4 @@
-"""`beginner` knows some of the book, remembers only the last trick, and has a learner's bad habits."""
+"""The `beginner` bot. It knows some of the book, remembers only the last trick, and has a learner's bad habits."""
 
 from random import Random
 

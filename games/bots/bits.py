@@ -39,7 +39,7 @@ def suit_of(card: int) -> int:
 
 
 def rank_of(card: int) -> int:
-    """From 0 for the two to 12 for the ace."""
+    """Returns a card's rank, from 0 for the two to 12 for the ace."""
     return (card.bit_length() - 1) & 15
 
 

@@ -1,4 +1,4 @@
-"""`club` plays the book, and remembers every card."""
+"""The `club` bot. It plays by the book, and remembers every card."""
 
 from games.bots.bits import CARD, as_bits
 from games.bots.book import bids_grand, book_card

@@ -1,4 +1,4 @@
-"""The expert's machine code is compiled once, by a process of its own, and kept on disk."""
+"""Compiles the expert's machine code once, in a separate process, and caches it on disk."""
 
 import hashlib
 import logging
@@ -31,7 +31,7 @@ def is_warm() -> bool:
 
 
 def warm() -> None:
-    """Wait until the code is on disk. Of several processes, one compiles it."""
+    """Compiles the code unless it is cached, and waits for it. If several processes call this, only one compiles."""
     with FileLock(directory() / "lock"):
         if is_warm():
             return
@@ -43,7 +43,7 @@ def warm() -> None:
 
 
 def warm_in_background() -> None:
-    """Tried once in a process's life, so that a failure is not repeated at every move."""
+    """Starts `warm` in a thread. It tries once per process, so that a failure isn't repeated at every move."""
     if _attempted.acquire(blocking=False):
         log.info("Compiling the expert bot, once. The club bot moves for it until then.")
         threading.Thread(target=_warm_or_log, name="compile-expert", daemon=True).start()
@@ -57,7 +57,7 @@ def _warm_or_log() -> None:
 
 
 def directory() -> Path:
-    """The data directory serves an account that has no home to write in."""
+    """Returns the cache directory, creating it. It falls back to the data directory if the first isn't writable."""
     chosen, usual = os.environ.get(ROOT_VARIABLE), Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "whist"
     for root in filter(None, (chosen or usual, os.environ.get("WHIST_DATA_DIR"))):
         with suppress(OSError, RuntimeError):
@@ -70,7 +70,7 @@ def directory() -> Path:
 
 @cache
 def _fingerprint() -> str:
-    """All that would make numba compile again, and what it would miss: a change in a function that is only called."""
+    """Hashes all that the machine code depends on. numba's own check misses a change in a called function."""
     from llvmlite import binding
 
     processor = f"{binding.get_host_cpu_name()} {binding.get_host_cpu_features().flatten()}"

@@ -1,4 +1,4 @@
-"""Set out what a seat has seen of the other hands, for the sampler."""
+"""Turns what a seat has seen into the sampler's input, and samples deals that fit it."""
 
 from collections.abc import Iterator
 from random import Random
@@ -19,7 +19,7 @@ MIN_STEPS = 2
 
 
 def imagined_deals(knowledge: Knowledge, seed: int, batch: int) -> Iterator[Ints]:
-    """Endless batches of rows: the cards dealt to N, E, S and W, agreeing with all that the seat has seen."""
+    """Yields endless batches of deals that fit all that the seat has seen. A row holds the cards of N, E, S and W."""
     evidence, seeds = _evidence(knowledge), Random(seed)
     me = POSITION[knowledge.seat]
     # Early in a hand there is more to shuffle, and less evidence to weigh at each step.

@@ -1,4 +1,4 @@
-"""`expert` imagines the hidden cards, tries each choice on those deals, and takes the one that scores best."""
+"""The `expert` bot. It samples the hidden cards, tries each move on those deals, and takes the best scorer."""
 
 from itertools import islice
 
@@ -50,7 +50,7 @@ def choose(knowledge: Knowledge, seed: int, effort: float) -> Move:
 
 
 def _race(knowledge: Knowledge, at: Position, cards: Ints, seed: int, rounds: int) -> int:
-    """After each round of deals, drop the cards that can hardly turn out best."""
+    """Finds the best card. After each round of sampled deals, it drops the cards that are clearly behind."""
     payoffs = _payoffs(knowledge, knowledge.contract)
     memo = new_memo(entries=1 << 13, nodes=SOLVER_NODES) if len(knowledge.my_cards) <= SOLVED_TRICKS else None
     scores = np.empty((len(cards), 0))
@@ -79,7 +79,7 @@ def _scores(deals: Ints, at: Position, team: Team, payoffs: Floats, memo: Ints |
 
 
 def _candidates(knowledge: Knowledge, hand: int, at: Position) -> list[int]:
-    """The book's card first, and then one from each other run of equal cards."""
+    """Returns the cards to try: the book's card first, then one from each other run of equal cards."""
     others = unseen(hand, at) | at.best
     by_run: dict[int, int] = {}
     booked = book_card(hand, at)
@@ -109,14 +109,14 @@ def _payoffs(knowledge: Knowledge, contract: Contract | None) -> Floats:
 
 
 def _played_out(deals: Ints, at: Position, team: Team) -> Ints:
-    """Its own side plays on by instinct, and the other by the book."""
+    """Plays each deal out, `team` by instinct and the others by the book. Returns north-south's tricks."""
     ns_tricks = np.empty(len(deals), np.int64)
     play_out(_WEIGHTS, deals, at, NORTH_SOUTH if team is Team.NS else EAST_WEST, ns_tricks)
     return ns_tricks
 
 
 def _worth_of_bids(knowledge: Knowledge, deals: Ints, bids: tuple[Call, ...]) -> float:
-    """The total over these deals, where later seats bid by the book."""
+    """Returns the total payoff of these bids over these deals, where later seats bid by the book."""
     if contract := VARIANTS[knowledge.variant].contract(bids):
         at = opening(knowledge.trump, contract.bid, contract.leader)
         return float(_payoffs(knowledge, contract)[_played_out(deals, at, knowledge.seat.team)].sum())

@@ -1,4 +1,4 @@
-"""A live game must go on: where a bot can't move, a simpler one does."""
+"""Falls back to a simpler bot when one fails, so that a live game always goes on."""
 
 import logging
 
@@ -13,7 +13,7 @@ _SIMPLER = {BotLevel.EXPERT: BotLevel.CLUB, BotLevel.CLUB: BotLevel.BEGINNER}
 
 
 def dependable_move(level: BotLevel, knowledge: Knowledge, seed: int, effort: float = 1.0) -> Move:
-    """Always legal, and never waits for a compiler."""
+    """Chooses a move that is always legal, and never waits for the expert to compile."""
     try:
         if level is BotLevel.EXPERT and not compiled_cache.is_warm():
             compiled_cache.warm_in_background()

@@ -12,7 +12,7 @@ from games.rules.tricks import Play
 
 
 class Position(NamedTuple):
-    """Seats are 0 to 3 from north, so a team is a seat's lowest bit."""
+    """The public state of a hand in play. Seats are 0 to 3 from north, so a team is a seat's lowest bit."""
 
     trumps: int
     ducking: int

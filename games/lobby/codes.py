@@ -1,4 +1,4 @@
-"""Getting to a table by its short code, or by a link that holds it."""
+"""Invite codes and invite links."""
 
 from contextlib import AbstractContextManager
 
@@ -24,7 +24,7 @@ def link_to(table_id: str, user_id: str) -> InviteLink:
 
 
 def table_by_code(caller: Caller, typed: str) -> TableRow:
-    """After the start a code leads only those who are seated, so that their link, or a retry, still works."""
+    """Finds a waiting table by its code. A started one is found only for its players, so their link still works."""
     code = access.as_invite_code(typed)
     with throttle_wrong_codes(caller):
         row = TableRow.objects.filter(status=Status.WAITING.value, invite_code=code).first()
@@ -37,5 +37,5 @@ def table_by_code(caller: Caller, typed: str) -> TableRow:
 
 
 def throttle_wrong_codes(caller: Caller) -> AbstractContextManager[None]:
-    """Only a code that is refused counts. By address, since a new guest costs nothing."""
+    """Limits wrong guesses at a code. It counts by address, because a new guest costs nothing."""
     return limits.failures("wrong codes from this address", network_of(caller.address), MAX_WRONG_CODES_PER_MINUTE, 60)

@@ -1,4 +1,4 @@
-"""Asking a named player to a table."""
+"""Invitations to a table, by username."""
 
 from datetime import timedelta
 
@@ -24,7 +24,7 @@ LIFETIME = timedelta(days=30)
 
 
 def invite(*, table_id: str, inviter_id: str, username: str) -> Invitation:
-    """Anyone who is seated may invite. A repeat changes nothing, and tells nobody again."""
+    """Invites a player on behalf of anyone seated. Inviting them again changes nothing and sends no notice."""
     table = store.load(table_id)
     access.require_seat(table, inviter_id)
     with rules_refusals():
@@ -67,7 +67,7 @@ def announce_lapse(which: Q) -> None:
 
 
 def dismiss(*, invitation_id: str, user_id: str) -> None:
-    """The invitee declines, or the inviter withdraws."""
+    """Deletes an invitation, when its invitee declines it or its inviter withdraws it."""
     if invitation := involving(user_id).filter(id=invitation_id).first():
         invitation.delete()
         notices.outdate([invitation.invitee_id])

@@ -1,4 +1,4 @@
-"""The lobby's lists. Neither shows anyone whom the reader has blocked, or who has blocked the reader."""
+"""Lists public tables and connected players, leaving out anyone the reader has blocked or is blocked by."""
 
 from django.db.models import Exists, OuterRef
 

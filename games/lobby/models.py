@@ -9,7 +9,7 @@ from whist_service.kernel.ids import ID_LENGTH, new_id
 
 
 class Invitation(models.Model):
-    """It is open while its table waits. It is kept a while after it is accepted, to answer a retry."""
+    """An invitation to a waiting table. It is kept after it is accepted, so that a retry still succeeds."""
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     table = models.ForeignKey(TableRow, models.CASCADE, related_name="invitations", db_index=False)
@@ -32,7 +32,7 @@ class Rematch(models.Model):
 
 
 class QueueStatus(StrEnum):
-    """`lapsed`: a player went away. `cancelled`: the partner left the queue."""
+    """The status of a queue entry. `lapsed` means that a player disconnected, `cancelled` that the partner left."""
 
     AWAITING_PARTNER = "awaiting_partner"
     WAITING = "waiting"
@@ -45,7 +45,7 @@ QUEUED = (QueueStatus.AWAITING_PARTNER.value, QueueStatus.WAITING.value)
 
 
 class QueueEntry(models.Model):
-    """One player, or a pair. Whoever changes it, or its places, holds its row's lock."""
+    """One player or a pair in the matchmaking queue. Lock its row before changing it or its places."""
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     status = models.CharField(max_length=20)
@@ -64,7 +64,7 @@ class QueueEntry(models.Model):
 
 
 class QueuePlace(models.Model):
-    """Keyed by its user, so that nobody is ever in two entries."""
+    """A user's membership of a queue entry. The user is the primary key, so nobody is in two entries."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
     entry = models.ForeignKey(QueueEntry, models.CASCADE, related_name="places")

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 
 class Pace(StrEnum):
-    """A turn's clock: up to 15 seconds, up to a minute, up to an hour, or longer (no clock too)."""
+    """A turn's time limit: `fast` up to 15 s, `normal` up to 60 s, `slow` up to 1 h, otherwise `correspondence`."""
 
     FAST = "fast"
     NORMAL = "normal"

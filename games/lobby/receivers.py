@@ -1,4 +1,4 @@
-"""What the lobby does when a player sits down or an account ends, and what it has waiting for a player."""
+"""The lobby's signal receivers, and its sources of pending notices."""
 
 from typing import Any
 

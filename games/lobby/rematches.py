@@ -1,4 +1,4 @@
-"""The same players again, and taking up any invitation, since one may be to a rematch."""
+"""Rematches, and accepting invitations, since any invitation may be to a rematch."""
 
 from django.db import transaction
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 @transaction.atomic
 def request(*, table_id: str, user: User) -> Table:
-    """The first to ask makes the table, and invites the others. Whoever asks later takes their seat at it."""
+    """Seats a player at the rematch. The first to ask creates its table and invites the others."""
     if (row := TableRow.objects.select_for_update(no_key=True).filter(id=table_id).first()) is None:
         raise store.no_such_table()
     previous = store.from_row(row)
@@ -57,7 +57,7 @@ def _create_table(previous: Table, seat: Seat, host: User) -> Table:
 
 
 def _take_seat(table: Table, user: User, seat: Seat | None, previous: Table | None) -> Table:
-    """At a rematch each has their old seat while it is free, and the last to come starts the game."""
+    """Seats a user. At a rematch they get their old seat if it is free, and the last to arrive starts the game."""
     if previous and seat is None and not table.seat_of(user.id):
         seat = old if (old := previous.seat_of(user.id)) in empty_seats(table.state) else None
     table = seating.join(table_id=table.id, user=user, seat=seat, invite_code=table.invite_code)

@@ -1,4 +1,4 @@
-"""What the lobby shows. None of it holds a card."""
+"""The structs that the lobby's API returns. None of them holds a card."""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
@@ -21,7 +21,7 @@ from games.tables.views import SeatingView, view_seats
 
 
 class TableListing(Struct, frozen=True):
-    """A table, as one who has no seat at it yet may know it."""
+    """A summary of a table, for someone who has no seat at it."""
 
     id: str
     variant: VariantName
@@ -43,7 +43,7 @@ class ConnectedPlayer(Struct, frozen=True):
 
 
 class InviteLink(Struct, frozen=True):
-    """Whoever has either may take a seat, until the game starts."""
+    """A table's invite code and link. Anyone who has either can take a seat until the game starts."""
 
     code: str
     url: Annotated[str, Meta(description="Relative to the service, unless it knows its public address.")]

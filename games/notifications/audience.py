@@ -1,4 +1,4 @@
-"""Who may be told of whom. It is asked when a message is queued, and again just before it is sent."""
+"""Decides whether and when a destination gets a message. This is checked on queueing, and again before sending."""
 
 from datetime import datetime, timedelta
 
@@ -26,7 +26,7 @@ def active_destinations() -> QuerySet[Destination]:
 
 
 def due_times(destination: Destination, deliveries: list[Delivery], now: datetime) -> list[datetime | None]:
-    """For each: `now`, a later time, or None where it is no longer wanted. A ping is about nobody, and always goes."""
+    """Returns when to send each delivery: `now`, later, or None to drop it. A ping names no user, and always goes."""
     user_ids = {delivery.user_id for delivery in deliveries if delivery.user_id}
     if destination.push_id:
         connected = presence.connected(user_ids)
@@ -44,7 +44,7 @@ def due_times(destination: Destination, deliveries: list[Delivery], now: datetim
 
 
 def next_presence_check(push: Delivery, now: datetime) -> datetime | None:
-    """A player who counts as connected may have put their phone away. When to ask again, if it is worth it."""
+    """Returns when to reconsider a push to a connected player, who may soon leave. None means to drop it."""
     age = now - push.created_at
     if push.kind == NoticeKind.ROUND_STARTED:
         return now + _UNTIL_PRESENCE_ENDS if age < _UNTIL_PRESENCE_ENDS else None

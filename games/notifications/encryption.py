@@ -1,4 +1,4 @@
-"""Secrets that must be read again are stored encrypted, under a key that is derived from the service's own."""
+"""Encrypts the secrets that must be read back later, under a key derived from SECRET_KEY."""
 
 import base64
 from typing import TYPE_CHECKING, TypeVar
@@ -14,7 +14,7 @@ Secret = TypeVar("Secret")
 
 
 class DecryptionError(Exception):
-    """It was sealed under another secret key."""
+    """The secret was encrypted under another SECRET_KEY."""
 
 
 def encrypt(secret: msgspec.Struct) -> str:

@@ -1,4 +1,4 @@
-"""From notices to deliveries. A batch whose players have no webhook or device costs two queries."""
+"""Turns notices into deliveries. A batch whose players have no webhook or device costs two queries."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -72,7 +72,7 @@ def _destinations_by_user(user_ids: set[str]) -> dict[str, list[Destination]]:
 
 
 def _drop_earlier_turns(devices_and_tables: Collection[tuple[str, str]]) -> None:
-    """So a player who keeps playing seldom costs a job: a turn that was held back gives way to the next."""
+    """Deletes the held-back `your_turn` pushes that newer ones replace, so that an active player piles up none."""
     devices = {device_id for device_id, _ in devices_and_tables}
     waiting = schedule.pending().filter(destination__in=devices, kind=NoticeKind.YOUR_TURN)
     rows = waiting.values_list("id", "destination_id", "table_id")

@@ -1,4 +1,4 @@
-"""The secrets of webhooks, devices and apps, as they are sealed. A field added later needs a default."""
+"""The secrets of webhooks, devices and apps. They are stored encrypted, so a field added later needs a default."""
 
 import base64
 from datetime import datetime
@@ -39,7 +39,7 @@ class VapidKey(Struct, frozen=True):
 
 
 def from_base64url(text: str) -> bytes:
-    """Either alphabet, with or without padding. Raises ValueError."""
+    """Decodes Base64 in either alphabet, with or without padding. Raises ValueError."""
     bare = text.strip().rstrip("=")
     return base64.b64decode(bare + "=" * (-len(bare) % 4), altchars=b"-_", validate=True)
 

@@ -1,4 +1,4 @@
-"""What is sent: a notice in the envelope that Standard Webhooks suggests."""
+"""The messages that are sent: a notice in a Standard Webhooks envelope, or as an alert for a device."""
 
 import time
 from datetime import datetime
@@ -23,7 +23,7 @@ _TEXTS: dict[str, tuple[str, str]] = {
 
 
 class WebhookMessage(Struct, frozen=True):
-    """`type` is the notice's kind, or `ping`, which has no data."""
+    """The body of a webhook request. `type` is the notice's kind, or `ping`, which has no data."""
 
     type: str
     timestamp: datetime

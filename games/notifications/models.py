@@ -12,7 +12,7 @@ MAX_ERROR_LENGTH = 200
 
 
 class PushProvider(models.TextChoices):
-    """Who carries a push to a device."""
+    """The service that carries a push to a device."""
 
     FCM = "fcm", "FCM"
     APNS = "apns", "APNs"
@@ -20,7 +20,7 @@ class PushProvider(models.TextChoices):
 
 
 class DeliveryStatus(models.TextChoices):
-    """A pending delivery will be tried, or tried again. A failed one was given up."""
+    """The status of a delivery. A `pending` one will be tried, or tried again. A `failed` one was given up."""
 
     PENDING = "pending"
     DELIVERED = "delivered"
@@ -28,7 +28,7 @@ class DeliveryStatus(models.TextChoices):
 
 
 class PushCredentials(models.Model):
-    """What lets the service push through one provider in one app's name."""
+    """An app's credentials for one push provider. `sealed` holds the encrypted key."""
 
     app = models.ForeignKey(RegisteredApp, models.CASCADE, related_name="+", db_index=False)
     provider = models.CharField(max_length=10, choices=PushProvider)
@@ -47,7 +47,7 @@ class PushCredentials(models.Model):
 
 
 class Destination(models.Model):
-    """A push device if it has `push`, and otherwise a webhook: a user's, or an app's for all its users."""
+    """A push device if it has `push`, otherwise a user's or an app's webhook. `sealed` holds its encrypted secret."""
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
@@ -82,7 +82,7 @@ class Destination(models.Model):
 
 
 class Webhook(Destination):
-    """For the admin, which lists the two sorts apart."""
+    """A proxy that lets the admin list webhooks apart from push devices."""
 
     class Meta:
         proxy = True

@@ -1,4 +1,4 @@
-"""The one way out to the network: guarded, bounded in time and size, with no redirect and no proxy."""
+"""The HTTP client for webhooks and push: behind the SSRF guard, limited in time and size, with no redirect or proxy."""
 
 import ssl
 import threading
@@ -28,11 +28,11 @@ class Response(NamedTuple):
 
 
 class Unreachable(Exception):
-    """There was no answer. Its text is shown to the destination's owner, so it names no address."""
+    """A request got no response. The text is shown to the destination's owner, so it names no address."""
 
 
 def post(url: str, headers: Mapping[str, str], body: bytes, *, owner: str, http2: bool = False) -> Response:
-    """A connection is kept for the same `owner` alone, as APNs ties one to the first key that it sees."""
+    """Sends a POST. Connections are reused only for the same `owner`, as APNs ties one to the first key it sees."""
     try:
         with _pooled_client(owner, http2) as client:
             return client.post(url, headers, body)
@@ -49,7 +49,7 @@ def post(url: str, headers: Mapping[str, str], body: bytes, *, owner: str, http2
 
 
 class _Client(httpcore.NetworkBackend):
-    """Used by one thread at a time."""
+    """A connection pool that connects only to allowed addresses. One thread uses it at a time."""
 
     def __init__(self, http2: bool) -> None:
         self._deadline = 0.0
@@ -97,7 +97,7 @@ class _Client(httpcore.NetworkBackend):
 
 
 class _Stream(httpcore.NetworkStream):
-    """Every wait shares the request's one deadline, so an answer that drips can't outlast it."""
+    """A socket whose waits all share the request's deadline, so that a slow response can't outlast it."""
 
     def __init__(self, stream: httpcore.NetworkStream, client: _Client) -> None:
         self._stream, self._client = stream, client

@@ -1,4 +1,4 @@
-"""An account's export. Its deletion needs no receiver: every row here that names a user goes with the cascade."""
+"""Adds webhooks and push to an account's export. Deleting an account needs no receiver, as these rows cascade."""
 
 from typing import Any
 

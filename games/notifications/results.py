@@ -27,7 +27,7 @@ class Result(NamedTuple):
 
 
 class DeliveryAttempt(Struct, frozen=True):
-    """`status` is the HTTP status of the answer, if there was one."""
+    """One attempt to send a message. `status` is the HTTP status of the response, if there was one."""
 
     at: datetime
     milliseconds: int

@@ -1,4 +1,4 @@
-"""When each destination is next served. One job at a time holds a destination, so one that hangs holds one thread."""
+"""Schedules deliveries, with retries and backoff. A destination is leased to one job, so a slow one blocks no other."""
 
 import random
 from collections.abc import Collection, Sequence
@@ -30,7 +30,7 @@ _QUEUED = "queued"
 
 
 def lock(destinations: QuerySet[Destination]) -> QuerySet[Destination]:
-    """Whoever changes a destination's deliveries holds this, so that `plan` misses none."""
+    """Locks destinations. Do so before changing their deliveries, so that `reschedule` misses none."""
     return destinations.select_for_update(of=["self"], no_key=True).order_by("id")
 
 
@@ -39,7 +39,7 @@ def pending() -> QuerySet[Delivery]:
 
 
 def reschedule(destination_ids: Collection[str]) -> None:
-    """Call it, under `lock`, after a change to their deliveries. One that a job holds is planned when it ends."""
+    """Sets when each destination is next due. Call it under `lock`. A leased one is rescheduled when its job ends."""
     first = Subquery(pending().filter(destination=OuterRef("id")).order_by("due_at").values("due_at")[:1])
     idle = Destination.objects.filter(id__in=destination_ids, lease="")
     idle.update(due_at=first)
@@ -50,7 +50,7 @@ def reschedule(destination_ids: Collection[str]) -> None:
 
 
 def dispatch(among: QuerySet[Destination]) -> None:
-    """Queue a job for each that is due. One whose job was lost, or died, is due again when its lease runs out."""
+    """Queues a job for each due destination. If the job is lost or dies, it is due again when its lease runs out."""
     now = timezone.now()
     due = among.filter(due_at__lte=now).order_by("due_at")
     if not due.exists():  # Spares SQLite its write lock.
@@ -66,7 +66,7 @@ def dispatch(among: QuerySet[Destination]) -> None:
 
 
 def acquire_lease(destination_id: str) -> str | None:
-    """The lease, unless another job was first."""
+    """Takes a queued destination's lease and returns it, or returns None if another job was first."""
     lease, queued = new_id(), Destination.objects.filter(id=destination_id, lease=_QUEUED)
     return lease if queued.update(lease=lease, due_at=timezone.now() + LEASE) else None
 
@@ -83,7 +83,7 @@ def next_attempt(attempts_made: int, now: datetime) -> datetime:
 
 
 def update_backoff(destination: Destination, results: Sequence[Result], now: datetime) -> None:
-    """While a destination fails it rests between attempts, however many deliveries are waiting for it."""
+    """Updates a destination's failure count and backoff, which holds back all of its deliveries. Doesn't save."""
     destination.due_at = now + LEASE
     backoff = min(max(result.retry_after for result in results), _MAX_RETRY_AFTER_SECONDS)
     if any(result.verdict is Verdict.DELIVERED for result in results):
@@ -96,13 +96,13 @@ def update_backoff(destination: Destination, results: Sequence[Result], now: dat
 
 
 def wake(destination: Destination) -> None:
-    """Its owner has changed it or asked for a delivery, so it rests no longer."""
+    """Ends a destination's backoff, because its owner has changed it or asked for a delivery."""
     Destination.objects.filter(id=destination.id).update(resting_until=None)
     reschedule([destination.id])
 
 
 def expire() -> None:
-    """Give up what was not delivered in time, and forget what is old."""
+    """Fails the deliveries that have expired, and deletes old ones."""
     now = timezone.now()
     overdue = pending().filter(expires_at__lt=now)
     while ids := list(overdue.values_list("id", flat=True)[:_BATCH_SIZE]):

@@ -1,4 +1,4 @@
-"""Finding what a caller owns. A key or an app sees only what it made itself; a sign-in sees all of the user's."""
+"""Queries for a caller's webhooks and devices. A session token sees all; an API key or an app only what it made."""
 
 from django.db.models import Q, QuerySet
 

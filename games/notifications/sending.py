@@ -1,4 +1,4 @@
-"""The job that serves one destination. No transaction is open while it waits for an answer."""
+"""The job that sends one destination's deliveries. No transaction is open while it waits for a response."""
 
 import logging
 import time
@@ -33,7 +33,7 @@ def serve(destination_id: str) -> None:
 
 
 def _send_some(destination_id: str, lease: str) -> bool:
-    """Returns whether to go on."""
+    """Sends one batch of due deliveries. Returns whether to go on."""
     due = schedule.pending().filter(destination_id=destination_id, due_at__lte=timezone.now()).order_by("due_at")
     destination = audience.active_destinations().select_related("push").filter(id=destination_id, lease=lease).first()
     if destination is None:
@@ -51,7 +51,7 @@ def _send_some(destination_id: str, lease: str) -> bool:
 
 
 def _due_now(destination: Destination, batch: list[Delivery]) -> list[Delivery]:
-    """Those to send now. The others are put off, or dropped."""
+    """Returns the deliveries to send now, and postpones or deletes the others."""
     now, wanted = timezone.now(), []
     for delivery, due_at in zip(batch, audience.due_times(destination, batch, now), strict=True):
         if due_at is None:

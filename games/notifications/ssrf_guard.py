@@ -1,4 +1,4 @@
-"""Which addresses the service may connect to for others."""
+"""The SSRF guard: decides which addresses webhooks and push may connect to."""
 
 import re
 import socket
@@ -41,7 +41,7 @@ def allows(address: Address) -> bool:
 
 
 def addresses_of(host: str) -> list[str]:
-    """Connect to one of these, never to the name: it could resolve differently a second time."""
+    """Returns a host's allowed addresses. Connect to one of them: the name could resolve differently next time."""
     delivers_at_all = settings.DELIVER_TO_PUBLIC or settings.DELIVER_TO_NETWORKS
     found = resolve(host) if delivers_at_all else []
     if not (allowed := [each for each in found if allows(ip_address(each))]):
@@ -54,7 +54,7 @@ def resolve(host: str) -> list[str]:
 
 
 def checked_url(url: str, field: str, schemes: tuple[str, ...]) -> str:
-    """Refuses early what is sure to fail. A name is not looked up here: `addresses_of` judges it at each use."""
+    """Returns the URL, or raises `Refusal` if it can never work. Host names are checked later, by `addresses_of`."""
     url = url.strip()
     if error := _url_error(url, schemes):
         raise invalid(field, f"{error}.")

@@ -34,13 +34,13 @@ class WebhookView(Struct, frozen=True):
 
 
 class WebhookWithSecret(WebhookView, frozen=True):
-    """The secret is shown this once."""
+    """A webhook with its signing secret, which is shown only in this response."""
 
     secret: str
 
 
 class DeliveryView(Struct, frozen=True):
-    """One message, and what became of it."""
+    """One message to a webhook or a device, with its status and attempts."""
 
     id: Annotated[str, Meta(description="The `webhook-id` header, which is the same at every attempt.")]
     message: WebhookMessage

@@ -1,4 +1,4 @@
-"""Ratings in the admin. They follow from the games' logs, so nothing here can change one."""
+"""Ratings in the admin. They are read-only, because they are derived from the games' logs."""
 
 from typing import Any
 

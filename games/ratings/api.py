@@ -13,19 +13,19 @@ from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
 def leaderboard(
     caller: Caller, variant: VariantName, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[LeaderView]:
-    """Everyone who has played a rated game of this variant, best first."""
+    """List everyone who has played a rated game of this variant, best first."""
     return selectors.leaderboard(variant, caller.user_id, cursor, limit)
 
 
 @operation("GET", "/me/statistics", Scope.READ)
 def my_statistics(caller: Caller) -> PlayerStatistics:
-    """My rating, rank and totals in each variant."""
+    """Get my rating, rank and totals in each variant."""
     return selectors.statistics(caller.user_id, caller.user_id)
 
 
 @operation("GET", "/players/{user_id}/statistics", Scope.READ)
 def player_statistics(caller: Caller, user_id: Id) -> PlayerStatistics:
-    """A player's rating, rank and totals in each variant."""
+    """Get a player's rating, rank and totals in each variant."""
     return selectors.statistics(user_id, caller.user_id)
 
 
@@ -33,5 +33,5 @@ def player_statistics(caller: Caller, user_id: Id) -> PlayerStatistics:
 def rating_history(
     caller: Caller, user_id: Id, variant: VariantName, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[RatingChange]:
-    """What each rated game did to a player's rating, newest first."""
+    """List how each rated game changed a player's rating, newest first."""
     return selectors.history(user_id, variant, caller.user_id, cursor, limit)

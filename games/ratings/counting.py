@@ -1,4 +1,4 @@
-"""What one finished game does to its players' records. Nothing here reads or writes the database."""
+"""Works out how one finished game changes its players' records, without touching the database."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -25,7 +25,7 @@ def counts(table: Table) -> bool:
 
 
 def count_game(table: Table, records: Mapping[Seat, Record]) -> dict[Seat, Change]:
-    """Updates the records in memory. In a rated game, a seat that has none is taken for a newcomer."""
+    """Adds a game to the records, in memory. In a rated game, a seat with no record counts as a newcomer."""
     state, rated = table.state, table.is_rated
     beliefs = {seat: records[seat].belief if seat in records else scale.NEWCOMER for seat in SEATS}
     after = scale.after_game(beliefs, state.winner) if rated else beliefs

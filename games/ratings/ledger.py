@@ -1,4 +1,4 @@
-"""Counts finished games, each once and one after another."""
+"""Adds finished games to the stored ratings, each once and in order."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,7 +20,7 @@ BandSizes = Counter[tuple[str, int]]
 
 @contextmanager
 def locked() -> Iterator[None]:
-    """A rating depends on the order of games, so there is one writer. On SQLite the transaction sees to that."""
+    """Opens a transaction as the only writer of ratings, which depend on the order of games. SQLite needs no lock."""
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
@@ -29,7 +29,7 @@ def locked() -> Iterator[None]:
 
 
 def count_games(ended_at: Mapping[str, datetime]) -> int:
-    """Takes table ids. Returns how many of these games had not been counted before."""
+    """Counts games, given their end times by table id. Returns how many had not been counted before."""
     with locked():
         counted = Entry.objects.filter(table_id__in=ended_at).values_list("table_id", flat=True)
         rows = TableRow.objects.filter(id__in=ended_at.keys() - set(counted))

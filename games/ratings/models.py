@@ -1,4 +1,4 @@
-"""Running totals, so that no reader ever adds up games. Only `ledger` and `rebuild` write them."""
+"""Ratings and statistics as running totals, so that no read adds up games. Only `ledger` and `rebuild` write them."""
 
 from enum import StrEnum
 
@@ -20,7 +20,7 @@ class Outcome(StrEnum):
 
 
 class Record(models.Model):
-    """One player in one variant. It outlives its account without a name, as the others' ratings rest on it."""
+    """One player's rating and totals in one variant. It outlives a deleted account, as other ratings depend on it."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False)
     variant = models.CharField(max_length=30, choices=variant_choices)

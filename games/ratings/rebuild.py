@@ -1,4 +1,4 @@
-"""Works every figure out again from the tables' logs, while the service runs."""
+"""Recomputes all ratings and statistics from the tables' logs, while the service runs."""
 
 from collections import defaultdict
 from itertools import groupby
@@ -33,7 +33,7 @@ class Report(NamedTuple):
 
 
 def rebuild() -> Report:
-    """The entries give the order of the games and say whose a deleted account's seat was. The logs give the rest."""
+    """Replays every game and corrects the stored totals. The entries give the games' order and each seat's record."""
     recount = _Recount()
     recount.catch_up()  # The long part holds no lock.
     with ledger.locked():

@@ -20,7 +20,7 @@ class Belief(NamedTuple):
 
     @property
     def rating(self) -> int:
-        """A cautious estimate, so that one lucky game tops no leaderboard."""
+        """The number that players see. It is a cautious estimate, so that one lucky game tops no leaderboard."""
         return round(1000 + 40 * (self.mu - 3 * self.sigma))
 
 

@@ -1,4 +1,4 @@
-"""Every read of ratings. None costs more as games are added."""
+"""Queries for ratings. None gets slower as games are added."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -17,7 +17,7 @@ from whist_service.kernel.paging import Page, paginate
 
 
 def skills(user_ids: Iterable[str], variant: str) -> dict[str, float]:
-    """The best estimate of each one's skill (openskill's mu). One who is not rated has 25."""
+    """Returns each user's estimated skill (openskill's mu), which is 25 for an unrated user."""
     found = dict.fromkeys(user_ids, NEWCOMER.mu)
     return found | dict(Record.objects.filter(user_id__in=found, variant=variant).values_list("user_id", "mu"))
 

@@ -1,4 +1,4 @@
-"""Ratings and statistics as readers get them."""
+"""The structs that the API returns for ratings and statistics."""
 
 from datetime import datetime
 from typing import Annotated
@@ -39,7 +39,7 @@ class LeaderView(Struct, frozen=True):
 
 
 class VariantStatistics(Struct, frozen=True):
-    """Apart from `rating`, these count unrated games too. Tricks and points are the player's team's."""
+    """A player's totals in one variant. All but `rating` include unrated games. Tricks and points are the team's."""
 
     variant: VariantName
     rating: RatingView
@@ -56,7 +56,7 @@ class VariantStatistics(Struct, frozen=True):
 
 
 class PlayerStatistics(Struct, frozen=True):
-    """A row for every variant, played or not."""
+    """A player's statistics, with a row for every variant, played or not."""
 
     user_id: str
     name: str

@@ -22,7 +22,7 @@ class _OutOfBudget(Exception):
 
 
 def analyse(hand: ScoredHand, max_nodes: int = MAX_NODES) -> HandReview:
-    """From the last trick backwards, so that the budget runs out, if it does, on the first ones."""
+    """Finds a hand's mistakes. It works backwards, so that only the first tricks are lost if the budget runs out."""
     analysis, mistakes = _Analysis(hand, max_nodes), list[Mistake]()
     from_trick, ns_tricks = TRICKS_IN_A_HAND, hand.tricks.ns
     while from_trick > 1:
@@ -43,7 +43,7 @@ class _Analysis:
         self._positions = list(accumulate((BIT[play.card] for play in hand.plays), after, initial=start))
 
     def of_trick(self, trick: int, ns_tricks: int) -> tuple[int, list[Mistake]]:
-        """Takes north-south's best total after a trick, and gives the one before it."""
+        """Takes north-south's best total after a trick. Returns that before it, and the trick's mistakes."""
         mistakes: list[Mistake] = []
         for index in reversed(range(len(SEATS) * (trick - 1), len(SEATS) * trick)):
             at, play = self._positions[index], self._hand.plays[index]

@@ -10,11 +10,11 @@ from whist_service.kernel.ids import Id
 
 @operation("GET", "/tables/{table_id}/hands/{number}/review", Scope.READ)
 def hand_review(caller: Caller, table_id: Id, number: int) -> HandReview:
-    """Which plays of a scored hand cost a trick, and what was better. The first request sets a worker to it."""
+    """Get the plays of a scored hand that cost a trick, and the better cards. The first request starts the analysis."""
     return services.request_review(table_id=table_id, number=number, user_id=caller.user_id)
 
 
 @operation("GET", "/tables/{table_id}/hint", Scope.READ)
 def hint(caller: Caller, table_id: Id) -> Hint:
-    """A suggestion for my turn, at a table that was made with `hints`."""
+    """Get a suggestion for my turn, at a table that was created with `hints`."""
     return hints.hint_for(store.load(table_id), caller.user_id)

@@ -1,4 +1,4 @@
-"""A hint is the book's move, from the asker's own knowledge, with the maxim behind it."""
+"""Gives hints: the `club` bot's move, from the player's own knowledge, and the rule of thumb behind it."""
 
 from games.bots import club
 from games.bots.bits import BIT, above, as_bits, suit_of

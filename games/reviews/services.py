@@ -1,4 +1,4 @@
-"""A hand is reviewed when someone first asks, by a worker, and the review is kept."""
+"""Reviews of scored hands. A worker analyses a hand when someone first asks, and the result is stored."""
 
 from datetime import timedelta
 
@@ -43,7 +43,7 @@ def review_hand(*, table_id: str, number: int) -> None:
 
 
 def _claim(table_id: str, number: int) -> bool:
-    """So that a client's polling sets one worker to the job, and another only if that one has died."""
+    """Claims a review, so that polling starts only one worker on it. Another may take over if that one has died."""
     now = timezone.now()
     _, is_new = Review.objects.get_or_create(table_id=table_id, number=number, defaults={"begun_at": now})
     deserted = Review.objects.filter(table_id=table_id, number=number, data="", begun_at__lt=now - TAKEN_OVER_AFTER)

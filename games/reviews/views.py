@@ -1,4 +1,4 @@
-"""What a review and a hint look like."""
+"""The structs that the API returns for reviews and hints."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -22,7 +22,7 @@ class Mistake(Struct, frozen=True):
 
 
 class ReviewStatus(StrEnum):
-    """Ask again in a second while it is `pending`."""
+    """Whether a review is ready. While it is `pending`, ask again in a second."""
 
     PENDING = "pending"
     READY = "ready"

@@ -8,7 +8,7 @@ from games.rules.seats import Seat
 
 
 class Bid(StrEnum):
-    """`grand` plays to take the most tricks, `pass` the fewest."""
+    """A bid. `grand` plays to take the most tricks, `pass` the fewest."""
 
     PASS = "pass"
     GRAND = "grand"

@@ -24,7 +24,7 @@ class Trump(StrEnum):
 
 
 class Card(StrEnum):
-    """A suit and then a rank. REST also reads `sa`, `S10`, `♠A` and `AS`."""
+    """A card, written as its suit and then its rank. REST also accepts `sa`, `S10`, `♠A` and `AS`."""
 
     S2 = "S2"
     S3 = "S3"
@@ -95,7 +95,7 @@ _DISPLAY_ORDER = {card: (SUITS.index(card.suit), -card.rank) for card in PACK}
 
 
 def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
-    """By suit, high to low, which also hides the order in which they were dealt."""
+    """Sorts cards by suit, high to low. This also hides the order in which they were dealt."""
     return tuple(sorted(cards, key=_DISPLAY_ORDER.__getitem__))
 
 

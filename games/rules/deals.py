@@ -1,4 +1,4 @@
-"""The deal that anyone can check, and preset deals."""
+"""Shuffles, deals and cuts in a way that anyone can verify from the secret, and checks preset deals."""
 
 import hashlib
 import hmac
@@ -22,7 +22,7 @@ class Deal(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Shoe(Struct, frozen=True):
-    """Where a table's cards come from. It is kept out of the state, so no view can reach it."""
+    """A table's secret and preset deals. They are kept out of the state, so that no view can leak them."""
 
     secret: bytes
     presets: tuple[Deal, ...] = ()

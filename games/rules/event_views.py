@@ -11,7 +11,7 @@ from games.rules.views import Reader, face_up_tricks, shown_turned_card
 
 
 def view_event(event: ev.Event, seq: int, at: datetime, reader: Reader, now: State | None) -> shown.AnyEventView:
-    """Read back against the state `now`; with None, as of the event's own moment, for one who is watching."""
+    """Returns what a reader may see of an event: given the current state `now`, or with None as it happened live."""
     match event:
         case ev.CardPlayed():
             card = event.card if _is_face_up(event, reader, now) else None

@@ -14,7 +14,7 @@ from games.rules.variants import VariantName
 
 
 class Knowledge(Struct, frozen=True):
-    """Unlike a view, it remembers the turned card and every trick, as a player may."""
+    """All that a bot gets. Unlike a view, it keeps the turned card and every trick, which a player could remember."""
 
     variant: VariantName
     rules: Rules

@@ -1,4 +1,4 @@
-"""Decide the course of a game: each function gives the events that follow, or raises `Illegal`."""
+"""The actions of a game. Each function returns the events that follow, or raises `Illegal`."""
 
 from games.rules import events as ev
 from games.rules.bidding import Bid, Call
@@ -51,7 +51,7 @@ def resume(state: State, seat: Seat) -> list[ev.Event]:
 
 
 def concede(state: State, seat: Seat) -> list[ev.Event]:
-    """An offer stands until the hand is scored. A bot partner always agrees."""
+    """Offers to concede, and ends the game if the partner has too. An offer lasts for the hand; a bot always agrees."""
     if state.end_reason is EndReason.CONCEDED and state.winner is seat.team.other:
         return []
     hand_in_play(state)
@@ -63,7 +63,7 @@ def concede(state: State, seat: Seat) -> list[ev.Event]:
 
 
 def forfeit(state: State, loser: Team) -> list[ev.Event]:
-    """A concession that needs no partner's agreement."""
+    """Ends the game as conceded by `loser`, without either partner's agreement."""
     ended = ev.GameFinished(Status.FINISHED, EndReason.CONCEDED, loser.other, state.score)
     return [] if state.status.is_over else [ended]
 

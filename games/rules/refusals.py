@@ -1,4 +1,4 @@
-"""How the rules say no."""
+"""The exception that the rules raise for an illegal action."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""A scored hand in full, which may be seen by all who may see its cards."""
+"""The full record of a scored hand, with every card shown."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ class ScoredHand(Struct, frozen=True):
 
 
 def scored_hand(events: Sequence[ev.Event]) -> ScoredHand:
-    """Takes a hand's events, from its `hand_dealt` to its `hand_scored`."""
+    """Builds the record from a hand's events, from its `hand_dealt` to its `hand_scored`."""
     dealt, scored = events[0], events[-1]
     if not (isinstance(dealt, ev.HandDealt) and isinstance(scored, ev.HandScored)):
         raise ValueError("These events are not one scored hand.")

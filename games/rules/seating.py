@@ -1,4 +1,4 @@
-"""Decide who sits where: each function gives the events that follow, or raises `Illegal`."""
+"""Taking, leaving and swapping seats. Each action returns the events that follow, or raises `Illegal`."""
 
 from games.rules.events import Event, SeatLeft, SeatsSwapped, SeatTaken
 from games.rules.refusals import Illegal
@@ -33,7 +33,7 @@ def swap(state: State, seat: Seat, other: Seat) -> list[Event]:
 
 
 def substitute(state: State, seat: Seat, level: BotLevel | None) -> list[Event]:
-    """Someone else takes over a seat and its cards."""
+    """Gives a seat and its cards to another player, or with `level` to a bot."""
     if state.status.is_over:
         raise Illegal("wrong_phase", "The game is over.")
     return [SeatTaken(seat, _kind(level), level, None)]

@@ -1,4 +1,4 @@
-"""From the options that someone asks for to the rules that are played."""
+"""Validates the options that were asked for, and fills in the variant's defaults."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from games.rules.variants.base import Variant
 
 
 def create(name: VariantName, asked: Rules, shoe: Shoe, *, break_ties: bool = False) -> TableCreated:
-    """The first event of a table. With `break_ties`, level scores at the end bring another hand."""
+    """Returns the first event of a table. With `break_ties`, level scores at the end bring another hand."""
     return TableCreated(
         variant=name,
         rules=resolve_rules(name, asked, shoe.presets),
@@ -25,7 +25,7 @@ def create(name: VariantName, asked: Rules, shoe: Shoe, *, break_ties: bool = Fa
 
 
 def resolve_rules(name: VariantName, asked: Rules, presets: Sequence[Deal] = ()) -> Rules:
-    """Every option that applies, with its default where none was asked for."""
+    """Returns every option that applies, with its default where none was asked for. Raises `Illegal` for a bad one."""
     variant = VARIANTS[name]
     given = {option: value for option, value in asdict(asked).items() if value is not None}
     for option in given:

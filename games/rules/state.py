@@ -1,4 +1,4 @@
-"""All that is true of a table, hidden cards included. Only the views may show it."""
+"""The full state of a table, hidden cards included. Only the views may show it."""
 
 from msgspec import Struct
 
@@ -25,7 +25,7 @@ class Chair(Struct, frozen=True, omit_defaults=True):
 
 
 class Contribution(Struct, frozen=True):
-    """Entropy given on joining. It goes when its player does."""
+    """Entropy that a player gave on joining. It is dropped if they leave before the start."""
 
     seat: Seat
     text: str
@@ -50,7 +50,7 @@ class Hand(Struct, frozen=True):
         return tuple(Bid) if self.kind is BIDDING else legal_cards(self.held[self.to_move], self.trick)
 
     def winner_of(self, index: int) -> Seat:
-        """The winner of a past trick is whoever leads the next."""
+        """Returns the winner of a past trick, who is whoever led the next."""
         following = self.past_tricks[index + 1] if index + 1 < len(self.past_tricks) else self.trick
         return following[0].seat if following else self.to_move
 

@@ -1,4 +1,4 @@
-"""The words that events, the state and the views share."""
+"""The enums that events, the state and the views share."""
 
 from enum import StrEnum
 
@@ -40,7 +40,7 @@ class By(StrEnum):
 
 
 class EndReason(StrEnum):
-    """`called_off`: a matched player never acted."""
+    """Why a game ended. `called_off` means that a player from matchmaking never made a move."""
 
     PLAYED_OUT = "played_out"
     CONCEDED = "conceded"

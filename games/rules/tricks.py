@@ -23,7 +23,7 @@ def legal_cards(held: tuple[Card, ...], trick: Sequence[Play]) -> tuple[Card, ..
 
 
 def winning_play(trick: Sequence[Play], trump: Trump) -> Play:
-    """The best play so far of a trick, whole or not."""
+    """Returns the play that is winning a trick, which need not be complete."""
     best = trick[0]
     for play in trick[1:]:
         if beats(play.card, best.card, trump):

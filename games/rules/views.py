@@ -14,7 +14,7 @@ from games.rules.tricks import Play, legal_cards
 
 
 class Reader(Struct, frozen=True):
-    """A seat, or a spectator. A `blind` one sees no card: another table has yet to play these boards."""
+    """Who is looking: a seat, or a spectator. A `blind` one sees no card, as another table has yet to play them."""
 
     seat: Seat | None = None
     blind: bool = False

@@ -1,4 +1,4 @@
-"""The front page and the reference client. Both are static: all that they know comes through the public API."""
+"""The front page and the reference client. Both are static, and get their data from the public API."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -1,1 +1,1 @@
-"""A backup is one SQLite file, whichever database it came from, and it restores into either."""
+"""Backup and restore. A backup is one SQLite file, from either kind of database, and restores into either."""

@@ -1,4 +1,4 @@
-"""The SQLite files that backups are."""
+"""Copying, migrating and opening the SQLite file of a backup."""
 
 import os
 import sqlite3
@@ -20,19 +20,19 @@ _ALIAS = "backup"
 
 @contextmanager
 def temporary_database(directory: Path) -> Iterator[Path]:
-    """A place for a database, which nobody else may read and which is removed afterwards."""
+    """Yields a path for a database, in a private directory that is removed afterwards."""
     with tempfile.TemporaryDirectory(prefix=".whist-draft-", dir=directory) as inside:
         yield Path(inside) / "whist.sqlite3"
 
 
 def snapshot(source: Path, copy: Path) -> None:
-    """As of one moment, however much is being written meanwhile."""
+    """Copies a SQLite database as of one moment, even while it is being written to."""
     with closing(sqlite3.connect(f"{source.absolute().as_uri()}?mode=ro", uri=True, timeout=20)) as database:
         database.execute("VACUUM INTO ?", [str(copy)])
 
 
 def migrate(file: Path) -> None:
-    """In a process whose own database it is, so that no migration can touch the real one."""
+    """Migrates the file in a subprocess that has it as its database, so that no migration can touch the real one."""
     env = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
     env |= {"WHIST_DATA_DIR": str(file.parent), "WHIST_SECRET_KEY": settings.SECRET_KEY}
     env["PYTHONPATH"] = os.pathsep.join(sys.path)
@@ -54,7 +54,7 @@ def opened(file: Path) -> Iterator[BaseDatabaseWrapper]:
 
 
 def finish(file: Path) -> None:
-    """Make it one file, on disk, that tells which secret key goes with it."""
+    """Makes the database a single private file, records a fingerprint of the secret key in it, and syncs it."""
     with closing(sqlite3.connect(file)) as database:
         database.execute("PRAGMA journal_mode=DELETE")
         database.execute(f"PRAGMA user_version={_key_fingerprint()}")

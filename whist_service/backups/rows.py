@@ -13,7 +13,7 @@ from django.db.models import Field, Model
 
 
 def replace_all(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """All or nothing. The caller sees to it that the source stands still."""
+    """Replaces all of the target's rows with the source's, in one transaction. The source must not change meanwhile."""
     models = [each for each in apps.get_models(include_auto_created=True) if each._meta.can_migrate(target)]
     with transaction.atomic(target.alias), target.cursor() as cursor:
         # Even a new database has rows, such as the permissions, under ids of its own.

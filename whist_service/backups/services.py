@@ -1,4 +1,4 @@
-"""Making a backup while the service runs, and restoring one while it doesn't."""
+"""Makes a backup while the service runs, and restores one while it is stopped."""
 
 import sqlite3
 import time
@@ -21,7 +21,7 @@ _REMOVED_MIGRATIONS = {("oauth2_provider", "0001_squashed_0022")}
 
 
 def back_up(*, file: Path) -> None:
-    """The file appears whole or not at all."""
+    """Writes a backup to a new file, which appears whole or not at all."""
     database = connections["default"]
     if file.exists():
         raise CommandError(f"{file} exists already. Name a new file.")
@@ -46,7 +46,7 @@ def back_up(*, file: Path) -> None:
 
 
 def restore(*, file: Path, replace: bool) -> list[str]:
-    """Returns warnings. The file is left as it is, and one from an earlier version is migrated on the way."""
+    """Restores a backup, migrating a copy of it if it is from an earlier version. Returns warnings."""
     database = connections["default"]
     with files.temporary_database(settings.DATA_DIR) as draft:
         is_behind = _read_into(draft, file)
@@ -67,7 +67,7 @@ def restore(*, file: Path, replace: bool) -> list[str]:
 
 
 def _read_into(draft: Path, file: Path) -> bool:
-    """Whether it lacks some of this version's migrations."""
+    """Copies the backup to `draft` and checks it. Returns whether it needs migrating."""
     if not file.is_file():
         raise CommandError(f"There is no file {file}.")
     try:
@@ -84,7 +84,7 @@ def _read_into(draft: Path, file: Path) -> bool:
 
 
 def _migrations(database: BaseDatabaseWrapper) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
-    """Those that it has had, and those that this version has."""
+    """Returns the migrations that the database has applied, and those that this version has."""
     loader = MigrationLoader(database)
     squashed = {tuple(old) for migration in loader.disk_migrations.values() for old in migration.replaces}
     return set(loader.applied_migrations) - squashed - _REMOVED_MIGRATIONS, set(loader.disk_migrations) - squashed
@@ -101,7 +101,7 @@ def _require_stopped_service() -> None:
 
 
 def _has_other_connections() -> bool:
-    """A worker leaves no heartbeat, but once it has run a job it stays connected."""
+    """Whether another `whist` process is connected. That finds a worker, which has no heartbeat."""
     database = connections["default"]
     if database.vendor != "postgresql":
         return False

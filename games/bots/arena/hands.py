@@ -36,7 +36,7 @@ GAMES = dict(_games())
 
 
 def deal(game: Game, label: str) -> tuple[State, Shoe]:
-    """A table at its first turn. The same label gives the same cards."""
+    """Returns a table at its first turn. The same label gives the same cards."""
     shoe = Shoe(hashlib.sha256(label.encode()).digest())
     state = replay([setup.create(game.variant, game.rules, shoe)])
     for seat in SEATS:
@@ -45,7 +45,7 @@ def deal(game: Game, label: str) -> tuple[State, Shoe]:
 
 
 def states(game: Game, label: str, players: Mapping[Team, Player]) -> Iterator[State]:
-    """The table before each move, and last when the hand is scored."""
+    """Plays a hand. Yields the state before each move, and once more when the hand is scored."""
     state, shoe = deal(game, label)
     while state.hand:
         yield state

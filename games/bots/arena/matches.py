@@ -1,4 +1,4 @@
-"""A match is many deals, each played twice with the sides swapped, so that the luck of the cards cancels."""
+"""Plays matches between bots. Each deal is played twice with the sides swapped, so the luck of the cards cancels."""
 
 import importlib
 import statistics
@@ -32,7 +32,7 @@ class Match(Struct, frozen=True):
 
 
 class Duplicate(Struct, frozen=True):
-    """One deal, for `Match.player`: the means of its two hands, and the CPU seconds of each move."""
+    """The result of one deal for `Match.player`: the means of its two hands, and the CPU seconds of each move."""
 
     tricks_above_even: float
     points_ahead: float

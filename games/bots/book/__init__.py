@@ -1,6 +1,6 @@
-"""The book: sound whist from one hand and what all have seen.
+"""The book: the rules of thumb of textbook whist, which choose a card from one hand and the cards played.
 
-`club` runs it as Python. The expert compiles the same functions, so they keep to integers and `Position`.
+`club` runs it as Python. The expert compiles the same functions, so they use only integers and `Position`.
 """
 
 from games.bots.bits import ACES, JACKS, KINGS, QUEENS, TENS, TWOS

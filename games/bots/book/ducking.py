@@ -5,7 +5,7 @@ from games.bots.position import Position, is_void, partner_is_winning, unseen
 
 
 def lead_to_lose(hand: int, at: Position) -> int:
-    """A low card, from a short suit that the opponents must follow."""
+    """Chooses a low lead, from a short suit that the opponents must follow."""
     others = unseen(hand, at)
     choice, min_risk = 0, 1000
     for number in range(4):

@@ -1,4 +1,4 @@
-"""How the expert expects its own side to play on: a learned score for each card, from one seat's knowledge alone."""
+"""Predicts how the expert's own side will play on. A small trained network scores each card from a seat's knowledge."""
 
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def instinct_card(weights: Weights, hand: int, at: Position) -> int:
 
 @inner
 def first_row_of(hand: int, at: Position) -> int:
-    """Each aim and role has a network of its own."""
+    """Returns where the weights for this position start. Each aim and role has its own network."""
     aim = 2 if at.ducking else int(at.trumps != 0)
     role = 0 if at.on_table == 0 else 1 if hand & at.led else 2
     return (ROLES * aim + role) * FACTS * VALUES
@@ -51,7 +51,7 @@ def first_row_of(hand: int, at: Position) -> int:
 
 @inner
 def choices(hand: int, at: Position) -> int:
-    """The lowest of each run of equal cards that may be played."""
+    """Returns the cards worth considering: the lowest of each run of equal legal cards."""
     legal, others, chosen = playable(hand, at), unseen(hand, at) | at.best, 0
     while legal:
         card = highest(legal)

@@ -1,4 +1,4 @@
-"""Teach numba the book, and compile without reference counts or the GIL."""
+"""Sets up numba: makes the book callable from compiled code, and compiles without reference counts or the GIL."""
 
 import inspect
 from collections.abc import Callable

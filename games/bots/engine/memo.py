@@ -1,4 +1,4 @@
-"""The solver's memory: bounds on the tricks of whole classes of positions.
+"""The solver's transposition table, which stores bounds on the tricks of whole classes of positions.
 
 A proof depends on the suit lengths and on who holds the few cards that won a trick by rank. So an entry is filed
 under the lengths, and fits every position that agrees on those cards (Ginsberg's partition search).
@@ -18,7 +18,7 @@ _NEXT, _LENGTHS, _VERDICT, _OPPONENTS, _FAR_SIDE, _NEED, _ENTRY_SIZE = range(7)
 
 
 def new_memo(entries: int, nodes: int) -> Ints:
-    """For one trump suit and one aim. The solver gives up once it has visited `nodes` positions."""
+    """Makes an empty table for one trump suit and one aim. The solver gives up after visiting `nodes` positions."""
     buckets = 1 << (entries // 4).bit_length()
     memo = np.empty(_BUCKETS + buckets + entries * _ENTRY_SIZE, np.int64)
     memo[: _BUCKETS + buckets] = 0
@@ -42,7 +42,7 @@ def _bucket(memo: Ints, lengths: int) -> int:
 
 @inner
 def recall(memo: Ints, lengths: int, opponents: int, far_side: int, need: int) -> int:
-    """`opponents` and `far_side` (partner and right) together tell who holds each card."""
+    """Returns a stored verdict, or UNKNOWN. `opponents` and `far_side` (partner and right) tell who holds each card."""
     bucket = _bucket(memo, lengths)
     link, entry = bucket, memo[bucket]
     while entry:

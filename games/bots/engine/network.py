@@ -20,7 +20,7 @@ _ROW, _WIDE_ROW = ir.VectorType(_SHORT, COLUMNS), ir.VectorType(_WORD, COLUMNS)
 
 @intrinsic
 def score(context: Any, weights: Any, first_row: Any, facts: Any) -> Any:
-    """`weights` is a contiguous array of int16 with `COLUMNS` columns, and `facts` a tuple of integers."""
+    """Evaluates the network for a tuple of integer `facts`. `weights` is a contiguous int16 array, `COLUMNS` wide."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         table = builder.bitcast(context.make_array(weights)(context, builder, args[0]).data, _ROW.as_pointer())

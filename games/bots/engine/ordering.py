@@ -1,4 +1,4 @@
-"""Which card the solver tries first. This changes its speed, never its answer."""
+"""Move ordering: which card the solver tries first. It changes the solver's speed, never its answer."""
 
 from games.bots.bits import ACES, KINGS, highest, lowest, rank_of, suit_of
 from games.bots.engine.jit import inner

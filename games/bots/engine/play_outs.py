@@ -13,7 +13,7 @@ NORTH_SOUTH, EAST_WEST = 0b0101, 0b1010
 
 @inner
 def next_card(weights: Weights, deal: Ints, at: Position, by_instinct: int) -> int:
-    """`by_instinct` has a bit for each seat that plays so. The others play the book."""
+    """Chooses the mover's card: by instinct if its seat's bit is set in `by_instinct`, and otherwise by the book."""
     hand = deal[at.seat] & ~at.played
     return instinct_card(weights, hand, at) if by_instinct >> at.seat & 1 else book_card(hand, at)
 
@@ -33,6 +33,6 @@ def play_out(weights: Weights, deals: Ints, at: Position, by_instinct: int, ns_t
 
 @entry(VOID(DEALS, INT, INTS))
 def bid_grand(deals: Ints, seat: int, answers: Ints) -> None:
-    """1 for each deal on which the book bids grand from this seat, and otherwise 0."""
+    """Sets `answers` to 1 for each deal on which the book bids grand from this seat, and to 0 for the others."""
     for index in range(len(deals)):
         answers[index] = bids_grand(deals[index, seat])

@@ -1,4 +1,4 @@
-"""The solver closes the gaps that played cards leave, so the best card left in a suit is always its ace."""
+"""Relative ranks. The solver closes the gaps that played cards leave, so the best card left in a suit is its ace."""
 
 from games.bots.bits import highest, lowest, suit_of
 from games.bots.engine.jit import inner

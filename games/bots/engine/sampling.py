@@ -41,7 +41,7 @@ def _chance_of_grand(hand: int) -> float:
 
 @inner
 def _chances_of_play(hand: int, at: Position, card: int) -> tuple[float, float]:
-    """For a bookish seat, and for a free one."""
+    """Returns the chance that this card is played: by a seat that follows the book, and by one that plays freely."""
     legal = playable(hand, at)
     if legal == card:
         return 1.0, 1.0
@@ -77,7 +77,7 @@ def _likelihood(evidence: Ints, seat: int, dealt: int) -> float:
 
 @inner
 def _can_be_completed(evidence: Ints, deal: Ints, undealt: int) -> bool:
-    """Hall's condition: every group of seats has enough cards left that one of them may hold."""
+    """Whether the undealt cards can still fill every hand, by Hall's condition on each group of seats."""
     for group in range(1, 16):
         room, possible = 0, 0
         for seat in range(4):
@@ -113,7 +113,7 @@ def _start_walk(evidence: Ints, deal: Ints, chances: Floats) -> None:
 
 @inner
 def _walk(evidence: Ints, deal: Ints, chances: Floats, me: int, steps: int) -> None:
-    """Offer swaps of hidden cards. Some go round all three seats, as voids can block every swap between two."""
+    """Proposes swaps of hidden cards. Some go round all three seats, as voids can block every swap between two."""
     for _ in range(steps):
         pick = int(random() * 24)
         turn = 1 + pick // 3 % 2

@@ -1,4 +1,4 @@
-"""Exact play with all cards known, with trumps or without, to win tricks or to lose them."""
+"""The double-dummy solver: exact play with all cards known, with or without trumps, to win tricks or to lose them."""
 
 from typing import NamedTuple
 

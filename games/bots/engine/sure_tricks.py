@@ -8,7 +8,7 @@ from games.bots.engine.ranks import Hands, top_run
 
 @inner
 def count_sure_tricks(hands: Hands, trumps: int, need: int) -> int:
-    """A verdict for the side on lead, or UNKNOWN."""
+    """Returns a verdict on whether the side on lead can take `need` tricks, or UNKNOWN if that takes a search."""
     me, left, partner, right = hands
     if trumps:
         verdict = _trump_tricks(me, partner, left | right, trumps, need)

@@ -17,13 +17,13 @@ from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, pagi
 
 @operation("GET", "/tables/{table_id}/invite-link", Scope.READ)
 def invite_link(caller: Caller, table_id: Id) -> InviteLink:
-    """My table's short code, and a link that opens it in the browser."""
+    """Get my table's invite code, and a link that opens the table in a browser."""
     return codes.link_to(table_id, caller.user_id)
 
 
 @operation("GET", "/invite-codes/{code}", Scope.READ)
 def table_by_code(caller: Caller, code: InviteCode) -> TableListing:
-    """The table that a code leads to. Case, spaces and hyphens don't matter."""
+    """Find a table by its invite code. Case, spaces and hyphens don't matter."""
     return view_listing(codes.table_by_code(caller, code))
 
 
@@ -31,7 +31,7 @@ def table_by_code(caller: Caller, code: InviteCode) -> TableListing:
 def join_by_code(
     caller: Caller, code: InviteCode, seat: Seat | None = None, entropy: Entropy | None = None
 ) -> TableView:
-    """Take a seat, knowing only the table's code."""
+    """Take a seat at the table that has this invite code."""
     table_id = codes.table_by_code(caller, code).id
     table = seating.join(table_id=table_id, user=user_of(caller), seat=seat, invite_code=code, entropy=entropy)
     return view_for(table, caller.user_id)
@@ -39,7 +39,7 @@ def join_by_code(
 
 @operation("POST", "/tables/{table_id}/invitations", Scope.PLAY, status=201)
 def invite_player(caller: Caller, table_id: Id, username: Username) -> InvitationView:
-    """Ask a player to my table. They get the notice `invited`. No seat is kept for them."""
+    """Invite a player to my table. They get the notice `invited`. No seat is reserved for them."""
     sent = invitations.invite(table_id=table_id, inviter_id=caller.user_id, username=username)
     return invitation_viewer(caller.user_id)(sent)
 
@@ -48,21 +48,21 @@ def invite_player(caller: Caller, table_id: Id, username: Username) -> Invitatio
 def table_invitations(
     caller: Caller, table_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[InvitationView]:
-    """The invitations to my table that are still unanswered, newest first."""
+    """List the unanswered invitations to my table, newest first."""
     rows = invitations.open_at(table_id, caller.user_id)
     return paginate(rows, "-created_at", cursor, limit, invitation_viewer(caller.user_id))
 
 
 @operation("GET", "/invitations", Scope.READ)
 def my_invitations(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[InvitationView]:
-    """The invitations that are waiting for my answer, newest first."""
+    """List the invitations that I have not answered, newest first."""
     rows = invitations.open_to(caller.user_id)
     return paginate(rows, "-created_at", cursor, limit, invitation_viewer(caller.user_id))
 
 
 @operation("GET", "/invitations/{invitation_id}", Scope.READ)
 def invitation(caller: Caller, invitation_id: Id) -> InvitationView:
-    """The invitation that a notice names, while it is waiting for my answer."""
+    """Get an invitation that I have not answered yet."""
     return invitation_viewer(caller.user_id)(invitations.one_open_to(caller.user_id, invitation_id))
 
 
@@ -80,8 +80,8 @@ def dismiss_invitation(caller: Caller, invitation_id: Id) -> None:
 
 @operation("POST", "/tables/{table_id}/rematch", Scope.PLAY)
 def rematch(caller: Caller, table_id: Id) -> TableView:
-    """Play again with the same players, bots and options. The answer is the new table.
+    """Play again with the same players, bots and options. Returns the new table.
 
-    The first to ask makes it, and the others are invited. It starts when the last of them asks, or accepts.
+    The first to ask creates it, and the others are invited. It starts when all of them have asked or accepted.
     """
     return view_for(rematches.request(table_id=table_id, user=user_of(caller)), caller.user_id)

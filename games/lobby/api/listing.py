@@ -28,7 +28,7 @@ def public_tables(
     cursor: Cursor | None = None,
     limit: Limit = DEFAULT_LIMIT,
 ) -> Page[TableListing]:
-    """Public tables, newest first: `waiting` ones to join, or `playing` ones to watch."""
+    """List public tables, newest first: `waiting` ones to join, or `playing` ones to watch."""
     if status.is_over:
         raise invalid("status", "the lobby lists tables that are waiting or playing.")
     return listings.public_tables(
@@ -47,5 +47,5 @@ def public_tables(
 def connected_players(
     caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[ConnectedPlayer]:
-    """Who is connected now: by a stream, or by any call in the last 45 seconds."""
+    """List the players who have a stream open, or have made a request in the last 45 seconds."""
     return listings.connected_players(caller.user_id, cursor, limit)

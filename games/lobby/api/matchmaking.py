@@ -29,7 +29,7 @@ def enter_queue(
 ) -> QueueEntryView:
     """Queue for a game. The notice `match_found` names the table.
 
-    Keep a stream open, or ask for the entry now and then: it lapses when its player has gone.
+    Keep a stream open, or poll the entry: it lapses when its player is no longer connected.
     """
     preferences = queue.Preferences(variant, pace, bots_after_seconds, bot_level)
     return view_entry(queue.enter(user_id=caller.user_id, preferences=preferences, as_pair=as_pair))
@@ -44,7 +44,7 @@ def join_pair(caller: Caller, pair_code: InviteCode) -> QueueEntryView:
 
 @operation("GET", "/matchmaking", Scope.READ)
 def my_queue_entry(caller: Caller) -> QueueEntryView:
-    """My latest entry, and what became of it."""
+    """Get my latest queue entry and its status."""
     if (entry := queue.entry_of(caller.user_id)) is None:
         raise Refusal(Code.NOT_FOUND, "You are not in the queue.")
     return view_entry(entry)
@@ -52,5 +52,5 @@ def my_queue_entry(caller: Caller) -> QueueEntryView:
 
 @operation("DELETE", "/matchmaking", Scope.PLAY)
 def leave_queue(caller: Caller) -> None:
-    """Leave the queue, and take my partner out of it. `already_seated` means that the match came first."""
+    """Leave the queue, with my partner if I have one. The error `already_seated` means that I was matched first."""
     queue.cancel(user_id=caller.user_id)

@@ -1,1 +1,1 @@
-"""Queueing for a game: `queue` for the players, `matcher` for the worker, `grouping` for who suits whom."""
+"""Matchmaking. Players enter through `queue`, the worker runs `matcher`, and `grouping` decides who plays whom."""

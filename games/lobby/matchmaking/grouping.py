@@ -1,4 +1,4 @@
-"""Who plays with whom. It knows no database and no clock."""
+"""Groups queued players into tables. These are pure functions, with no database and no clock."""
 
 from collections.abc import Sequence, Set
 from heapq import nsmallest
@@ -29,7 +29,7 @@ Blocks = Set[frozenset[str]]
 
 
 def form_groups(parties: Sequence[Party], blocks: Blocks) -> list[Group]:
-    """Whoever has waited longest chooses first. Bots come only to those who are left over."""
+    """Groups parties by skill, longest wait first. Bots fill in only for those who are left over."""
     left = {party.id: party for party in sorted(parties, key=lambda party: -party.seconds_waited)}
     groups: list[Group] = []
     for find in (_full_group, _group_with_bots):
@@ -42,7 +42,7 @@ def form_groups(parties: Sequence[Party], blocks: Blocks) -> list[Group]:
 
 
 def seats_for(group: Group) -> dict[Seat, str | None]:
-    """Pairs sit together. Of the rest, the strongest partners the weakest. None is a bot."""
+    """Seats a group. Pairs are partners; of the rest, the strongest partners the weakest. None stands for a bot."""
     teams: list[Sequence[str | None]] = [party.user_ids for party in group if len(party.user_ids) == 2]
     by_skill = sorted(group, key=lambda party: -party.skill)
     singles: list[str | None] = [party.user_ids[0] for party in by_skill if len(party.user_ids) == 1]
@@ -66,7 +66,7 @@ def _group_with_bots(party: Party, others: list[Party], blocks: Blocks) -> Group
 
 
 def _group_of(size: int, party: Party, others: list[Party], blocks: Blocks) -> Group | None:
-    """The first that can be made from the nearest in skill, taking them in one at a time."""
+    """Finds a group of `size` players around `party`, trying the nearest in skill first."""
     if len(party.user_ids) == size:
         return (party,)
     welcome = (other for other in others if other is not party and _has_no_blocks((party, other), blocks))

@@ -31,7 +31,7 @@ _BATCH_SIZE = 500
 
 
 def match() -> None:
-    """It reads without locks, so it holds up no player, and then seats each group in a transaction of its own."""
+    """Starts games for the queue. It reads without locks, and then seats each group in its own transaction."""
     now = timezone.now()
     for status in QUEUED:
         oldest = QueueEntry.objects.filter(status=status).order_by("since").prefetch_related("places__user")
@@ -51,7 +51,7 @@ def delete_old() -> None:
 
 
 def _check_presence(entries: list[QueueEntry], now: datetime) -> list[QueueEntry]:
-    """Those whose players are all here. The others are passed over, and lapse unless they come back."""
+    """Returns the entries whose players are all connected. The others lapse unless their players come back."""
     connected = presence.connected(user.id for entry in entries for user in _users(entry) if user.is_active)
     present = []
     for entry in entries:
@@ -84,7 +84,7 @@ def _party(entry: QueueEntry, skill: dict[str, float], now: datetime) -> Party:
 
 @transaction.atomic
 def _seat(group: Group, first: QueueEntry, users: dict[str, User]) -> None:
-    """Nothing, where one of them has left, or another worker has got there first."""
+    """Starts a game for the group, unless one of them has left or another worker has seated them."""
     waiting = QueueEntry.objects.filter(id__in=[party.id for party in group], status=QueueStatus.WAITING)
     entries = list(waiting.select_for_update().order_by("id"))
     if len(entries) < len(group):

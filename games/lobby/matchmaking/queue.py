@@ -31,7 +31,7 @@ class Preferences(Struct, frozen=True):
 
 @transaction.atomic
 def enter(*, user_id: str, preferences: Preferences, as_pair: bool) -> QueueEntry:
-    """A repeat gets the same entry, even once it is matched. Another wish replaces one that is still queued."""
+    """Queues a player. A repeat returns the same entry, even once matched. Other preferences replace a queued one."""
     own, _ = _lock(user_id)
     if own and _is_active(own, user_id) and _is_for(own, preferences) and as_pair == bool(own.pair_code):
         return own
@@ -44,7 +44,7 @@ def enter(*, user_id: str, preferences: Preferences, as_pair: bool) -> QueueEntr
 
 @transaction.atomic
 def join_partner(*, user_id: str, pair_code: str) -> QueueEntry:
-    """Nobody is queued by another player: a partner comes with the entry's code."""
+    """Adds a player to the entry that has this pair code. The code means that nobody is queued without consent."""
     own, entry = _lock(user_id, access.as_invite_code(pair_code))
     if own and own == entry:
         return own
@@ -64,7 +64,7 @@ def cancel(*, user_id: str) -> None:
 
 
 def forget(*, user_id: str) -> None:
-    """For an account that is being deleted, which the matcher may have seated this very moment."""
+    """Takes an account that is being deleted out of the queue, and out of a game that it was just matched into."""
     own, _ = _lock(user_id)
     if own and own.table_id:
         directing.forget_player(table_id=own.table_id, user_id=user_id)
@@ -76,7 +76,7 @@ def entry_of(user_id: str) -> QueueEntry | None:
 
 
 def chair_in_play(entry: QueueEntry, user_id: str) -> Chair | None:
-    """This player's seat in the game that the entry led to, while that game goes on."""
+    """Returns the player's chair in the game that the entry led to, or None unless that game is being played."""
     table = store.load(entry.table_id) if entry.table_id else None
     seat = table.seat_of(user_id) if table and table.state.status is Status.PLAYING else None
     return table.state.chair(seat) if table and seat else None
@@ -88,7 +88,7 @@ def set_status(entry: QueueEntry, status: QueueStatus) -> None:
 
 
 def _lock(user_id: str, pair_code: str | None = None) -> tuple[QueueEntry | None, QueueEntry | None]:
-    """The user's entry, and the code's. The user's row puts their own requests in order."""
+    """Locks and returns the user's entry and the code's. Locking the user's row serialises their own requests."""
     if not User.objects.select_for_update(no_key=True).filter(id=user_id).values_list("id"):
         raise Refusal(Code.UNAUTHENTICATED, "This account was deleted.")
     own_id = QueuePlace.objects.filter(user_id=user_id).values_list("entry_id", flat=True).first()
@@ -107,7 +107,7 @@ def _is_active(entry: QueueEntry, user_id: str) -> bool:
 
 
 def _keeps_seated(entry: QueueEntry, user_id: str) -> bool:
-    """A player has one matched game at a time, but for correspondence, of which one may have many."""
+    """Whether the player's matched game stops them from queueing. Correspondence players may have many games."""
     if entry.pace == Pace.CORRESPONDENCE and timezone.now() > entry.since + _RETRY_WINDOW:
         return False
     chair = chair_in_play(entry, user_id)

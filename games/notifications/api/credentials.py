@@ -51,7 +51,7 @@ def set_web_push_credentials(
 
 @operation("GET", "/apps/{app_id}/push-credentials", Scope.ACCOUNT)
 def push_credentials(caller: Caller, app_id: Id) -> list[PushCredentialsView]:
-    """The providers that my app has credentials for."""
+    """List the push providers that my app has credentials for."""
     rows = PushCredentials.objects.filter(app=owned_app(caller, app_id)).order_by("provider")
     return [view_credentials(row) for row in rows]
 

@@ -31,7 +31,7 @@ def register_push_device(
 ) -> PushDeviceView:
     """Push my notices to this device while I am not connected, until this request's token is revoked.
 
-    Call it at every launch: a repeat makes no second device. An app's own token needs no `app_id`.
+    Call it at every launch: a repeat creates no second device. With an app's own token, leave out `app_id`.
     """
     address = devices.address_of(provider, token, sandbox, subscription)
     return views.view_device(
@@ -43,7 +43,7 @@ def register_push_device(
 
 @operation("GET", "/me/push-devices", Scope.READ)
 def my_push_devices(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[PushDeviceView]:
-    """My devices for push, newest first. A key or an app sees only those that it registered."""
+    """List my push devices, newest first. An API key or an app sees only those that it registered."""
     return paginate(selectors.devices(caller), "-created_at", cursor, limit, views.view_device)
 
 
@@ -63,5 +63,5 @@ def ping_push_device(caller: Caller, device_id: Id) -> DeliveryView:
 def push_deliveries(
     caller: Caller, device_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[DeliveryView]:
-    """What was pushed to a device in the last seven days, with the provider's answers, newest first."""
+    """List the pushes to a device in the last seven days, with the provider's responses, newest first."""
     return selectors.deliveries(selectors.device(caller, device_id), None, cursor, limit)

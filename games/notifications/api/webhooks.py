@@ -22,7 +22,7 @@ Url = Annotated[
 def create_webhook(
     caller: Caller, url: Url, kinds: Kinds | None = None, label: Label = "", app_id: Id | None = None
 ) -> WebhookWithSecret:
-    """Have my notices POSTed to a URL, signed as Standard Webhooks has it.
+    """Create a webhook, which gets my notices as POST requests, signed according to Standard Webhooks.
 
     With the `app_id` of an app of mine, it gets the notices of everyone who has granted that app `read` instead.
     """
@@ -32,13 +32,13 @@ def create_webhook(
 
 @operation("GET", "/webhooks", Scope.READ)
 def my_webhooks(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[WebhookView]:
-    """My webhooks and those of my apps, newest first. A key or an app sees only those that it made."""
+    """List my webhooks and those of my apps, newest first. An API key or an app sees only those that it created."""
     return paginate(selectors.webhooks(caller), "-created_at", cursor, limit, views.view_webhook)
 
 
 @operation("GET", "/webhooks/{webhook_id}", Scope.READ)
 def webhook(caller: Caller, webhook_id: Id) -> WebhookView:
-    """One of my webhooks."""
+    """Get one of my webhooks."""
     return views.view_webhook(selectors.webhook(caller, webhook_id))
 
 
@@ -64,13 +64,13 @@ def delete_webhook(caller: Caller, webhook_id: Id) -> None:
 
 @operation("POST", "/webhooks/{webhook_id}/secret", Scope.PLAY, status=201)
 def rotate_webhook_secret(caller: Caller, webhook_id: Id) -> WebhookWithSecret:
-    """Get a new secret. For a day, messages are signed with the old one too."""
+    """Replace a webhook's secret. For a day, messages are signed with the old one too."""
     return views.view_with_secret(*webhooks.rotate_secret(webhook_id=selectors.webhook(caller, webhook_id).id))
 
 
 @operation("POST", "/webhooks/{webhook_id}/ping", Scope.PLAY, status=201)
 def ping_webhook(caller: Caller, webhook_id: Id) -> DeliveryView:
-    """Queue a test message. The log says what became of it."""
+    """Queue a test message. The webhook's deliveries show the result."""
     return views.view_delivery(deliveries.ping(destination_id=selectors.webhook(caller, webhook_id).id))
 
 
@@ -82,7 +82,7 @@ def webhook_deliveries(
     cursor: Cursor | None = None,
     limit: Limit = DEFAULT_LIMIT,
 ) -> Page[DeliveryView]:
-    """A webhook's log of the last seven days, newest first."""
+    """List a webhook's deliveries of the last seven days, newest first."""
     return selectors.deliveries(selectors.webhook(caller, webhook_id), status, cursor, limit)
 
 

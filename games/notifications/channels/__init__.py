@@ -1,4 +1,4 @@
-"""One module for each way to send. Each is imported at its first use, and none touches the database."""
+"""The senders: webhook, FCM, APNs and Web Push. Each is imported at its first use, and none touches the database."""
 
 from games.notifications.encryption import DecryptionError
 from games.notifications.messages import alert_of

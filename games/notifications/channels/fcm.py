@@ -89,5 +89,5 @@ class _TransportResponse(NamedTuple):
 
 
 def _transport(url: str, headers: Mapping[str, str], body: bytes, **_: Any) -> _TransportResponse:
-    """All that google-auth sends goes this way, and so through the guard."""
+    """Sends google-auth's requests through `outbound`, and so through the SSRF guard."""
     return _TransportResponse(*outbound.post(url, headers, body, owner="fcm"))

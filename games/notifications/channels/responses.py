@@ -1,4 +1,4 @@
-"""What the answers of all receivers have in common."""
+"""Turns a receiver's HTTP response into a `Result`."""
 
 from games.notifications.outbound import Response
 from games.notifications.results import Result, Verdict, seconds_to_wait

@@ -1,4 +1,4 @@
-"""An app's credentials for each push provider. They are checked for form here; only a push proves them."""
+"""Stores an app's push credentials. Only their format is checked here; a push shows whether they work."""
 
 import re
 from collections.abc import Mapping
@@ -48,7 +48,7 @@ def set_apns(*, app: RegisteredApp, team_id: str, key_id: str, bundle_id: str, p
 
 @transaction.atomic
 def set_web_push(*, app: RegisteredApp, subject: str, private_key: str | None) -> PushCredentials:
-    """Without a key the app keeps the one that it has, as a new one would end every subscription."""
+    """Stores a VAPID key. Without `private_key` the app keeps its key, as a new one would end every subscription."""
     from cryptography.hazmat.primitives.asymmetric import ec
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 

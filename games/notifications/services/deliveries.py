@@ -1,4 +1,4 @@
-"""What can be done to a webhook and to a device alike."""
+"""Pinging, redelivering and deleting, for webhooks and push devices alike."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -31,7 +31,7 @@ def ping(*, destination_id: str) -> Delivery:
 
 @transaction.atomic
 def redeliver(*, destination_id: str, delivery_id: str) -> Delivery:
-    """It keeps its id, so a receiver that has had it can tell."""
+    """Queues a delivery again. It keeps its id, so that a receiver can recognise a duplicate."""
     destination, now = _enabled(destination_id), timezone.now()
     rows = Delivery.objects.filter(destination=destination, id=delivery_id)
     if not rows.update(status=DeliveryStatus.PENDING, due_at=now, expires_at=now + schedule.WEBHOOK_LIFETIME):

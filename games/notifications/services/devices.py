@@ -66,7 +66,7 @@ def register(
     label: str,
     kinds: Sequence[str],
 ) -> Destination:
-    """A device that is registered again keeps its id, unless someone else has signed in on it."""
+    """Registers a device. Registering it again keeps its id, unless another user has signed in on it."""
     hold_owner(caller)
     credentials = _credentials(caller, app_id, provider)
     digest = hashlib.sha256(address.address.encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""The caller, as the owner of a new destination."""
+"""Locks the owner of a new webhook or device."""
 
 from accounts.models import Token, User
 from whist_service.kernel.api.operations import require_scope
@@ -7,7 +7,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 
 def hold_owner(caller: Caller) -> None:
-    """Until the transaction ends, the caller is neither deleted nor revoked, and adds nothing else."""
+    """Locks the caller's user and token, so that neither is deleted while a destination is added."""
     require_scope(caller, Scope.READ)  # Notices tell of the caller's games.
     user = User.objects.filter(pk=caller.user_id).select_for_update(no_key=True)
     token = Token.objects.filter(pk=caller.credential_id).select_for_update(no_key=True)

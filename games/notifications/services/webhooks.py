@@ -29,7 +29,7 @@ _SCHEMES = ("https", "http")
 def create(
     *, caller: Caller, url: str, label: str, kinds: Sequence[str], app_id: str | None
 ) -> tuple[Destination, str]:
-    """A key's or an app's webhook ends with that credential. One made by a sign-in outlasts it."""
+    """Returns a new webhook and its secret. One made by an API key or an app is deleted with that credential."""
     url, secret = ssrf_guard.checked_url(url, "url", _SCHEMES), _new_secret()
     hold_owner(caller)
     webhook = Destination(url=url, label=label, kinds=sorted(set(kinds)), sealed=encrypt(SigningSecrets(secret)))

@@ -23,14 +23,14 @@ class Variant(ABC):
     """Whether a total of tricks ranks players fairly."""
 
     def trump(self, rules: Rules, hand_number: int, last_card: Card) -> tuple[Trump, Card | None]:
-        """A hand's trumps, and the card that is turned to show them."""
+        """Returns a hand's trumps, and the card that is turned up to show them, if any."""
         return Trump.NT, None
 
     def first_to_move(self, dealer: Seat) -> Seat:
         return dealer.left
 
     def contract(self, bids: Sequence[Call]) -> Contract | None:
-        """What these bids end in, or None while the bidding goes on."""
+        """Returns the contract that these bids end in, or None while the bidding goes on."""
         return None
 
     @abstractmethod
