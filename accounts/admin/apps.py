@@ -5,11 +5,11 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 from oauth2_provider import admin as toolkit
-from unfold.admin import ModelAdmin
 
+from accounts.admin.shared import ReadOnlyAdmin
 from accounts.models import RegisteredApp
 
-# Of the toolkit's own tables only short-lived codes are used, which are no business of staff.
+# Of the toolkit's own tables only short-lived authorisation codes are used, and staff don't need those.
 admin.site.unregister(
     [
         RegisteredApp,
@@ -22,25 +22,18 @@ admin.site.unregister(
 
 
 @admin.register(RegisteredApp)
-class RegisteredAppAdmin(ModelAdmin):  # type: ignore[misc]
+class RegisteredAppAdmin(ReadOnlyAdmin):
     list_display = ("name", "developer", "client_type", "website", "created")
     list_filter = ("client_type", "created")
     list_select_related = ("user",)
     search_fields = ("name", "client_id__exact", "user__username")
     search_help_text = "An app's name or client id, or its developer's username"
     ordering = ("-created", "-id")
-    list_per_page = 50
     view_on_site = False
     fields = readonly_fields = (
         *("name", "user", "website", "client_id"),
         *("client_type", "redirect_uris", "players", "created"),
     )
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Lists only the apps, so that staff need no permission for the tokens that go with them."""

@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils.text import Truncator
 from unfold.admin import ModelAdmin
 
-from accounts.admin.users import link, suspend_all
+from accounts.admin.shared import link
+from accounts.admin.users import suspend_all
 from accounts.models import BannedWord, Report
 
 

@@ -9,13 +9,13 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
 from unfold import forms as unfold_forms
 from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from accounts import credentials, services, signals
+from accounts.admin.shared import link
 from accounts.models import User
 
 _PERMISSION_FIELDS = ("is_staff", "groups", "is_superuser")
@@ -88,11 +88,8 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
             return []
         fixed = ["id", "username", "email_verified", "new_password", "complaints", "created_at"]
         if obj == request.user:
-            return [*fixed, "is_active", "is_staff", "is_superuser", *self._unless_superuser(request)]
-        return fixed + self._unless_superuser(request)
-
-    def _unless_superuser(self, request: HttpRequest) -> list[str]:
-        return [] if _is_superuser(request) else list(_PERMISSION_FIELDS)
+            fixed += ["is_active", "is_staff", "is_superuser"]
+        return fixed if _is_superuser(request) else [*fixed, *_PERMISSION_FIELDS]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_manytomany(db_field, request, widget=UnfoldAdminCheckboxSelectMultipleWidget())
@@ -163,10 +160,6 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
         for user in users:
             self.log_change(request, user, f"{what}.")
         self.message_user(request, f"{what}: {len(users)}.")
-
-
-def link(url: str, text: object) -> str:
-    return format_html('<a href="{}" class="text-primary-600 dark:text-primary-500">{}</a>', url, text)
 
 
 admin.site.unregister(Group)

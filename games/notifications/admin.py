@@ -1,5 +1,6 @@
 """Webhooks and push in the admin. No secret or device token is shown, and changes go through the services."""
 
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,32 +9,31 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 
+from accounts.admin.shared import ReadOnlyAdmin
 from games.notifications.models import Delivery, Destination, PushCredentials, PushDevice, Webhook
 from games.notifications.services import deliveries, webhooks
 from games.notifications.views import view_delivery
 from whist_service.kernel.errors import Refusal
 
 
-class _ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
-    list_per_page = 50
+class _NotificationsAdmin(ReadOnlyAdmin):
     paginator = InfinitePaginator
     show_full_result_count = False
     sortable_by = ()
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
     def has_manage_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("notifications.change_webhook")
 
+    def _queue(self, request: HttpRequest, what: str, queueing: Iterator[Delivery]) -> None:
+        try:
+            self.message_user(request, f"{what} queued: {len(list(queueing))}.")
+        except Refusal as refusal:
+            self.message_user(request, refusal.detail, "error")
 
-class _DestinationAdmin(_ReadOnlyAdmin):
+
+class _DestinationAdmin(_NotificationsAdmin):
     ordering = ("-created_at",)
 
     @admin.display(description="Notices")
@@ -68,12 +68,7 @@ class WebhookAdmin(_DestinationAdmin):
 
     @admin.action(description="Ping the selected webhooks", permissions=["manage"])
     def ping(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
-        try:
-            queued = [deliveries.ping(destination_id=row.id) for row in queryset]
-        except Refusal as refusal:
-            self.message_user(request, refusal.detail, "error")
-        else:
-            self.message_user(request, f"Pings queued: {len(queued)}.")
+        self._queue(request, "Pings", (deliveries.ping(destination_id=row.id) for row in queryset))
 
     @admin.action(description="Enable the selected webhooks", permissions=["manage"])
     def enable(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
@@ -109,7 +104,7 @@ class PushDeviceAdmin(_DestinationAdmin):
 
 
 @admin.register(PushCredentials)
-class PushCredentialsAdmin(_ReadOnlyAdmin):
+class PushCredentialsAdmin(_NotificationsAdmin):
     list_display = ("app", "provider", "last_error", "updated_at")
     list_filter = ("provider",)
     list_select_related = ("app",)
@@ -119,7 +114,7 @@ class PushCredentialsAdmin(_ReadOnlyAdmin):
 
 
 @admin.register(Delivery)
-class DeliveryAdmin(_ReadOnlyAdmin):
+class DeliveryAdmin(_NotificationsAdmin):
     list_display = ("created_at", "kind", "destination", "status", "attempt_count", "last_answer")
     list_filter = ("status",)
     list_select_related = ("destination",)
@@ -148,9 +143,5 @@ class DeliveryAdmin(_ReadOnlyAdmin):
 
     @admin.action(description="Send the selected deliveries again", permissions=["manage"])
     def redeliver(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> None:
-        try:
-            queued = [deliveries.redeliver(destination_id=row.destination_id, delivery_id=row.id) for row in queryset]
-        except Refusal as refusal:
-            self.message_user(request, refusal.detail, "error")
-        else:
-            self.message_user(request, f"Deliveries queued: {len(queued)}.")
+        again = (deliveries.redeliver(destination_id=row.destination_id, delivery_id=row.id) for row in queryset)
+        self._queue(request, "Deliveries", again)

@@ -6,23 +6,22 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 
+from accounts.admin.shared import ReadOnlyAdmin
 from games.ratings.models import Record
 
 _GAMES_SHOWN = 50
 
 
 @admin.register(Record)
-class RatingAdmin(ModelAdmin):  # type: ignore[misc]
+class RatingAdmin(ReadOnlyAdmin):
     list_display = ("user", "variant", "rating", "rated_games", "games", "wins", "walkouts")
     list_filter = ("variant",)
     list_select_related = ("user",)
     search_fields = ("user__name", "user__username", "=user__id")
     search_help_text = "A player's name, username or id"
     ordering = ("-rating", "-id")
-    list_per_page = 50
     paginator = InfinitePaginator
     show_full_result_count = False
     fieldsets = (
@@ -34,12 +33,6 @@ class RatingAdmin(ModelAdmin):  # type: ignore[misc]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Record]:
         return Record.objects.filter(user__isnull=False)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
