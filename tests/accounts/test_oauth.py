@@ -4,7 +4,9 @@ from datetime import timedelta
 from urllib.parse import urlencode
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from oauth2_provider.models import Grant
 
@@ -264,3 +266,13 @@ def test_a_bad_authorization_header_gets_an_oauth_error(client, db, header):
 def test_a_json_token_request_is_told_what_to_send(client, db):
     response = client.post("/oauth/token", {"grant_type": "refresh_token"}, "application/json")
     assert "x-www-form-urlencoded" in response.json()["error_description"]
+
+
+def test_an_unprintable_client_id_is_not_looked_up(client, db):
+    """`Validator._load_application` overrides a private method. Without it, only PostgreSQL would fail."""
+    body = urlencode({"grant_type": "refresh_token", "refresh_token": "x"})
+    with CaptureQueriesContext(connection) as queries:
+        client.post(
+            "/oauth/token", body, "application/x-www-form-urlencoded", headers={"Authorization": "Basic AAA6AA=="}
+        )
+    assert not [query for query in queries if "registeredapp" in query["sql"]]

@@ -10,7 +10,7 @@ from openskill.models import PlackettLuce
 
 from accounts import signals
 from accounts.models import User
-from games.ratings import ledger, rebuild, selectors
+from games.ratings import ledger, rebuild, scale, selectors
 from games.ratings.models import FIGURES, Band, Entry, Record
 from games.rules import play
 from games.rules.options import Partners, Rules
@@ -210,3 +210,18 @@ def test_the_export_holds_the_rating_history(db):
     }
     assert [step.table_id for step in sections["rating_history"]["classic"]] == [table_id]
     assert sections["statistics"][0].games.won == 1
+
+
+def test_a_draw_moves_the_teams_towards_each_other_by_these_amounts():
+    """The figures are openskill 6.2's. Were a later version to differ, a rebuild would change stored ratings."""
+    before = dict(
+        zip(SEATS, [scale.Belief(30, 4), scale.Belief(20, 6), scale.Belief(28, 3), scale.NEWCOMER], strict=True)
+    )
+    assert scale.after_game(before, winner=None) == {
+        Seat.N: pytest.approx((29.709441, 3.986089)),
+        Seat.E: pytest.approx((20.653599, 5.897506)),
+        Seat.S: pytest.approx((27.836506, 2.994924)),
+        Seat.W: pytest.approx((26.260684, 8.055360)),
+    }
+    newcomers = scale.after_game(dict.fromkeys(SEATS, scale.NEWCOMER), winner=None)
+    assert newcomers == dict.fromkeys(SEATS, pytest.approx((25, 8.177963)))
