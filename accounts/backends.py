@@ -19,6 +19,7 @@ MAX_FAILURES_PER_ADDRESS = 1000
 
 def check_credentials(*, username: str, password: str, address: str) -> User:
     """Returns the user with this username and password, or raises `Refusal`. Failures are throttled."""
+    # The narrowest limit comes first, so that a guesser locks out neither the owner nor others at that address.
     name, network = User.normalize_username(username), network_of(address)
     with (
         limits.failures("wrong passwords", f"{name} {network}", MAX_FAILURES_PER_ACCOUNT_AND_ADDRESS, _WINDOW_SECONDS),

@@ -14,7 +14,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 MAX_KEYS = 100
 KEPT_AFTER_EXPIRY = timedelta(days=180)
-"""An app may refresh for this long, and an expired key is listed for this long."""
+"""How long after expiry an app can still refresh its token, and an API key is still listed."""
 
 
 def devices_of(user_id: str) -> QuerySet[Token]:

@@ -28,7 +28,7 @@ def send_verification(*, user: User) -> None:
         raise Refusal(Code.CONFLICT, "This account has no email address.")
     if not user.email_verified:
         limits.spend("mails asked for by this user", user.id, MAX_MAILS_PER_HOUR, 3600)
-        # A club may register its members with one address, so too much mail to it refuses none of them.
+        # A club may register all its members with one address, so this limit skips the mail without an error.
         with suppress(Refusal):
             limits.spend("verification mails to this address", user.email, MAX_MAILS_PER_HOUR, 3600)
             mail.enqueue(user, Letter.Kind.VERIFY_EMAIL)

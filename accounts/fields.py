@@ -13,7 +13,7 @@ from accounts.usernames import validate_username
 from games.rules.terms import BotLevel
 from whist_service.kernel.errors import invalid
 
-# These would turn the text after a name back to front.
+# Bidirectional overrides, which could reverse the text that follows a name.
 _OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "LRI", "RLI", "FSI")
 # Letters and symbols that draw nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"

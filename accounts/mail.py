@@ -28,7 +28,7 @@ def enqueue(user: User, kind: Letter.Kind) -> None:
 def send_due() -> None:
     for letter in Letter.objects.filter(due_at__lte=timezone.now()).select_related("user").order_by("due_at")[:_BATCH]:
         row = Letter.objects.filter(pk=letter.pk)
-        # Putting it off claims it, and is all that a failure needs.
+        # Postponing the row both claims it and schedules the retry, in case sending fails.
         again_at = timezone.now() + timedelta(minutes=2**letter.attempts)
         is_mine = row.filter(attempts=letter.attempts).update(attempts=letter.attempts + 1, due_at=again_at)
         if is_mine and (_is_stale(letter) or _send(letter) or letter.attempts + 1 >= MAX_ATTEMPTS):
@@ -47,7 +47,7 @@ def _send(letter: Letter) -> bool:
     try:
         send_mail(f"{settings.SERVICE_NAME}: {letter.get_kind_display()}", text, None, [letter.email])
     except (OSError, ValueError) as error:
-        # The server's own words may quote the address.
+        # Only the type is logged, because the server's message may quote the address.
         log.warning("Mail %s failed at attempt %s: %s", letter.pk, letter.attempts + 1, type(error).__name__)
         return False
     return True

@@ -106,7 +106,7 @@ class Token(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     last_used_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True)
-    # An app's refresh tokens: what they all share, the newest, and the one before while its answer may be lost.
+    # An app's refresh tokens: their shared prefix, the newest, and the previous one (valid for a retry).
     family_digest = models.CharField(max_length=64, unique=True, null=True)
     refresh_digest = models.CharField(max_length=64, blank=True)
     retry_digest = models.CharField(max_length=64, blank=True)

@@ -34,7 +34,7 @@ class DeviceView(Struct, frozen=True):
     name: str
     app_id: str | None
     scopes: list[Scope]
-    is_current: Annotated[bool, Meta(description="It is the one that asks.")]
+    is_current: Annotated[bool, Meta(description="True for the token of this request.")]
     created_at: datetime
     last_used_at: Annotated[datetime, Meta(description="To within an hour.")]
 

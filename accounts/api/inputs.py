@@ -15,5 +15,5 @@ Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH, description
 Username = Annotated[str, Meta(min_length=1, max_length=MAX_USERNAME_LENGTH)]
 Password = Annotated[str, Meta(max_length=MAX_PASSWORD_LENGTH)]
 Email = Annotated[str, Meta(max_length=MAX_EMAIL_LENGTH)]
-Device = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="What the list of my devices calls this one.")]
+Device = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="A name for this device, shown in my devices.")]
 MailedCode = Annotated[str, Meta(max_length=200, description="The `code` of the link in the mail.")]

@@ -30,7 +30,7 @@ def register(
     caller: Caller, username: Username, password: Password, email: Email | None = None, device: Device = ""
 ) -> SignInView:
     """Create an account. With a guest's token, that guest becomes the account and keeps the token."""
-    if caller.token_fault:  # To go on would leave a guest's games behind without a word.
+    if caller.token_fault:  # Going on would silently leave a guest's games behind.
         raise Refusal(
             Code.UNAUTHENTICATED, f"{caller.token_fault} To make a new account, send no Authorization header."
         )

@@ -41,7 +41,7 @@ class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
         try:
             scopes, asked = self._validate(request)
         except OAuthToolkitError as error:
-            # Only after a login, or anyone could use this service's address to send people to their own.
+            # Redirect only after a login, or this would be an open redirect.
             return _refuse(request, error.oauthlib_error) if request.user.is_authenticated else _log_in(request)
         if not request.user.is_authenticated:
             return _log_in(request)

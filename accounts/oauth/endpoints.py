@@ -20,7 +20,7 @@ _PARAMETERS = {
     *("grant_type", "code", "code_verifier", "redirect_uri", "refresh_token", "scope"),
     *("client_id", "client_secret", "token", "token_type_hint"),
 }
-# No cookie counts here, so any page may call.
+# These endpoints use no cookies, so any origin may call them.
 _HEADERS = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Allow-Headers": "Authorization, Content-Type",
@@ -76,20 +76,19 @@ class TokenEndpoint(Endpoint):
     def answer(self, request: HttpRequest) -> HttpResponse:
         if request.POST.get("grant_type") not in ("authorization_code", "refresh_token"):
             return _error("unsupported_grant_type", "grant_type must be authorization_code or refresh_token.")
-        return _described(*self.create_token_response(request)[1:])
+        return _with_error_description(*self.create_token_response(request)[1:])
 
 
 class RevocationEndpoint(Endpoint):
     def answer(self, request: HttpRequest) -> HttpResponse:
-        return _described(*self.create_revocation_response(request)[1:])
+        return _with_error_description(*self.create_revocation_response(request)[1:])
 
 
-def _described(headers: dict[str, str], body: str, status: int) -> HttpResponse:
+def _with_error_description(headers: dict[str, str], body: str, status: int) -> HttpResponse:
     if status != 200:
         error = json.loads(body)
-        body = json.dumps(
-            error | {"error_description": error.get("error_description") or errors.describe(error["error"])}
-        )
+        error["error_description"] = error.get("error_description") or errors.describe(error["error"])
+        body = json.dumps(error)
     return HttpResponse(body, status=status, headers=headers)
 
 

@@ -14,9 +14,7 @@ from whist_service.kernel import limits
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.callers import Caller
 
-_CONTENT_SECURITY_POLICY = (
-    "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
-)
+_CSP = "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
 
 
 def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
@@ -34,5 +32,5 @@ def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBas
 def render_page(request: HttpRequest, template: str, title: str, *, status: int = 200, **context: Any) -> HttpResponse:
     context |= {"title": title, "service": view_service()}
     response = render(request, f"accounts/{template}.html", context, status=status)
-    response["Content-Security-Policy"] = _CONTENT_SECURITY_POLICY
+    response["Content-Security-Policy"] = _CSP
     return response

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from games.rules.cards import PACK, SUITS, Card
 
-LANE = 16
+LANE = 16  # Bits per suit.
 SPADES = 0x1FFF
 TWOS = 0x0001_0001_0001_0001
 WHOLE_PACK = TWOS * SPADES

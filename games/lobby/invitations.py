@@ -43,7 +43,7 @@ def invite(*, table_id: str, inviter_id: str, username: str) -> Invitation:
 @transaction.atomic
 def send(table: Table, inviter_id: str, invitee_id: str) -> Invitation:
     to_this_table = Invitation.objects.filter(table_id=table.id, invitee_id=invitee_id)
-    to_this_table.filter(accepted=True).delete()  # The invitee has come and gone.
+    to_this_table.filter(accepted=True).delete()  # They joined earlier, and then left.
     invitation, is_new = to_this_table.get_or_create(
         table_id=table.id, invitee_id=invitee_id, defaults={"inviter_id": inviter_id}
     )

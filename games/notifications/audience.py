@@ -30,14 +30,7 @@ def due_times(destination: Destination, deliveries: list[Delivery], now: datetim
     user_ids = {delivery.user_id for delivery in deliveries if delivery.user_id}
     if destination.push_id:
         connected = presence.connected(user_ids)
-        return [
-            None
-            if each.user_id and not _is_still_relevant(each)
-            else next_presence_check(each, now)
-            if each.user_id in connected
-            else now
-            for each in deliveries
-        ]
+        return [_push_due_time(each, connected, now) for each in deliveries]
     if destination.app_id:
         user_ids = {user_id for user_id, app_id in authorised_apps(user_ids) if app_id == destination.app_id}
     return [now if not each.user_id or each.user_id in user_ids else None for each in deliveries]
@@ -50,6 +43,12 @@ def next_presence_check(push: Delivery, now: datetime) -> datetime | None:
         return now + _UNTIL_PRESENCE_ENDS if age < _UNTIL_PRESENCE_ENDS else None
     wait = min(max(_UNTIL_PRESENCE_ENDS, age / 4), (push.expires_at - now) / 2)
     return now + wait if push.kind == NoticeKind.YOUR_TURN and wait >= _MIN_WAIT else None
+
+
+def _push_due_time(push: Delivery, connected: set[str], now: datetime) -> datetime | None:
+    if push.user_id and not _is_still_relevant(push):
+        return None
+    return next_presence_check(push, now) if push.user_id in connected else now
 
 
 def _is_still_relevant(delivery: Delivery) -> bool:

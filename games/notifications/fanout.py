@@ -63,9 +63,8 @@ def _destinations_by_user(user_ids: set[str]) -> dict[str, list[Destination]]:
     for user_id, app_id in authorised_apps(user_ids):
         users_of_app[app_id].append(user_id)
     found = defaultdict(list)
-    for each in schedule.lock(
-        audience.active_destinations().filter(Q(user__in=user_ids) | Q(app__in=list(users_of_app)))
-    ):
+    destinations = audience.active_destinations().filter(Q(user__in=user_ids) | Q(app__in=list(users_of_app)))
+    for each in schedule.lock(destinations):
         for user_id in [each.user_id] if each.user_id else users_of_app[each.app_id]:
             found[user_id].append(each)
     return found

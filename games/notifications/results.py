@@ -14,9 +14,9 @@ class Verdict(Enum):
     DELIVERED = auto()
     TRY_AGAIN = auto()
     REJECTED = auto()
-    """This message will never be taken."""
+    """The receiver will never accept this message."""
     GONE = auto()
-    """No message will ever be taken there."""
+    """The destination no longer exists."""
 
 
 class Result(NamedTuple):

@@ -20,7 +20,7 @@ PUSH_LIFETIME = timedelta(days=1)
 LOG_LIFETIME = timedelta(days=7)
 LEASE = timedelta(seconds=15 + 2 * settings.DELIVERY_TIMEOUT_SECONDS)
 MAX_FAILING_IN_FLIGHT = 8
-"""Half of a worker's delivery threads: the rest are kept for destinations that answer."""
+"""Failing destinations get at most half of a worker's delivery threads."""
 
 _RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600)
 _MAX_BACKOFF_SECONDS = 300

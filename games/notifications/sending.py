@@ -84,7 +84,7 @@ def _record(sent_to: Destination, tried: list[Tried]) -> bool:
     for delivery, result, attempt in tried:
         _log_attempt(delivery, result.verdict, attempt, now)
     schedule.update_backoff(destination, results, now)
-    # An answer from an address that its owner has since replaced says nothing of the new one.
+    # If the owner has changed the URL meanwhile, the old URL's response says nothing about the new one.
     is_gone = destination.url == sent_to.url and any(result.verdict is Verdict.GONE for result in results)
     if credentials := sent_to.push:
         if (error := tried[-1][2].error or "") != credentials.last_error:

@@ -13,7 +13,7 @@ Address = IPv4Address | IPv6Address
 
 _GLOBAL_IPV6 = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
-# Some versions of Python call these global. The last is a cloud's channel to its own machines.
+# Some versions of Python call these global. The last is Azure's host agent.
 _NOT_PUBLIC = [ip_network(each) for each in ("192.0.0.0/24", "2001::/23", "2002::/16", "168.63.129.16/32")]
 _URL_CHARACTERS = re.compile(r"[A-Za-z0-9\-._~:/?\[\]@!$&'()*+,;=%]+")
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")

@@ -19,7 +19,7 @@ from games.notifications.results import DeliveryAttempt
 from whist_service.kernel.notices import NoticeKind
 
 Kinds = Annotated[list[NoticeKind], Meta(max_length=20, description="Which notices are sent. Empty means all.")]
-Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="For its owner to know it by.")]
+Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="A name of the owner's choosing.")]
 
 
 class WebhookView(Struct, frozen=True):
@@ -27,7 +27,7 @@ class WebhookView(Struct, frozen=True):
     url: str
     label: str
     kinds: Kinds
-    app_id: Annotated[str | None, Meta(description="Set if it hears of all who have authorised this app.")]
+    app_id: Annotated[str | None, Meta(description="Set if it gets the notices of all this app's users.")]
     enabled: bool
     failing_since: datetime | None
     created_at: datetime

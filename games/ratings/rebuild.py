@@ -53,7 +53,7 @@ class _Recount:
         while games := self._next_games():
             rows = TableRow.objects.in_bulk([entries[0].table_id for entries in games])
             for entries in games:
-                self._count(_replayed(rows[entries[0].table_id]), entries)
+                self._count(store.from_row(rows[entries[0].table_id]), entries)
 
     def save(self) -> int:
         wrong = []
@@ -73,16 +73,12 @@ class _Recount:
         return games[:-1] if len(entries) == _ENTRY_BATCH_SIZE else games
 
     def _count(self, table: Table, entries: list[Entry]) -> None:
+        table = replace(table, state=replay(each.event for each in store.read_log(table.id, 0, table.state.seq)))
         changes = counting.count_game(table, {Seat(entry.seat): self._records[entry.record_id] for entry in entries})
         for entry in entries:
             if (right := changes[Seat(entry.seat)]) != _change(entry):
                 self._wrong_entries.append(Entry(id=entry.pk, **right._asdict()))
         self.games, self._last_entry = self.games + 1, entries[-1].pk
-
-
-def _replayed(row: TableRow) -> Table:
-    table = store.from_row(row)
-    return replace(table, state=replay(each.event for each in store.read_log(table.id, 0, table.state.seq)))
 
 
 def _rebuild_bands() -> None:

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 # Trusted Types make the browser refuse `innerHTML` and its kin, so no player's text can become markup.
-_CONTENT_SECURITY_POLICY = (
+_CSP = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
@@ -23,5 +23,5 @@ def play(request: HttpRequest) -> HttpResponse:
 
 def _page(request: HttpRequest, template: str) -> HttpResponse:
     response = render(request, template)
-    response["Content-Security-Policy"] = _CONTENT_SECURITY_POLICY
+    response["Content-Security-Policy"] = _CSP
     return response

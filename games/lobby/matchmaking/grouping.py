@@ -21,7 +21,7 @@ class Party(Struct, frozen=True):
     skill: float
     seconds_waited: float
     takes_bots: bool
-    """Its chosen wait is over."""
+    """Whether it has waited long enough to accept bots."""
 
 
 Group = tuple[Party, ...]

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from itertools import groupby
+from operator import attrgetter
 from statistics import fmean
 
 from django.db import transaction
@@ -28,6 +29,7 @@ LAPSES_AFTER = timedelta(seconds=30)
 _PRESUMED_PRESENT = timedelta(seconds=3)
 _KEPT_AFTERWARDS = timedelta(days=1)
 _BATCH_SIZE = 500
+_pool_of = attrgetter("variant", "pace")
 
 
 def match() -> None:
@@ -104,7 +106,3 @@ def _seat(group: Group, first: QueueEntry, users: dict[str, User]) -> None:
 
 def _users(entry: QueueEntry) -> list[User]:
     return [place.user for place in entry.places.all()]
-
-
-def _pool_of(entry: QueueEntry) -> tuple[str, str]:
-    return entry.variant, entry.pace

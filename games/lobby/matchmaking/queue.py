@@ -33,7 +33,8 @@ class Preferences(Struct, frozen=True):
 def enter(*, user_id: str, preferences: Preferences, as_pair: bool) -> QueueEntry:
     """Queues a player. A repeat returns the same entry, even once matched. Other preferences replace a queued one."""
     own, _ = _lock(user_id)
-    if own and _is_active(own, user_id) and _is_for(own, preferences) and as_pair == bool(own.pair_code):
+    is_active = own and (own.status in QUEUED or _keeps_seated(own, user_id))
+    if own and is_active and _is_for(own, preferences) and as_pair == bool(own.pair_code):
         return own
     _leave(own, user_id)
     status, code = (QueueStatus.AWAITING_PARTNER, access.new_invite_code()) if as_pair else (QueueStatus.WAITING, None)
@@ -100,10 +101,6 @@ def _lock(user_id: str, pair_code: str | None = None) -> tuple[QueueEntry | None
 
 def _is_for(entry: QueueEntry, preferences: Preferences) -> bool:
     return all(getattr(entry, name) == value for name, value in asdict(preferences).items())
-
-
-def _is_active(entry: QueueEntry, user_id: str) -> bool:
-    return entry.status in QUEUED or _keeps_seated(entry, user_id)
 
 
 def _keeps_seated(entry: QueueEntry, user_id: str) -> bool:

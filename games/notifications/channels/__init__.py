@@ -10,20 +10,16 @@ def send(destination: Destination, delivery: Delivery) -> Result:
     from games.notifications.outbound import Unreachable
 
     try:
-        return _send(destination, delivery)
+        if (credentials := destination.push) is None:
+            from games.notifications.channels import webhook
+
+            return webhook.send(destination, delivery)
+        if credentials.provider == PushProvider.FCM:
+            from games.notifications.channels.fcm import push
+        elif credentials.provider == PushProvider.APNS:
+            from games.notifications.channels.apns import push
+        else:
+            from games.notifications.channels.web_push import push
+        return push(credentials, destination, alert_of(delivery))
     except (Unreachable, DecryptionError) as error:
         return Result(Verdict.TRY_AGAIN, error=str(error))
-
-
-def _send(destination: Destination, delivery: Delivery) -> Result:
-    if (credentials := destination.push) is None:
-        from games.notifications.channels import webhook
-
-        return webhook.send(destination, delivery)
-    if credentials.provider == PushProvider.FCM:
-        from games.notifications.channels.fcm import push
-    elif credentials.provider == PushProvider.APNS:
-        from games.notifications.channels.apns import push
-    else:
-        from games.notifications.channels.web_push import push
-    return push(credentials, destination, alert_of(delivery))

@@ -13,10 +13,12 @@ BOOK = 6
 
 
 class Variant(ABC):
+    """Decides trumps, who moves first, the contract and the points. All other rules are shared."""
+
     name: ClassVar[str]
     title: ClassVar[str]
     defaults: ClassVar[Rules]
-    """An option with no default here is refused, `hands` apart."""
+    """The options that it accepts, with their defaults. Every variant also accepts `hands`."""
     has_bidding: ClassVar[bool] = False
     has_trumps: ClassVar[bool] = False
     most_tricks_always_win: ClassVar[bool] = True
