@@ -1,5 +1,6 @@
 """The protocol's corners, in the process. test_real_clients.py has the whole flow over HTTP."""
 
+from base64 import b64encode
 from datetime import timedelta
 from urllib.parse import urlencode
 
@@ -271,8 +272,8 @@ def test_a_json_token_request_is_told_what_to_send(client, db):
 def test_an_unprintable_client_id_is_not_looked_up(client, db):
     """`Validator._load_application` overrides a private method. Without it, only PostgreSQL would fail."""
     body = urlencode({"grant_type": "refresh_token", "refresh_token": "x"})
+    headers = {"Authorization": "Basic " + b64encode(b"needle\0:").decode()}
     with CaptureQueriesContext(connection) as queries:
-        client.post(
-            "/oauth/token", body, "application/x-www-form-urlencoded", headers={"Authorization": "Basic AAA6AA=="}
-        )
-    assert not [query for query in queries if "registeredapp" in query["sql"]]
+        response = client.post("/oauth/token", body, "application/x-www-form-urlencoded", headers=headers)
+    assert response.json()["error"] == "invalid_client"
+    assert not [query for query in queries if "needle" in query["sql"]]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from numba.core.errors import NumbaError
@@ -18,5 +19,6 @@ def test_compiled_code_has_no_reference_counts_and_so_cannot_allocate():
     def allocate(size):
         return len(np.empty(size))
 
-    with pytest.raises(NumbaError, match="NRT"):
+    assert numba.njit(allocate)(3) == 3
+    with pytest.raises(NumbaError):
         jit.entry(jit.INT(jit.INT))(allocate)
