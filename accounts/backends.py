@@ -1,4 +1,4 @@
-"""The one place where a password is checked: for the API, the pages and the admin."""
+"""Checks passwords, for the API, the account pages and the admin."""
 
 from typing import Any
 
@@ -17,8 +17,9 @@ MAX_FAILURES_PER_ACCOUNT = 100
 MAX_FAILURES_PER_ADDRESS = 1000
 
 
-def owner_of(*, username: str, password: str, address: str) -> User:
-    """The narrowest limit comes first, so that a guesser locks out neither the account's owner nor the hall."""
+def check_credentials(*, username: str, password: str, address: str) -> User:
+    """Returns the user with this username and password, or raises `Refusal`. Failures are throttled."""
+    # The narrowest limit comes first, so that a guesser locks out neither the owner nor others at that address.
     name, network = User.normalize_username(username), network_of(address)
     with (
         limits.failures("wrong passwords", f"{name} {network}", MAX_FAILURES_PER_ACCOUNT_AND_ADDRESS, _WINDOW_SECONDS),
@@ -39,7 +40,7 @@ class LimitedBackend(ModelBackend):
     ) -> User | None:
         address = address_of(request.META) if request else ""
         try:
-            return owner_of(username=username or "", password=password or "", address=address)
+            return check_credentials(username=username or "", password=password or "", address=address)
         except Refusal as refusal:
             if refusal.code is Code.UNAUTHENTICATED:
                 return None

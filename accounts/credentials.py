@@ -1,4 +1,4 @@
-"""A user's devices, authorised apps and API keys. Deleting a token announces it: see `receivers`."""
+"""A user's session tokens, authorised apps and API keys. `receivers` closes the streams of a deleted token."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -14,7 +14,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 MAX_KEYS = 100
 KEPT_AFTER_EXPIRY = timedelta(days=180)
-"""An app may refresh for this long, and an expired key is listed for this long."""
+"""How long after expiry an app can still refresh its token, and an API key is still listed."""
 
 
 def devices_of(user_id: str) -> QuerySet[Token]:
@@ -51,7 +51,7 @@ def revoke_all(*, user: User) -> None:
     Grant.objects.filter(user=user).delete()
 
 
-def forget_expired() -> None:
+def delete_expired() -> None:
     now = timezone.now()
     Token.objects.filter(expires_at__lt=now - KEPT_AFTER_EXPIRY).delete()
     Grant.objects.filter(expires__lt=now).delete()

@@ -1,4 +1,4 @@
-"""An account's email address."""
+"""Setting and verifying an account's email address."""
 
 from contextlib import suppress
 
@@ -16,24 +16,24 @@ MAX_MAILS_PER_HOUR = 10
 def set_email(*, user: User, email: str | None) -> None:
     if (address := fields.email(email) if email else "") != user.email:
         if user.email_verified:
-            mail.post(user, Letter.Kind.EMAIL_CHANGED)
+            mail.enqueue(user, Letter.Kind.EMAIL_CHANGED)
         user.email, user.email_verified = address, False
         user.save(update_fields=["email", "email_verified"])
         if address:
-            ask_to_verify(user=user)
+            send_verification(user=user)
 
 
-def ask_to_verify(*, user: User) -> None:
+def send_verification(*, user: User) -> None:
     if not user.email:
         raise Refusal(Code.CONFLICT, "This account has no email address.")
     if not user.email_verified:
         limits.spend("mails asked for by this user", user.id, MAX_MAILS_PER_HOUR, 3600)
-        # A club may register its members with one address, so too much mail to it refuses none of them.
+        # A club may register all its members with one address, so this limit skips the mail without an error.
         with suppress(Refusal):
             limits.spend("verification mails to this address", user.email, MAX_MAILS_PER_HOUR, 3600)
-            mail.post(user, Letter.Kind.VERIFY_EMAIL)
+            mail.enqueue(user, Letter.Kind.VERIFY_EMAIL)
 
 
 def verify(*, code: str) -> None:
-    user = codes.verified_user(code)
+    user = codes.user_to_verify(code)
     User.objects.filter(pk=user.pk, email=user.email).update(email_verified=True)

@@ -1,4 +1,4 @@
-"""Mail to an account's owner. It waits in the database, so no request waits for the mail server."""
+"""Sends mail to users. It is queued in the database, so that no request waits for the mail server."""
 
 import logging
 from datetime import timedelta
@@ -19,7 +19,7 @@ MAX_ATTEMPTS = 10
 _BATCH = 100
 
 
-def post(user: User, kind: Letter.Kind) -> None:
+def enqueue(user: User, kind: Letter.Kind) -> None:
     if user.email:
         Letter.objects.create(user=user, email=user.email, kind=kind)
         jobs.enqueue("accounts.send_mail")
@@ -28,7 +28,7 @@ def post(user: User, kind: Letter.Kind) -> None:
 def send_due() -> None:
     for letter in Letter.objects.filter(due_at__lte=timezone.now()).select_related("user").order_by("due_at")[:_BATCH]:
         row = Letter.objects.filter(pk=letter.pk)
-        # Putting it off claims it, and is all that a failure needs.
+        # Postponing the row both claims it and schedules the retry, in case sending fails.
         again_at = timezone.now() + timedelta(minutes=2**letter.attempts)
         is_mine = row.filter(attempts=letter.attempts).update(attempts=letter.attempts + 1, due_at=again_at)
         if is_mine and (_is_stale(letter) or _send(letter) or letter.attempts + 1 >= MAX_ATTEMPTS):
@@ -36,7 +36,7 @@ def send_due() -> None:
 
 
 def _is_stale(letter: Letter) -> bool:
-    """A code must not go to an address that the account no longer has."""
+    """Whether the mail would send a code to an address that the account no longer has."""
     has_code = letter.kind in (Letter.Kind.VERIFY_EMAIL, Letter.Kind.RESET_PASSWORD)
     return has_code and letter.email != letter.user.email
 
@@ -47,14 +47,14 @@ def _send(letter: Letter) -> bool:
     try:
         send_mail(f"{settings.SERVICE_NAME}: {letter.get_kind_display()}", text, None, [letter.email])
     except (OSError, ValueError) as error:
-        # The server's own words may quote the address.
+        # Only the type is logged, because the server's message may quote the address.
         log.warning("Mail %s failed at attempt %s: %s", letter.pk, letter.attempts + 1, type(error).__name__)
         return False
     return True
 
 
 def _link(letter: Letter) -> str:
-    """Never from a request's Host header, which its sender chooses."""
+    """Builds the mail's link from PUBLIC_URL. A request's Host header could be forged."""
     if letter.kind == Letter.Kind.VERIFY_EMAIL:
         path = reverse("accounts:verify-email", query={"code": codes.for_verification(letter.user)})
     elif letter.kind == Letter.Kind.RESET_PASSWORD:

@@ -1,4 +1,4 @@
-"""Third parties' apps."""
+"""Registering and changing third parties' OAuth apps."""
 
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
@@ -33,7 +33,7 @@ def owned_app(caller: Caller, app_id: str) -> RegisteredApp:
 
 
 def authorised_apps(user_ids: Iterable[str]) -> set[tuple[str, str]]:
-    """(user id, app id) for each app that one of these users lets read their games."""
+    """Returns (user id, app id) for each app to which one of these users has granted `read`."""
     grants = Token.objects.filter(user_id__in=list(user_ids), user__is_active=True, app__isnull=False)
     return set(grants.filter(granted_scopes__contains=Scope.READ.value).values_list("user_id", "app_id"))
 
@@ -42,7 +42,7 @@ def authorised_apps(user_ids: Iterable[str]) -> set[tuple[str, str]]:
 def register(
     *, developer: User, name: str, redirect_uris: Sequence[str], client_type: str, website: str
 ) -> tuple[RegisteredApp, str | None]:
-    """The app, and its secret if it is confidential."""
+    """Creates an app. Returns it, with its secret if it is confidential."""
     if apps_of(developer.id).count() >= MAX_APPS:
         raise Refusal(Code.CONFLICT, f"You have {MAX_APPS} apps, the most allowed. Delete one first.")
     app = RegisteredApp(
@@ -60,10 +60,10 @@ def update(*, app: RegisteredApp, name: str | None, redirect_uris: Sequence[str]
     if name is not None:
         app.name = fields.name(name)
     if redirect_uris is not None:
-        checked = (fields.passes(_check_redirect, uri, f"redirect_uris[{n}]") for n, uri in enumerate(redirect_uris))
+        checked = (fields.validated(_check_redirect, uri, f"redirect_uris[{n}]") for n, uri in enumerate(redirect_uris))
         app.redirect_uris = " ".join(dict.fromkeys(checked))
     if website is not None:
-        app.website = website and fields.passes(URLValidator(["https", "http"]), website, "website")
+        app.website = website and fields.validated(URLValidator(["https", "http"]), website, "website")
     app.save(update_fields=None if app._state.adding else ["name", "redirect_uris", "website", "updated"])
 
 

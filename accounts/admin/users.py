@@ -1,4 +1,4 @@
-"""Users and groups. Only a superuser may hand out rights, or touch an account that has any."""
+"""Users and groups in the admin. Only a superuser may grant permissions or change a staff account."""
 
 from typing import Any
 
@@ -9,16 +9,16 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
 from unfold import forms as unfold_forms
 from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from accounts import credentials, services, signals
+from accounts.admin.shared import link
 from accounts.models import User
 
-_RIGHTS = ("is_staff", "groups", "is_superuser")
+_PERMISSION_FIELDS = ("is_staff", "groups", "is_superuser")
 
 
 def _is_superuser(request: HttpRequest) -> bool:
@@ -30,7 +30,7 @@ def may_manage(request: HttpRequest, user: User) -> bool:
 
 
 def suspend_all(request: HttpRequest, users: list[User]) -> list[User]:
-    """Those who were suspended. Nobody can lock themselves out."""
+    """Suspends the users that this admin may suspend, which excludes the admin, and returns them."""
     allowed = [user for user in users if user != request.user and may_manage(request, user)]
     for user in allowed:
         services.set_suspended(user=user, suspended=True)
@@ -80,7 +80,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     fieldsets = (
         (None, {"fields": ("id", "username", "name", "email", "email_verified", "is_bot", "new_password")}),
         ("Standing", {"fields": ("is_active", "complaints", "created_at")}),
-        ("Rights", {"fields": _RIGHTS}),
+        ("Rights", {"fields": _PERMISSION_FIELDS}),
     )
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
@@ -88,11 +88,8 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
             return []
         fixed = ["id", "username", "email_verified", "new_password", "complaints", "created_at"]
         if obj == request.user:
-            return [*fixed, "is_active", "is_staff", "is_superuser", *self._unless_superuser(request)]
-        return fixed + self._unless_superuser(request)
-
-    def _unless_superuser(self, request: HttpRequest) -> list[str]:
-        return [] if _is_superuser(request) else list(_RIGHTS)
+            fixed += ["is_active", "is_staff", "is_superuser"]
+        return fixed if _is_superuser(request) else [*fixed, *_PERMISSION_FIELDS]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_manytomany(db_field, request, widget=UnfoldAdminCheckboxSelectMultipleWidget())
@@ -119,7 +116,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
             services.set_suspended(user=obj, suspended=not obj.is_active)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """What goes with an account is the service's business, and needs no permission of its own."""
+        """Lists only the users, so that staff need no permission for the rows that go with them."""
         refused = {"staff account"} if any(not self.has_delete_permission(request, user) for user in objs) else set()
         return [str(user) for user in objs], {"users": len(objs)}, refused, []
 
@@ -143,30 +140,26 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
 
     @admin.action(description="Suspend the selected users", permissions=["change"])
     def suspend(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        self._tell(request, suspend_all(request, list(queryset)), "Suspended")
+        self._log_and_report(request, suspend_all(request, list(queryset)), "Suspended")
 
     @admin.action(description="Lift the suspension of the selected users", permissions=["change"])
     def reinstate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in (users := [user for user in queryset if may_manage(request, user)]):
             services.set_suspended(user=user, suspended=False)
-        self._tell(request, users, "No longer suspended")
+        self._log_and_report(request, users, "No longer suspended")
 
     @admin.action(description="Sign the selected accounts out everywhere", permissions=["change"])
     def sign_out(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        """Not a guest, who would have no way back in."""
+        """Revokes the accounts' credentials. Guests are skipped, because they could never sign in again."""
         accounts = queryset.filter(username__isnull=False).exclude(pk=request.user.pk)
         for user in (users := [user for user in accounts if may_manage(request, user)]):
             credentials.revoke_all(user=user)
-        self._tell(request, users, "Signed out")
+        self._log_and_report(request, users, "Signed out")
 
-    def _tell(self, request: HttpRequest, users: list[User], what: str) -> None:
+    def _log_and_report(self, request: HttpRequest, users: list[User], what: str) -> None:
         for user in users:
             self.log_change(request, user, f"{what}.")
         self.message_user(request, f"{what}: {len(users)}.")
-
-
-def link(url: str, text: object) -> str:
-    return format_html('<a href="{}" class="text-primary-600 dark:text-primary-500">{}</a>', url, text)
 
 
 admin.site.unregister(Group)

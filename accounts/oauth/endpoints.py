@@ -1,4 +1,4 @@
-"""The endpoints that an app calls itself."""
+"""The token and revocation endpoints, which an app calls directly."""
 
 import json
 from typing import Any
@@ -10,7 +10,7 @@ from django.views import View
 from django.views.decorators.csrf import csrf_exempt
 from oauth2_provider.views.mixins import OAuthLibMixin
 
-from accounts.oauth import causes
+from accounts.oauth import errors
 from whist_service.kernel import limits
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.errors import refusal_for
@@ -20,7 +20,7 @@ _PARAMETERS = {
     *("grant_type", "code", "code_verifier", "redirect_uri", "refresh_token", "scope"),
     *("client_id", "client_secret", "token", "token_type_hint"),
 }
-# No cookie counts here, so any page may call.
+# These endpoints use no cookies, so any origin may call them.
 _HEADERS = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Allow-Headers": "Authorization, Content-Type",
@@ -29,13 +29,13 @@ _HEADERS = {
 }
 
 
-def is_plain(value: str) -> bool:
+def is_valid_value(value: str) -> bool:
     return len(value) <= MAX_VALUE_LENGTH and value.isprintable()
 
 
 @method_decorator(csrf_exempt, name="dispatch")
 class Endpoint(OAuthLibMixin, View):  # type: ignore[misc]
-    """Answers every failure as RFC 6749 has it, which is what OAuth libraries read."""
+    """The base of both endpoints. It reports every failure in RFC 6749's format, which OAuth libraries expect."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -58,7 +58,7 @@ class Endpoint(OAuthLibMixin, View):  # type: ignore[misc]
         for name in set(known) - _PARAMETERS:
             del known[name]
         authorization = request.META.get("HTTP_AUTHORIZATION", "")
-        if not (authorization.isascii() and all(is_plain(str(value)) for value in known.values())):
+        if not (authorization.isascii() and all(is_valid_value(str(value)) for value in known.values())):
             return _error("invalid_request", f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
         with transaction.atomic():
             return self.answer(request)
@@ -76,18 +76,19 @@ class TokenEndpoint(Endpoint):
     def answer(self, request: HttpRequest) -> HttpResponse:
         if request.POST.get("grant_type") not in ("authorization_code", "refresh_token"):
             return _error("unsupported_grant_type", "grant_type must be authorization_code or refresh_token.")
-        return _described(*self.create_token_response(request)[1:])
+        return _with_error_description(*self.create_token_response(request)[1:])
 
 
 class RevocationEndpoint(Endpoint):
     def answer(self, request: HttpRequest) -> HttpResponse:
-        return _described(*self.create_revocation_response(request)[1:])
+        return _with_error_description(*self.create_revocation_response(request)[1:])
 
 
-def _described(headers: dict[str, str], body: str, status: int) -> HttpResponse:
+def _with_error_description(headers: dict[str, str], body: str, status: int) -> HttpResponse:
     if status != 200:
         error = json.loads(body)
-        body = json.dumps(error | {"error_description": error.get("error_description") or causes.of(error["error"])})
+        error["error_description"] = error.get("error_description") or errors.describe(error["error"])
+        body = json.dumps(error)
     return HttpResponse(body, status=status, headers=headers)
 
 

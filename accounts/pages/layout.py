@@ -1,4 +1,4 @@
-"""What every page here shares."""
+"""The decorator and the renderer that all account pages use."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,11 +14,11 @@ from whist_service.kernel import limits
 from whist_service.kernel.addresses import address_of
 from whist_service.kernel.callers import Caller
 
-_POLICY = "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+_CSP = "default-src 'none'; style-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
 
 
 def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """It counts against the rate limits as the API does, and is never cached."""
+    """Decorates a view so that it is throttled like the API, and never cached."""
 
     @wraps(view)
     def counted(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -29,8 +29,8 @@ def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBas
     return never_cache(counted)
 
 
-def show(request: HttpRequest, template: str, title: str, *, status: int = 200, **context: Any) -> HttpResponse:
+def render_page(request: HttpRequest, template: str, title: str, *, status: int = 200, **context: Any) -> HttpResponse:
     context |= {"title": title, "service": view_service()}
     response = render(request, f"accounts/{template}.html", context, status=status)
-    response["Content-Security-Policy"] = _POLICY
+    response["Content-Security-Policy"] = _CSP
     return response

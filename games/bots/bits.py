@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from games.rules.cards import PACK, SUITS, Card
 
-LANE = 16
+LANE = 16  # Bits per suit.
 SPADES = 0x1FFF
 TWOS = 0x0001_0001_0001_0001
 WHOLE_PACK = TWOS * SPADES
@@ -39,7 +39,7 @@ def suit_of(card: int) -> int:
 
 
 def rank_of(card: int) -> int:
-    """From 0 for the two to 12 for the ace."""
+    """Returns a card's rank, from 0 for the two to 12 for the ace."""
     return (card.bit_length() - 1) & 15
 
 

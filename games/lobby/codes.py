@@ -1,4 +1,4 @@
-"""Getting to a table by its short code, or by a link that holds it."""
+"""Invite codes and invite links."""
 
 from contextlib import AbstractContextManager
 
@@ -24,9 +24,9 @@ def link_to(table_id: str, user_id: str) -> InviteLink:
 
 
 def table_by_code(caller: Caller, typed: str) -> TableRow:
-    """After the start a code leads only those who are seated, so that their link, or a retry, still works."""
+    """Finds a waiting table by its code. A started one is found only for its players, so their link still works."""
     code = access.as_invite_code(typed)
-    with counted_as_a_guess(caller):
+    with throttle_wrong_codes(caller):
         row = TableRow.objects.filter(status=Status.WAITING.value, invite_code=code).first()
         if row is None:
             mine = Participant.objects.filter(user_id=caller.user_id).order_by("-joined_at").values("table_id")
@@ -36,6 +36,6 @@ def table_by_code(caller: Caller, typed: str) -> TableRow:
     return row
 
 
-def counted_as_a_guess(caller: Caller) -> AbstractContextManager[None]:
-    """Only a code that is refused counts. By address, since a new guest costs nothing."""
+def throttle_wrong_codes(caller: Caller) -> AbstractContextManager[None]:
+    """Limits wrong guesses at a code. It counts by address, because a new guest costs nothing."""
     return limits.failures("wrong codes from this address", network_of(caller.address), MAX_WRONG_CODES_PER_MINUTE, 60)

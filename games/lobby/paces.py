@@ -6,7 +6,7 @@ from django.db.models import Q
 
 
 class Pace(StrEnum):
-    """A turn's clock: up to 15 seconds, up to a minute, up to an hour, or longer (no clock too)."""
+    """A turn's time limit: `fast` up to 15 s, `normal` up to 60 s, `slow` up to 1 h, otherwise `correspondence`."""
 
     FAST = "fast"
     NORMAL = "normal"
@@ -19,7 +19,7 @@ _RANGES = {Pace.FAST: (1, 15), Pace.NORMAL: (16, 60), Pace.SLOW: (61, 3600)}
 
 
 def pace_of(turn_seconds: int | None) -> Pace:
-    fitting = (pace for pace, (least, most) in _RANGES.items() if least <= (turn_seconds or 0) <= most)
+    fitting = (pace for pace, (low, high) in _RANGES.items() if low <= (turn_seconds or 0) <= high)
     return next(fitting, Pace.CORRESPONDENCE)
 
 

@@ -14,9 +14,9 @@ class Verdict(Enum):
     DELIVERED = auto()
     TRY_AGAIN = auto()
     REJECTED = auto()
-    """This message will never be taken."""
+    """The receiver will never accept this message."""
     GONE = auto()
-    """No message will ever be taken there."""
+    """The destination no longer exists."""
 
 
 class Result(NamedTuple):
@@ -27,7 +27,7 @@ class Result(NamedTuple):
 
 
 class DeliveryAttempt(Struct, frozen=True):
-    """`status` is the HTTP status of the answer, if there was one."""
+    """One attempt to send a message. `status` is the HTTP status of the response, if there was one."""
 
     at: datetime
     milliseconds: int

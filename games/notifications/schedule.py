@@ -1,4 +1,4 @@
-"""When each destination is next served. One job at a time holds a destination, so one that hangs holds one thread."""
+"""Schedules deliveries, with retries and backoff. A destination is leased to one job, so a slow one blocks no other."""
 
 import random
 from collections.abc import Collection, Sequence
@@ -20,7 +20,7 @@ PUSH_LIFETIME = timedelta(days=1)
 LOG_LIFETIME = timedelta(days=7)
 LEASE = timedelta(seconds=15 + 2 * settings.DELIVERY_TIMEOUT_SECONDS)
 MAX_FAILING_IN_FLIGHT = 8
-"""Half of a worker's delivery threads: the rest are kept for destinations that answer."""
+"""Failing destinations get at most half of a worker's delivery threads."""
 
 _RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600)
 _MAX_BACKOFF_SECONDS = 300
@@ -30,7 +30,7 @@ _QUEUED = "queued"
 
 
 def lock(destinations: QuerySet[Destination]) -> QuerySet[Destination]:
-    """Whoever changes a destination's deliveries holds this, so that `plan` misses none."""
+    """Locks destinations. Do so before changing their deliveries, so that `reschedule` misses none."""
     return destinations.select_for_update(of=["self"], no_key=True).order_by("id")
 
 
@@ -38,8 +38,8 @@ def pending() -> QuerySet[Delivery]:
     return Delivery.objects.filter(status=DeliveryStatus.PENDING)
 
 
-def plan(destination_ids: Collection[str]) -> None:
-    """Call it, under `lock`, after a change to their deliveries. One that a job holds is planned when it ends."""
+def reschedule(destination_ids: Collection[str]) -> None:
+    """Sets when each destination is next due. Call it under `lock`. A leased one is rescheduled when its job ends."""
     first = Subquery(pending().filter(destination=OuterRef("id")).order_by("due_at").values("due_at")[:1])
     idle = Destination.objects.filter(id__in=destination_ids, lease="")
     idle.update(due_at=first)
@@ -50,7 +50,7 @@ def plan(destination_ids: Collection[str]) -> None:
 
 
 def dispatch(among: QuerySet[Destination]) -> None:
-    """Queue a job for each that is due. One whose job was lost, or died, is due again when its lease runs out."""
+    """Queues a job for each due destination. If the job is lost or dies, it is due again when its lease runs out."""
     now = timezone.now()
     due = among.filter(due_at__lte=now).order_by("due_at")
     if not due.exists():  # Spares SQLite its write lock.
@@ -65,16 +65,16 @@ def dispatch(among: QuerySet[Destination]) -> None:
             jobs.enqueue("notifications.serve", destination_id)
 
 
-def take(destination_id: str) -> str | None:
-    """The lease, unless another job was first."""
+def acquire_lease(destination_id: str) -> str | None:
+    """Takes a queued destination's lease and returns it, or returns None if another job was first."""
     lease, queued = new_id(), Destination.objects.filter(id=destination_id, lease=_QUEUED)
     return lease if queued.update(lease=lease, due_at=timezone.now() + LEASE) else None
 
 
 @transaction.atomic
-def release(destination_id: str, lease: str) -> None:
+def release_lease(destination_id: str, lease: str) -> None:
     if Destination.objects.filter(id=destination_id, lease=lease).update(lease=""):
-        plan([destination_id])
+        reschedule([destination_id])
 
 
 def next_attempt(attempts_made: int, now: datetime) -> datetime:
@@ -82,27 +82,27 @@ def next_attempt(attempts_made: int, now: datetime) -> datetime:
     return now + timedelta(seconds=seconds * random.uniform(0.9, 1.1))
 
 
-def note_health(destination: Destination, results: Sequence[Result], now: datetime) -> None:
-    """While a destination fails it rests between attempts, however many deliveries are waiting for it."""
+def update_backoff(destination: Destination, results: Sequence[Result], now: datetime) -> None:
+    """Updates a destination's failure count and backoff, which holds back all of its deliveries. Doesn't save."""
     destination.due_at = now + LEASE
-    rest = min(max(result.retry_after for result in results), _MAX_RETRY_AFTER_SECONDS)
+    backoff = min(max(result.retry_after for result in results), _MAX_RETRY_AFTER_SECONDS)
     if any(result.verdict is Verdict.DELIVERED for result in results):
         destination.failures, destination.failing_since = 0, None
     else:
-        rest = max(rest, min(2 ** min(destination.failures, 10), _MAX_BACKOFF_SECONDS))
+        backoff = max(backoff, min(2 ** min(destination.failures, 10), _MAX_BACKOFF_SECONDS))
         destination.failures += 1
         destination.failing_since = destination.failing_since or now
-    destination.resting_until = now + timedelta(seconds=rest) if rest else None
+    destination.resting_until = now + timedelta(seconds=backoff) if backoff else None
 
 
 def wake(destination: Destination) -> None:
-    """Its owner has changed it or asked for a delivery, so it rests no longer."""
+    """Ends a destination's backoff, because its owner has changed it or asked for a delivery."""
     Destination.objects.filter(id=destination.id).update(resting_until=None)
-    plan([destination.id])
+    reschedule([destination.id])
 
 
 def expire() -> None:
-    """Give up what was not delivered in time, and forget what is old."""
+    """Fails the deliveries that have expired, and deletes old ones."""
     now = timezone.now()
     overdue = pending().filter(expires_at__lt=now)
     while ids := list(overdue.values_list("id", flat=True)[:_BATCH_SIZE]):

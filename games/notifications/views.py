@@ -19,7 +19,7 @@ from games.notifications.results import DeliveryAttempt
 from whist_service.kernel.notices import NoticeKind
 
 Kinds = Annotated[list[NoticeKind], Meta(max_length=20, description="Which notices are sent. Empty means all.")]
-Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="For its owner to know it by.")]
+Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="A name of the owner's choosing.")]
 
 
 class WebhookView(Struct, frozen=True):
@@ -27,20 +27,20 @@ class WebhookView(Struct, frozen=True):
     url: str
     label: str
     kinds: Kinds
-    app_id: Annotated[str | None, Meta(description="Set if it hears of all who have authorised this app.")]
+    app_id: Annotated[str | None, Meta(description="Set if it gets the notices of all this app's users.")]
     enabled: bool
     failing_since: datetime | None
     created_at: datetime
 
 
 class WebhookWithSecret(WebhookView, frozen=True):
-    """The secret is shown this once."""
+    """A webhook with its signing secret, which is shown only in this response."""
 
     secret: str
 
 
 class DeliveryView(Struct, frozen=True):
-    """One message, and what became of it."""
+    """One message to a webhook or a device, with its status and attempts."""
 
     id: Annotated[str, Meta(description="The `webhook-id` header, which is the same at every attempt.")]
     message: WebhookMessage

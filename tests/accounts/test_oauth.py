@@ -1,10 +1,13 @@
 """The protocol's corners, in the process. test_real_clients.py has the whole flow over HTTP."""
 
+from base64 import b64encode
 from datetime import timedelta
 from urllib.parse import urlencode
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from oauth2_provider.models import Grant
 
@@ -264,3 +267,13 @@ def test_a_bad_authorization_header_gets_an_oauth_error(client, db, header):
 def test_a_json_token_request_is_told_what_to_send(client, db):
     response = client.post("/oauth/token", {"grant_type": "refresh_token"}, "application/json")
     assert "x-www-form-urlencoded" in response.json()["error_description"]
+
+
+def test_an_unprintable_client_id_is_not_looked_up(client, db):
+    """`Validator._load_application` overrides a private method. Without it, only PostgreSQL would fail."""
+    body = urlencode({"grant_type": "refresh_token", "refresh_token": "x"})
+    headers = {"Authorization": "Basic " + b64encode(b"needle\0:").decode()}
+    with CaptureQueriesContext(connection) as queries:
+        response = client.post("/oauth/token", body, "application/x-www-form-urlencoded", headers=headers)
+    assert response.json()["error"] == "invalid_client"
+    assert not [query for query in queries if "needle" in query["sql"]]

@@ -39,11 +39,11 @@ def expert_to_lead(api, **options):
     return against_bots(api.guest(), level="expert", rules={"hands": 1, "partners": "seats"}, **options)
 
 
-def test_only_the_expert_uses_the_thinking_lane(api, queued, django_capture_on_commit_callbacks):
+def test_only_the_expert_uses_the_thinking_queue(api, queued, django_capture_on_commit_callbacks):
     for level in BotLevel:
         with django_capture_on_commit_callbacks(execute=True):
             against_bots(api.guest(), "norwegian", level)
-    assert [jobs.lanes[name] for name, _, _ in queued if name.startswith("tables.")] == ["game", "game", "thinking"]
+    assert [jobs.queues[name] for name, _, _ in queued if name.startswith("tables.")] == ["game", "game", "thinking"]
 
 
 def test_a_thought_is_the_expert_s_and_is_played_once_when_it_is_due(api, queued):

@@ -1,4 +1,4 @@
-"""Who plays with whom. It knows no database and no clock."""
+"""Groups queued players into tables. These are pure functions, with no database and no clock."""
 
 from collections.abc import Sequence, Set
 from heapq import nsmallest
@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from games.rules.seats import SEATS, Seat
 
-FIRST_SKILL_GAP = 3.0
-SKILL_GAP_GAINED_A_SECOND = 0.5
+INITIAL_SKILL_GAP = 3.0
+SKILL_GAP_PER_SECOND = 0.5
 _NEAREST = 12
 
 
@@ -21,7 +21,7 @@ class Party(Struct, frozen=True):
     skill: float
     seconds_waited: float
     takes_bots: bool
-    """Its chosen wait is over."""
+    """Whether it has waited long enough to accept bots."""
 
 
 Group = tuple[Party, ...]
@@ -29,7 +29,7 @@ Blocks = Set[frozenset[str]]
 
 
 def form_groups(parties: Sequence[Party], blocks: Blocks) -> list[Group]:
-    """Whoever has waited longest chooses first. Bots come only to those who are left over."""
+    """Groups parties by skill, longest wait first. Bots fill in only for those who are left over."""
     left = {party.id: party for party in sorted(parties, key=lambda party: -party.seconds_waited)}
     groups: list[Group] = []
     for find in (_full_group, _group_with_bots):
@@ -42,7 +42,7 @@ def form_groups(parties: Sequence[Party], blocks: Blocks) -> list[Group]:
 
 
 def seats_for(group: Group) -> dict[Seat, str | None]:
-    """Pairs sit together. Of the rest, the strongest partners the weakest. None is a bot."""
+    """Seats a group. Pairs are partners; of the rest, the strongest partners the weakest. None stands for a bot."""
     teams: list[Sequence[str | None]] = [party.user_ids for party in group if len(party.user_ids) == 2]
     by_skill = sorted(group, key=lambda party: -party.skill)
     singles: list[str | None] = [party.user_ids[0] for party in by_skill if len(party.user_ids) == 1]
@@ -53,7 +53,7 @@ def seats_for(group: Group) -> dict[Seat, str | None]:
 
 
 def _full_group(party: Party, others: list[Party], blocks: Blocks) -> Group | None:
-    gap = FIRST_SKILL_GAP + SKILL_GAP_GAINED_A_SECOND * party.seconds_waited
+    gap = INITIAL_SKILL_GAP + SKILL_GAP_PER_SECOND * party.seconds_waited
     near = [other for other in others if abs(other.skill - party.skill) <= gap]
     return _group_of(len(SEATS), party, near, blocks)
 
@@ -66,15 +66,15 @@ def _group_with_bots(party: Party, others: list[Party], blocks: Blocks) -> Group
 
 
 def _group_of(size: int, party: Party, others: list[Party], blocks: Blocks) -> Group | None:
-    """The first that can be made from the nearest in skill, taking them in one at a time."""
+    """Finds a group of `size` players around `party`, trying the nearest in skill first."""
     if len(party.user_ids) == size:
         return (party,)
-    welcome = (other for other in others if other is not party and _get_on((party, other), blocks))
+    welcome = (other for other in others if other is not party and _has_no_blocks((party, other), blocks))
     nearest = nsmallest(_NEAREST, welcome, key=lambda other: abs(other.skill - party.skill))
     for count, farthest in enumerate(nearest):
         for more in range(size - 1):
             for between in combinations(nearest[:count], more):
-                if _size(group := (party, *between, farthest)) == size and _get_on(group, blocks):
+                if _size(group := (party, *between, farthest)) == size and _has_no_blocks(group, blocks):
                     return group
     return None
 
@@ -83,7 +83,7 @@ def _size(group: Group) -> int:
     return sum(len(party.user_ids) for party in group)
 
 
-def _get_on(group: Group, blocks: Blocks) -> bool:
+def _has_no_blocks(group: Group, blocks: Blocks) -> bool:
     return not blocks or not any(
         frozenset((mine, theirs)) in blocks
         for one, other in combinations(group, 2)

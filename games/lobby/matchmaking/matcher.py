@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from itertools import groupby
+from operator import attrgetter
 from statistics import fmean
 
 from django.db import transaction
@@ -28,14 +29,15 @@ LAPSES_AFTER = timedelta(seconds=30)
 _PRESUMED_PRESENT = timedelta(seconds=3)
 _KEPT_AFTERWARDS = timedelta(days=1)
 _BATCH_SIZE = 500
+_pool_of = attrgetter("variant", "pace")
 
 
 def match() -> None:
-    """It reads without locks, so it holds up no player, and then seats each group in a transaction of its own."""
+    """Starts games for the queue. It reads without locks, and then seats each group in its own transaction."""
     now = timezone.now()
     for status in QUEUED:
         oldest = QueueEntry.objects.filter(status=status).order_by("since").prefetch_related("places__user")
-        present = _call_roll(list(oldest[:_BATCH_SIZE]), now)
+        present = _check_presence(list(oldest[:_BATCH_SIZE]), now)
         if status == QueueStatus.WAITING:
             for _, pool in groupby(sorted(present, key=_pool_of), _pool_of):
                 _match_pool({entry.id: entry for entry in pool}, now)
@@ -50,8 +52,8 @@ def delete_old() -> None:
     QueueEntry.objects.filter(status__in=ended, since__lt=timezone.now() - _KEPT_AFTERWARDS).delete()
 
 
-def _call_roll(entries: list[QueueEntry], now: datetime) -> list[QueueEntry]:
-    """Those whose players are all here. The others are passed over, and lapse unless they come back."""
+def _check_presence(entries: list[QueueEntry], now: datetime) -> list[QueueEntry]:
+    """Returns the entries whose players are all connected. The others lapse unless their players come back."""
     connected = presence.connected(user.id for entry in entries for user in _users(entry) if user.is_active)
     present = []
     for entry in entries:
@@ -84,7 +86,7 @@ def _party(entry: QueueEntry, skill: dict[str, float], now: datetime) -> Party:
 
 @transaction.atomic
 def _seat(group: Group, first: QueueEntry, users: dict[str, User]) -> None:
-    """Nothing, where one of them has left, or another worker has got there first."""
+    """Starts a game for the group, unless one of them has left or another worker has seated them."""
     waiting = QueueEntry.objects.filter(id__in=[party.id for party in group], status=QueueStatus.WAITING)
     entries = list(waiting.select_for_update().order_by("id"))
     if len(entries) < len(group):
@@ -104,7 +106,3 @@ def _seat(group: Group, first: QueueEntry, users: dict[str, User]) -> None:
 
 def _users(entry: QueueEntry) -> list[User]:
     return [place.user for place in entry.places.all()]
-
-
-def _pool_of(entry: QueueEntry) -> tuple[str, str]:
-    return entry.variant, entry.pace

@@ -1,4 +1,4 @@
-"""An app's credentials for each push provider. They are checked for form here; only a push proves them."""
+"""Stores an app's push credentials. Only their format is checked here; a push shows whether they work."""
 
 import re
 from collections.abc import Mapping
@@ -9,9 +9,9 @@ from django.db import transaction
 from msgspec import Struct
 
 from accounts.models import RegisteredApp
+from games.notifications.encryption import DecryptionError, decrypt, encrypt
 from games.notifications.keys import ApnsKey, FcmKey, VapidKey, from_base64url, to_base64url
 from games.notifications.models import PushCredentials, PushProvider
-from games.notifications.sealing import Unreadable, seal, unseal
 from whist_service.kernel.errors import Code, Refusal, invalid
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def set_apns(*, app: RegisteredApp, team_id: str, key_id: str, bundle_id: str, p
 
 @transaction.atomic
 def set_web_push(*, app: RegisteredApp, subject: str, private_key: str | None) -> PushCredentials:
-    """Without a key the app keeps the one that it has, as a new one would end every subscription."""
+    """Stores a VAPID key. Without `private_key` the app keeps its key, as a new one would end every subscription."""
     from cryptography.hazmat.primitives.asymmetric import ec
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
@@ -69,15 +69,15 @@ def remove(*, app: RegisteredApp, provider: PushProvider) -> None:
 
 
 def _store(app: RegisteredApp, provider: PushProvider, identity: str, key: Struct) -> PushCredentials:
-    fields = {"identity": identity, "sealed": seal(key), "last_error": ""}
+    fields = {"identity": identity, "sealed": encrypt(key), "last_error": ""}
     return PushCredentials.objects.update_or_create(fields, app=app, provider=provider)[0]
 
 
 def _stored_vapid_key(app: RegisteredApp) -> str | None:
     stored = PushCredentials.objects.filter(app=app, provider=PushProvider.WEB_PUSH).first()
     try:
-        return unseal(stored.sealed, VapidKey).private_key if stored else None
-    except Unreadable:
+        return decrypt(stored.sealed, VapidKey).private_key if stored else None
+    except DecryptionError:
         return None
 
 

@@ -13,24 +13,26 @@ BOOK = 6
 
 
 class Variant(ABC):
+    """Decides trumps, who moves first, the contract and the points. All other rules are shared."""
+
     name: ClassVar[str]
     title: ClassVar[str]
     defaults: ClassVar[Rules]
-    """An option with no default here is refused, `hands` apart."""
+    """The options that it accepts, with their defaults. Every variant also accepts `hands`."""
     has_bidding: ClassVar[bool] = False
     has_trumps: ClassVar[bool] = False
     most_tricks_always_win: ClassVar[bool] = True
     """Whether a total of tricks ranks players fairly."""
 
     def trump(self, rules: Rules, hand_number: int, last_card: Card) -> tuple[Trump, Card | None]:
-        """A hand's trumps, and the card that is turned to show them."""
+        """Returns a hand's trumps, and the card that is turned up to show them, if any."""
         return Trump.NT, None
 
     def first_to_move(self, dealer: Seat) -> Seat:
         return dealer.left
 
     def contract(self, bids: Sequence[Call]) -> Contract | None:
-        """What these bids end in, or None while the bidding goes on."""
+        """Returns the contract that these bids end in, or None while the bidding goes on."""
         return None
 
     @abstractmethod

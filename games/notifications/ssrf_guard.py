@@ -1,4 +1,4 @@
-"""Which addresses the service may connect to for others."""
+"""The SSRF guard: decides which addresses webhooks and push may connect to."""
 
 import re
 import socket
@@ -13,14 +13,14 @@ Address = IPv4Address | IPv6Address
 
 _GLOBAL_IPV6 = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
-# Some versions of Python call these global. The last is a cloud's channel to its own machines.
+# Some versions of Python call these global. The last is Azure's host agent.
 _NOT_PUBLIC = [ip_network(each) for each in ("192.0.0.0/24", "2001::/23", "2002::/16", "168.63.129.16/32")]
 _URL_CHARACTERS = re.compile(r"[A-Za-z0-9\-._~:/?\[\]@!$&'()*+,;=%]+")
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _NOT_ALLOWED = "this service may not connect to that address (its operator sets WHIST_DELIVER_TO)"
 
 
-class Barred(Exception):
+class AddressNotAllowed(Exception):
     """A host has no address that may be connected to."""
 
 
@@ -41,11 +41,11 @@ def allows(address: Address) -> bool:
 
 
 def addresses_of(host: str) -> list[str]:
-    """Connect to one of these, never to the name: it could resolve differently a second time."""
+    """Returns a host's allowed addresses. Connect to one of them: the name could resolve differently next time."""
     delivers_at_all = settings.DELIVER_TO_PUBLIC or settings.DELIVER_TO_NETWORKS
     found = resolve(host) if delivers_at_all else []
     if not (allowed := [each for each in found if allows(ip_address(each))]):
-        raise Barred(f"Refused: {_NOT_ALLOWED}.")
+        raise AddressNotAllowed(f"Refused: {_NOT_ALLOWED}.")
     return allowed
 
 
@@ -54,14 +54,14 @@ def resolve(host: str) -> list[str]:
 
 
 def checked_url(url: str, field: str, schemes: tuple[str, ...]) -> str:
-    """Refuses early what is sure to fail. A name is not looked up here: `addresses_of` judges it at each use."""
+    """Returns the URL, or raises `Refusal` if it can never work. Host names are checked later, by `addresses_of`."""
     url = url.strip()
-    if fault := _fault_of(url, schemes):
-        raise invalid(field, f"{fault}.")
+    if error := _url_error(url, schemes):
+        raise invalid(field, f"{error}.")
     return url
 
 
-def _fault_of(url: str, schemes: tuple[str, ...]) -> str | None:
+def _url_error(url: str, schemes: tuple[str, ...]) -> str | None:
     if not _URL_CHARACTERS.fullmatch(url):
         return "it must be a URL in ASCII, with no space and no #fragment"
     try:

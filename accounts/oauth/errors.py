@@ -1,4 +1,4 @@
-"""An `error_description` for each OAuth error that OAuthLib leaves bare, or words without its cause."""
+"""Supplies an `error_description` for the OAuth errors that OAuthLib leaves unexplained."""
 
 from oauthlib.oauth2 import InvalidClientIdError, MismatchingRedirectURIError, OAuth2Error
 
@@ -25,10 +25,10 @@ _BY_FATAL_ERROR = {
 }
 
 
-def of_fatal(error: OAuth2Error) -> str:
-    """For a request that can't be sent back to its app."""
+def describe_fatal(error: OAuth2Error) -> str:
+    """Describes an error that is shown to the player, because it can't be redirected to the app."""
     return _BY_FATAL_ERROR.get(type(error)) or str(error.description)
 
 
-def of(error: str) -> str:
+def describe(error: str) -> str:
     return _BY_ERROR.get(error, "The request is malformed.")
