@@ -1,7 +1,8 @@
 """The one way in which a table changes: read it, decide, write the result, then wake whoever waits."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from django.db import transaction
@@ -16,13 +17,18 @@ from whist_service.kernel import jobs, metrics, notices
 from whist_service.kernel.errors import Code, Refusal
 
 _MAX_ATTEMPTS = 20
+_MAX_CACHED_TABLES = 1000
+_last_written: OrderedDict[str, tuple[Table, datetime]] = OrderedDict()
+"""The tables that this process wrote last, and when. Threads share it without a lock: a race is only a miss."""
 
 
-def change(table_id: str, decide: Callable[[Table], Table]) -> Table:
+def change(table_id: str, decide: Callable[[Table], Table], *, expected_turn: int | None = None) -> Table:
     """Load a table, apply `decide` to it, and store the result.
 
     No lock is held. If another write comes first, `decide` runs again on the new state, so it must not write anything.
     """
+    if saved := _change_cached(table_id, decide, expected_turn):
+        return saved
     for _ in range(_MAX_ATTEMPTS):
         before = store.load(table_id)
         with rules_refusals():
@@ -49,14 +55,27 @@ def rules_refusals() -> Iterator[None]:
         raise Refusal(Code(illegal.reason), detail, illegal.field) from None
 
 
-def _commit(before: Table | None, decided: Table) -> Table | None:
+def _change_cached(table_id: str, decide: Callable[[Table], Table], expected_turn: int | None) -> Table | None:
+    """Try a move on the copy that this process wrote last, which saves a read. Returns None if it must be read.
+
+    The copy may be stale, and only a successful write proves that it was not. So an error here is never the answer.
+    """
+    if cached := _last_written.pop(table_id, None):
+        before, written_at = cached
+        with suppress(Refusal, Illegal):
+            if before.state.turn == expected_turn and (decided := decide(before)).unsaved:
+                return _commit(before, decided, written_at)
+    return None
+
+
+def _commit(before: Table | None, decided: Table, written_at: datetime | None = None) -> Table | None:
     now = timezone.now()
     after = replace(decided, version=decided.version + 1, due_at=clocks.next_due(before, decided, now))
     new_notices = announcements.notices(before, after, now)
     messages = notices.topic.rows(new_notices) + announcements.endings(before, after, now)
     if before is None:
         store.insert(after, messages, now, clocks.sweep_time(after))
-    elif not store.save(before, after, messages, now, clocks.sweep_time(after)):
+    elif not store.save(before, after, messages, now, clocks.sweep_time(after), written_at):
         return None
     transaction.on_commit(lambda: _after_commit(after, new_notices, now), robust=True)
     return replace(after, unsaved=())
@@ -64,6 +83,10 @@ def _commit(before: Table | None, decided: Table) -> Table | None:
 
 def _after_commit(table: Table, new_notices: list[notices.Notice], now: datetime) -> None:
     """Wake the streams, and queue the next bot's turn. If any of this is lost, a poll or a sweep makes up for it."""
+    if table.state.hand:
+        _last_written[table.id] = replace(table, unsaved=()), now
+        if len(_last_written) > _MAX_CACHED_TABLES:
+            _last_written.popitem(last=False)
     announcements.publish(table, now)
     notices.announce(new_notices)
     if clocks.waits_for_expert(table):

@@ -31,7 +31,7 @@ _shoes = msgspec.json.Decoder(Shoe)
 # Every move reads and writes in raw SQL, because building an ORM query costs more than running it.
 _SELECT = f"SELECT {', '.join(_READ)} FROM tables_table WHERE id = %s"
 _UPDATE = f"""UPDATE tables_table SET {", ".join(f"{column} = %s" for column in _WRITTEN)}
-    WHERE id = %s AND version = %s RETURNING id"""
+    WHERE id = %s AND version = %s AND updated_at = COALESCE(%s, updated_at) RETURNING id"""
 # One statement is one round trip, and commits by itself.
 _WRITE_ON_POSTGRESQL = f"""WITH saved AS ({_UPDATE}),
     logged AS (
@@ -100,13 +100,21 @@ def insert(table: Table, messages: list[outbox.Row], now: datetime, sweep_at: da
     _index_participants(table, now)
 
 
-def save(before: Table, after: Table, messages: list[outbox.Row], now: datetime, sweep_at: datetime | None) -> bool:
+def save(
+    before: Table,
+    after: Table,
+    messages: list[outbox.Row],
+    now: datetime,
+    sweep_at: datetime | None,
+    written_at: datetime | None,
+) -> bool:
     """Store a change: its events, the new state and its outbox messages, in one transaction.
 
     This is optimistic concurrency. If the row is no longer at `before.version`, it writes nothing and returns False.
+    A cached `before` must match `written_at` too, since after a failover its version may stand for another state.
     """
     write = _write_on_postgresql if connection.vendor == "postgresql" else _write_on_sqlite
-    update = [*_written(after, now, sweep_at), after.id, before.version]
+    update = [*_written(after, now, sweep_at), after.id, before.version, written_at]
     same_visibility = before.setup.visibility is after.setup.visibility
     if same_visibility and before.state.status is after.state.status and set(before.user_ids) == set(after.user_ids):
         return write(after, update, messages, now)

@@ -95,8 +95,8 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "whist_service.kernel.api.parsers.LenientNegotiation",
 }
 
-WEB_THREADS = environment.number("WHIST_WEB_THREADS", 4, least=1)
-ABANDON_AFTER_SECONDS = environment.number("WHIST_ABANDON_AFTER_SECONDS", 24 * 3600, least=1)
+WEB_THREADS = environment.number("WHIST_WEB_THREADS", 4, minimum=1)
+ABANDON_AFTER_SECONDS = environment.number("WHIST_ABANDON_AFTER_SECONDS", 24 * 3600, minimum=1)
 STOP_DELAY_SECONDS = environment.number("WHIST_STOP_DELAY_SECONDS", 0)
 EXPIRE_WAITING_DAYS = environment.days("WHIST_EXPIRE_WAITING_DAYS", 7)
 EXPIRE_UNTIMED_DAYS = environment.days("WHIST_EXPIRE_UNTIMED_DAYS", 90)

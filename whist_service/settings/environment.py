@@ -19,15 +19,15 @@ def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 
 
-def number(name: str, default: int, least: int = 0, most: int = 10**9) -> int:
+def number(name: str, default: int, minimum: int = 0, maximum: int = 10**9) -> int:
     value = text(name, str(default))
-    if not value.isdecimal() or not least <= int(value) <= most:
-        raise SystemExit(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
+    if not value.isdecimal() or not minimum <= int(value) <= maximum:
+        raise SystemExit(f"{name} must be a whole number from {minimum} to {maximum}, not {value!r}.")
     return int(value)
 
 
 def days(name: str, default: int) -> int:
-    return number(name, default, most=36_500)  # Far more would reach back before the calendar's first year.
+    return number(name, default, maximum=36_500)  # Far more would reach back before the calendar's first year.
 
 
 def url(name: str, schemes: Collection[str], form: str, *, path: str, needs_host: bool = True) -> str:

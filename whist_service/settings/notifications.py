@@ -10,7 +10,7 @@ try:
     DELIVER_TO_NETWORKS = [ip_network(word, strict=False) for word in _places if word not in ("public", "nowhere")]
 except ValueError as fault:
     raise SystemExit(f"WHIST_DELIVER_TO must be nowhere, or a list such as public,10.0.0.0/8: {fault}.") from None
-DELIVERY_TIMEOUT_SECONDS = environment.number("WHIST_DELIVERY_TIMEOUT_SECONDS", 15, least=1)
+DELIVERY_TIMEOUT_SECONDS = environment.number("WHIST_DELIVERY_TIMEOUT_SECONDS", 15, minimum=1)
 
 FCM_URL = "https://fcm.googleapis.com"
 FCM_TOKEN_URL = "https://oauth2.googleapis.com/token"

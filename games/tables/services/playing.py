@@ -27,7 +27,7 @@ def act(*, table_id: str, user_id: str, move: Move, turn: int | None = None) -> 
             raise _stale(table, turn_first_seen)
         return table.with_events(play.move(state, table.shoe, seat, move))
 
-    return change(table_id, decide)
+    return change(table_id, decide, expected_turn=turn)
 
 
 def resume(*, table_id: str, user_id: str) -> Table:
