@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
 COPY . /source
-RUN python -m venv /opt/whist && /opt/whist/bin/pip install --no-cache-dir /source
+RUN python -m venv /opt/whist && /opt/whist/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
 
 FROM python:3.11-slim
 # curl is for the health checks.

@@ -3,8 +3,9 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run admin test test-postgresql lint schemas bench chaos
+.PHONY: run admin install lock test test-postgresql lint schemas bench chaos
 
 run admin: export WHIST_DATA_DIR ?= $(CURDIR)/.whist
 
@@ -14,6 +15,14 @@ run: $(VENV)/installed
 admin: $(VENV)/installed
 	@$(BIN)/whist migrate --verbosity 0
 	@$(BIN)/whist createsuperuser
+
+install: $(VENV)/installed-dev
+
+lock:
+	$(PYTHON) -m venv --clear build/lock
+	build/lock/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	{ echo '# The versions that the tests ran on. `make lock` writes this file.'; \
+	  build/lock/bin/pip freeze --exclude-editable; } > constraints.txt
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not slow" $(ARGS)
@@ -41,11 +50,11 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/installed: pyproject.toml | $(BIN)/pip
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into $(VENV). The first time takes a minute or two."
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
 	@touch $(VENV)/installed $@

@@ -100,3 +100,13 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+@pytest.mark.parametrize("page", ["architecture.md", "development.md"])
+def test_the_files_and_functions_that_a_maintainers_page_names_exist(page):
+    text = " ".join((ROOT / "docs" / page).read_text().split())
+    path = r"`((?:accounts|games|tests|whist_service)/[\w/.]+)`"
+    assert [name for name in re.findall(path, text) if not (ROOT / name).exists()] == []
+    for name, file in re.findall(rf"`(\w+)` in {path}", text):
+        if file.endswith(".py"):
+            assert re.search(rf"(def|class) {name}\b|^{name} =", (ROOT / file).read_text(), re.MULTILINE), (name, file)
