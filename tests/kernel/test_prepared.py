@@ -19,6 +19,7 @@ def test_values_come_back_as_they_went_at_every_run():
 
 
 def test_the_server_keeps_its_plan_and_none_of_the_orms():
+    run_prepared(INSERT, ["connected"])
     run_prepared(INSERT, ["planned"])
     for _ in range(10):
         Group.objects.filter(name="planned").count()

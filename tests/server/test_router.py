@@ -44,7 +44,7 @@ def game(small_pools, api):
 def test_every_operation_is_found_with_or_without_a_closing_slash():
     for operation in all_operations():
         for slash in ("", "/") if operation.path else ():
-            view = resolve("/api/v1" + PATH_PARAMETER.sub("x1", operation.path) + slash).func.cls
+            view = resolve("/api/v1" + PATH_PARAMETER.sub("x1", operation.path) + slash).func.view_class
             assert view.operation_for(operation.method) is operation
             assert (view.get_route(operation.method).pool_for(b"") is pools.slow) is operation.slow
 

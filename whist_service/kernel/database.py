@@ -12,34 +12,30 @@ _local = threading.local()
 
 
 def run_prepared(sql: str, params: Sequence[object]) -> list[Any]:
-    """Run a statement and return its rows. PostgreSQL plans it once for each connection."""
+    """Run a statement and return its rows. Outside a transaction, PostgreSQL plans it once for each connection."""
     database: Any = connections[DEFAULT_DB_ALIAS]
-    if database.vendor != "postgresql":
-        return _run_on_sqlite(database, sql, params)
-    if database.connection is None:
-        database.ensure_connection()
-    # Django's wrapper translates errors, and shows the query to `assertNumQueries` and the like.
-    wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
-    return wrap(_cursor(database.connection, sql)).execute(sql, params).fetchall()  # type: ignore[no-any-return]
-
-
-def _cursor(connection: Any, sql: str) -> Any:
-    """This thread's cursor for a statement. Django's cursors can't prepare, and a new one is slow to set up."""
-    cursors = vars(_local)
-    if sql not in cursors or cursors[sql].connection is not connection:
-        import psycopg  # The embedded service need not load it.
-
-        cursors[sql] = psycopg.Cursor(connection)
-    return cursors[sql]
-
-
-def _run_on_sqlite(database: Any, sql: str, params: Sequence[object]) -> list[Any]:
-    """SQLite stores times in UTC with no zone, which the ORM would take off and put back."""
+    if database.vendor == "postgresql" and database.connection and database.connection.autocommit:
+        # Django's wrapper translates errors, and shows the query to `assertNumQueries` and the like.
+        wrap = database.make_debug_cursor if database.queries_logged else database.make_cursor
+        return wrap(_prepared(database.connection, sql)).execute(sql, params)  # type: ignore[no-any-return]
     store = database.ops.adapt_datetimefield_value
     with database.cursor() as cursor:
         cursor.execute(sql, [store(value) if isinstance(value, datetime) else value for value in params])
-        rows = cursor.fetchall()
-    return [[value.replace(tzinfo=UTC) if isinstance(value, datetime) else value for value in row] for row in rows]
+        return [tuple(map(_with_zone, row)) for row in cursor.fetchall()]
+
+
+def _prepared(connection: Any, sql: str) -> object:
+    statements = vars(_local)
+    if sql not in statements or statements[sql].connection is not connection:
+        from whist_service.kernel.prepared import Prepared  # The embedded service need not load psycopg.
+
+        statements[sql] = Prepared(connection)
+    return statements[sql]
+
+
+def _with_zone(value: object) -> object:
+    """Mark a time from SQLite as UTC, as the ORM would."""
+    return value.replace(tzinfo=UTC) if isinstance(value, datetime) and value.tzinfo is None else value
 
 
 def drop_dead_connection() -> None:

@@ -74,5 +74,5 @@ class Router:
 def _route_of(connection: Connection, match: ResolverMatch | None) -> Route:
     if connection.is_websocket:
         return _WEBSOCKET
-    get_route = getattr(getattr(match and match.func, "cls", None), "get_route", None)
+    get_route = getattr(getattr(match and match.func, "view_class", None), "get_route", None)
     return get_route(connection.scope["method"]) if get_route else Route()

@@ -14,8 +14,6 @@ _form = "postgresql://USER:PASSWORD@HOST:PORT/NAME, or be left out for the embed
 if _url := environment.url("DATABASE_URL", ("postgresql", "postgres"), _form, path="/[^@]+", needs_host=False):
     _database = dict(dj_database_url.parse(_url))
     _options = {"connect_timeout": 2, "application_name": "whist"}
-    # Django turns prepared statements off. With this, `run_prepared` gets them, and the ORM still does not.
-    _options |= {"prepare_threshold": 0}
     # A server that vanishes without a word, as in a failover, would otherwise hold a thread for a quarter of an hour.
     _options |= {"tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 3}
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
