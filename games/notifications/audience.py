@@ -20,9 +20,9 @@ _MIN_WAIT = timedelta(seconds=presence.SECONDS_TO_RECONNECT)
 
 def active_destinations() -> QuerySet[Destination]:
     # An app's grant outlives its access token, which is refreshed.
-    token_holds = Q(token__expires_at=None) | Q(token__expires_at__gt=timezone.now()) | Q(token__kind=Token.Kind.APP)
+    token_is_valid = Q(token__expires_at=None) | Q(token__expires_at__gt=timezone.now()) | Q(token__kind=Token.Kind.APP)
     owner_is_active = (Q(user=None) | Q(user__is_active=True)) & (Q(app__user=None) | Q(app__user__is_active=True))
-    return Destination.objects.filter(token_holds, owner_is_active, enabled=True)
+    return Destination.objects.filter(token_is_valid, owner_is_active, enabled=True)
 
 
 def due_times(destination: Destination, deliveries: list[Delivery], now: datetime) -> list[datetime | None]:
@@ -46,16 +46,16 @@ def next_presence_check(push: Delivery, now: datetime) -> datetime | None:
 
 
 def _push_due_time(push: Delivery, connected: set[str], now: datetime) -> datetime | None:
-    if push.user_id and not _is_still_relevant(push):
+    if push.user_id and _is_stale(push):
         return None
     return next_presence_check(push, now) if push.user_id in connected else now
 
 
-def _is_still_relevant(delivery: Delivery) -> bool:
-    notice = message_of(delivery).data
+def _is_stale(push: Delivery) -> bool:
+    notice = message_of(push).data
     if notice and notice.kind is NoticeKind.YOUR_TURN and not _is_current_turn(notice):
-        return False
-    return delivery.expires_at > timezone.now()
+        return True
+    return push.expires_at <= timezone.now()
 
 
 def _is_current_turn(turn: Notice) -> bool:

@@ -1,9 +1,18 @@
-"""The secrets of webhooks, devices and apps. They are stored encrypted, so a field added later needs a default."""
+"""The secrets of webhooks, devices and apps, stored as encrypted JSON. A field added later needs a default."""
 
 import base64
 from datetime import datetime
+from typing import TYPE_CHECKING, TypeVar
 
+import msgspec
+from django.conf import settings
+from django.utils.crypto import salted_hmac
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
+
+Secret = TypeVar("Secret")
 
 
 class SigningSecrets(Struct, frozen=True):
@@ -36,6 +45,33 @@ class ApnsKey(Struct, frozen=True):
 class VapidKey(Struct, frozen=True):
     subject: str
     private_key: str
+
+
+class DecryptionError(Exception):
+    """The secret was encrypted under another SECRET_KEY."""
+
+
+def encrypt(secret: Struct) -> str:
+    return _fernet().encrypt(msgspec.json.encode(secret)).decode()
+
+
+def decrypt(ciphertext: str, struct: type[Secret]) -> Secret:
+    from cryptography.fernet import InvalidToken
+
+    try:
+        return msgspec.json.decode(_fernet().decrypt(ciphertext), type=struct)
+    except InvalidToken:
+        raise DecryptionError(
+            "The service's secret key has changed since this secret was stored. Set it again."
+        ) from None
+
+
+def _fernet() -> "Fernet":
+    from cryptography.fernet import Fernet
+
+    # Another salt or value would make every stored secret unreadable.
+    key = salted_hmac("notifications", "sealing", settings.SECRET_KEY, algorithm="sha256").digest()
+    return Fernet(base64.urlsafe_b64encode(key))
 
 
 def from_base64url(text: str) -> bytes:

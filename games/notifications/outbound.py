@@ -6,25 +6,20 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpcore
 from django.conf import settings
 
 from games.notifications import ssrf_guard
+from games.notifications.results import Response
 
 _MAX_RESPONSE_BYTES = 16 * 1024
 _MAX_ADDRESSES = 3
 _MAX_IDLE_CLIENTS = 64
 _HTTP1_IDLE_SECONDS = 20
 _HTTP2_IDLE_SECONDS = 600
-
-
-class Response(NamedTuple):
-    status: int
-    headers: dict[str, str]
-    body: bytes
 
 
 class Unreachable(Exception):

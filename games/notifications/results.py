@@ -1,13 +1,30 @@
-"""How one attempt at a delivery ended."""
+"""How one attempt at a delivery ended: the receiver's response, and what it means."""
 
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import msgspec
 from django.utils import timezone
 from msgspec import Struct
+
+Body = TypeVar("Body")
+_MALFORMED = (400, 413)
+
+
+class Response(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+    def json(self, shape: type[Body]) -> Body:
+        """Decodes the body. One that has another shape gives an empty `shape()`."""
+        try:
+            return msgspec.json.decode(self.body, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return shape()
 
 
 class Verdict(Enum):
@@ -35,7 +52,20 @@ class DeliveryAttempt(Struct, frozen=True):
     error: str | None
 
 
-def seconds_to_wait(retry_after: str) -> float:
+def result_of(response: Response, reason: str = "", *, is_gone: bool, may_reject: bool = True) -> Result:
+    if 200 <= response.status < 300:
+        return Result(Verdict.DELIVERED, response.status)
+    if 300 <= response.status < 400:
+        reason = "redirects are not followed"
+    if is_gone:
+        verdict = Verdict.GONE
+    else:
+        verdict = Verdict.REJECTED if may_reject and response.status in _MALFORMED else Verdict.TRY_AGAIN
+    error = f"Answered {response.status}: {reason}." if reason else f"Answered {response.status}."
+    return Result(verdict, response.status, error, _seconds_to_wait(response.headers.get("retry-after", "")))
+
+
+def _seconds_to_wait(retry_after: str) -> float:
     """Reads a `Retry-After` header, which is a number or a date."""
     with suppress(ValueError, TypeError, OverflowError):
         if retry_after.isdecimal():

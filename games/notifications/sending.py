@@ -27,12 +27,12 @@ def serve(destination_id: str) -> None:
     if (lease := schedule.acquire_lease(destination_id)) is None:
         return
     stop = time.monotonic() + _MAX_JOB_SECONDS  # Then it queues again, behind the others.
-    while _send_some(destination_id, lease) and time.monotonic() < stop:
+    while _send_batch(destination_id, lease) and time.monotonic() < stop:
         pass
     schedule.release_lease(destination_id, lease)
 
 
-def _send_some(destination_id: str, lease: str) -> bool:
+def _send_batch(destination_id: str, lease: str) -> bool:
     """Sends one batch of due deliveries. Returns whether to go on."""
     due = schedule.pending().filter(destination_id=destination_id, due_at__lte=timezone.now()).order_by("due_at")
     destination = audience.active_destinations().select_related("push").filter(id=destination_id, lease=lease).first()

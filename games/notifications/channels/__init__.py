@@ -1,6 +1,6 @@
 """The senders: webhook, FCM, APNs and Web Push. Each is imported at its first use, and none touches the database."""
 
-from games.notifications.encryption import DecryptionError
+from games.notifications.keys import DecryptionError
 from games.notifications.messages import alert_of
 from games.notifications.models import Delivery, Destination, PushProvider
 from games.notifications.results import Result, Verdict

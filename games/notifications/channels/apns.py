@@ -8,12 +8,10 @@ import msgspec
 from django.conf import settings
 
 from games.notifications import outbound
-from games.notifications.channels.responses import result_of
-from games.notifications.encryption import decrypt
-from games.notifications.keys import ApnsKey, DeviceAddress
+from games.notifications.keys import ApnsKey, DeviceAddress, decrypt
 from games.notifications.messages import Alert
 from games.notifications.models import Destination, PushCredentials
-from games.notifications.results import Result
+from games.notifications.results import Result, result_of
 
 # Apple refuses a token that is over an hour old, and a new one within twenty minutes of the last.
 _TOKEN_SECONDS = 40 * 60
@@ -41,15 +39,8 @@ def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Res
         owner=f"apns {credentials.app_id} {key.team_id} {key.key_id}",
         http2=True,
     )
-    reason = _reason_of(response)
+    reason = response.json(_Error).reason
     return result_of(response, reason, is_gone=response.status == 410 or reason == "BadDeviceToken")
-
-
-def _reason_of(response: outbound.Response) -> str:
-    try:
-        return msgspec.json.decode(response.body, type=_Error).reason
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        return ""
 
 
 class _Signer:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 import msgspec
 from django.conf import settings
@@ -10,12 +11,10 @@ from google.auth.exceptions import RefreshError
 from google.oauth2.service_account import Credentials
 
 from games.notifications import outbound
-from games.notifications.channels.responses import result_of
-from games.notifications.encryption import decrypt
-from games.notifications.keys import DeviceAddress, FcmKey
+from games.notifications.keys import DeviceAddress, FcmKey, decrypt
 from games.notifications.messages import Alert
 from games.notifications.models import Destination, PushCredentials
-from games.notifications.results import Result, Verdict
+from games.notifications.results import Result, Verdict, result_of
 
 _SCOPE = "https://www.googleapis.com/auth/firebase.messaging"
 
@@ -56,18 +55,11 @@ def push(credentials: PushCredentials, device: Destination, alert: Alert) -> Res
         msgspec.json.encode({"message": message}),
         owner="fcm",
     )
-    error = _error_of(response)
+    error = response.json(dict[str, _Error]).get("error", _Error())
     code = next((detail.error_code for detail in error.details if detail.error_code), error.status)
     if code == "UNAUTHENTICATED":
         account.token = None
     return result_of(response, code, is_gone=code == "UNREGISTERED" or _blames_token(code, error))
-
-
-def _error_of(response: outbound.Response) -> _Error:
-    try:
-        return msgspec.json.decode(response.body, type=dict[str, _Error]).get("error", _Error())
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        return _Error()
 
 
 def _blames_token(code: str, error: _Error) -> bool:
@@ -82,12 +74,7 @@ def _account(key: FcmKey, token_url: str) -> Any:
     return Credentials.from_service_account_info(info, scopes=[_SCOPE])  # type: ignore[no-untyped-call]
 
 
-class _TransportResponse(NamedTuple):
-    status: int
-    headers: dict[str, str]
-    data: bytes
-
-
-def _transport(url: str, headers: Mapping[str, str], body: bytes, **_: Any) -> _TransportResponse:
+def _transport(url: str, headers: Mapping[str, str], body: bytes, **_: Any) -> SimpleNamespace:
     """Sends google-auth's requests through `outbound`, and so through the SSRF guard."""
-    return _TransportResponse(*outbound.post(url, headers, body, owner="fcm"))
+    response = outbound.post(url, headers, body, owner="fcm")
+    return SimpleNamespace(status=response.status, headers=response.headers, data=response.body)

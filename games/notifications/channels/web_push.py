@@ -9,12 +9,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from py_vapid import Vapid02
 
 from games.notifications import outbound
-from games.notifications.channels.responses import result_of
-from games.notifications.encryption import decrypt
-from games.notifications.keys import DeviceAddress, VapidKey
+from games.notifications.keys import DeviceAddress, VapidKey, decrypt
 from games.notifications.messages import Alert
 from games.notifications.models import Destination, PushCredentials
-from games.notifications.results import Result
+from games.notifications.results import Result, result_of
 
 _SIGNATURE_SECONDS = 12 * 3600
 

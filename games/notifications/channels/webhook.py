@@ -6,11 +6,9 @@ import hmac
 from django.utils import timezone
 
 from games.notifications import outbound
-from games.notifications.channels.responses import result_of
-from games.notifications.encryption import decrypt
-from games.notifications.keys import SigningSecrets
+from games.notifications.keys import SigningSecrets, decrypt
 from games.notifications.models import Delivery, Destination
-from games.notifications.results import Result
+from games.notifications.results import Result, result_of
 
 
 def send(webhook: Destination, delivery: Delivery) -> Result:

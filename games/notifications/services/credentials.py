@@ -9,8 +9,16 @@ from django.db import transaction
 from msgspec import Struct
 
 from accounts.models import RegisteredApp
-from games.notifications.encryption import DecryptionError, decrypt, encrypt
-from games.notifications.keys import ApnsKey, FcmKey, VapidKey, from_base64url, to_base64url
+from games.notifications.keys import (
+    ApnsKey,
+    DecryptionError,
+    FcmKey,
+    VapidKey,
+    decrypt,
+    encrypt,
+    from_base64url,
+    to_base64url,
+)
 from games.notifications.models import PushCredentials, PushProvider
 from whist_service.kernel.errors import Code, Refusal, invalid
 

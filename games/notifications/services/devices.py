@@ -11,8 +11,7 @@ from msgspec import Meta, Struct
 from accounts.models import RegisteredApp
 from accounts.registered_apps import WHICH_ID
 from games.notifications import schedule, selectors, ssrf_guard
-from games.notifications.encryption import encrypt
-from games.notifications.keys import DeviceAddress, from_base64url
+from games.notifications.keys import DeviceAddress, encrypt, from_base64url
 from games.notifications.models import MAX_URL_LENGTH, Destination, PushCredentials, PushProvider
 from games.notifications.services.owners import hold_owner
 from whist_service.kernel.callers import Caller
@@ -45,7 +44,7 @@ def address_of(
     if provider is PushProvider.WEB_PUSH:
         if subscription is None or token is not None:
             raise invalid("subscription", "Web Push takes a subscription, and no token.")
-        return _subscribed(subscription)
+        return _web_push_address(subscription)
     if token is None or subscription is not None:
         raise invalid("token", f"{provider.label} takes a token, and no subscription.")
     token = token.strip()
@@ -98,7 +97,7 @@ def _credentials(caller: Caller, app_id: str | None, provider: PushProvider) -> 
     return credentials
 
 
-def _subscribed(subscription: WebPushSubscription) -> DeviceAddress:
+def _web_push_address(subscription: WebPushSubscription) -> DeviceAddress:
     from cryptography.hazmat.primitives.asymmetric import ec
 
     endpoint = ssrf_guard.checked_url(subscription.endpoint, "subscription.endpoint", ("https",))

@@ -11,8 +11,7 @@ from django.utils import timezone
 
 from accounts.registered_apps import owned_app
 from games.notifications import schedule, ssrf_guard
-from games.notifications.encryption import DecryptionError, decrypt, encrypt
-from games.notifications.keys import SigningSecrets
+from games.notifications.keys import DecryptionError, SigningSecrets, decrypt, encrypt
 from games.notifications.models import Destination
 from games.notifications.services.deliveries import locked
 from games.notifications.services.owners import hold_owner
