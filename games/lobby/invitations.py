@@ -52,8 +52,10 @@ def send(table: Table, inviter_id: str, invitee_id: str) -> Invitation:
     return invitation
 
 
-def received(invitation_id: str, user_id: str) -> Invitation:
-    return _found(Invitation.objects.filter(id=invitation_id, invitee_id=user_id))
+def find(invitation_id: str, *, among: QuerySet[Invitation]) -> Invitation:
+    if (invitation := among.filter(id=invitation_id).first()) is None:
+        raise Refusal(Code.NOT_FOUND, "You have no such invitation. It may have been withdrawn.")
+    return invitation
 
 
 def mark_accepted(table_id: str, user_id: str) -> None:
@@ -62,6 +64,7 @@ def mark_accepted(table_id: str, user_id: str) -> None:
 
 
 def announce_lapse(which: Q) -> None:
+    """Outdates the notices of these invitations, which can no longer be accepted."""
     unanswered = Invitation.objects.filter(which, accepted=False)
     notices.outdate(unanswered.values_list("invitee_id", flat=True))
 
@@ -82,10 +85,6 @@ def open_to(user_id: str) -> QuerySet[Invitation]:
     return _open().filter(invitee_id=user_id).exclude(avoided_by(user_id, "inviter_id"))
 
 
-def one_open_to(user_id: str, invitation_id: str) -> Invitation:
-    return _found(open_to(user_id).filter(id=invitation_id))
-
-
 def open_at(table_id: str, user_id: str) -> QuerySet[Invitation]:
     access.require_seat(store.load(table_id), user_id)
     return _open().filter(table_id=table_id)
@@ -103,12 +102,6 @@ def notice_of(invitation: Invitation) -> Notice:
 
 def delete_old() -> None:
     Invitation.objects.filter(created_at__lt=timezone.now() - LIFETIME).delete()
-
-
-def _found(rows: QuerySet[Invitation]) -> Invitation:
-    if (invitation := rows.first()) is None:
-        raise Refusal(Code.NOT_FOUND, "You have no such invitation. It may have been withdrawn.")
-    return invitation
 
 
 def _open() -> QuerySet[Invitation]:

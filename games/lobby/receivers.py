@@ -44,7 +44,7 @@ def open_invitations(user_id: str) -> list[Notice]:
 
 
 @notices.pending_source
-def match_not_yet_taken_up(user_id: str) -> list[Notice]:
+def unplayed_match(user_id: str) -> list[Notice]:
     entry = queue.entry_of(user_id)
     chair = queue.chair_in_play(entry, user_id) if entry else None
     return [matcher.notice_of(entry, user_id)] if entry and chair and not chair.has_acted else []

@@ -34,7 +34,7 @@ def request(*, table_id: str, user: User) -> Table:
 
 @transaction.atomic
 def accept(*, invitation_id: str, user: User, seat: Seat | None) -> Table:
-    table = store.load(invitations.received(invitation_id, user.id).table_id)
+    table = store.load(invitations.find(invitation_id, among=user.invitations.all()).table_id)
     rematch = Rematch.objects.filter(table_id=table.id).first()
     return _take_seat(table, user, seat, store.load(rematch.previous_id) if rematch else None)
 

@@ -63,7 +63,8 @@ def my_invitations(caller: Caller, cursor: Cursor | None = None, limit: Limit = 
 @operation("GET", "/invitations/{invitation_id}", Scope.READ)
 def invitation(caller: Caller, invitation_id: Id) -> InvitationView:
     """Get an invitation that I have not answered yet."""
-    return invitation_viewer(caller.user_id)(invitations.one_open_to(caller.user_id, invitation_id))
+    found = invitations.find(invitation_id, among=invitations.open_to(caller.user_id))
+    return invitation_viewer(caller.user_id)(found)
 
 
 @operation("POST", "/invitations/{invitation_id}/accept", Scope.PLAY)

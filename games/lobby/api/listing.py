@@ -1,18 +1,24 @@
-"""Finding a table, or someone to play with."""
+"""Lists public tables and connected players, leaving out anyone the caller has blocked or is blocked by."""
 
 from typing import Annotated
 
+from django.db.models import Exists, OuterRef
 from msgspec import Meta
 
-from games.lobby import listings
-from games.lobby.paces import Pace
-from games.lobby.views import ConnectedPlayer, TableListing
+from accounts.blocks import avoided_by
+from accounts.models import User
+from games.live import presence
+from games.lobby.paces import Pace, tables_at
+from games.lobby.views import ConnectedPlayer, TableListing, view_listing
 from games.rules.terms import Status
 from games.rules.variants import VariantName
+from games.tables.models import Participant, TableRow
+from games.tables.table import Visibility
+from games.tables.table_talk import starting_names
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import invalid
-from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
+from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
 EmptySeats = Annotated[int, Meta(ge=0, le=3, description="How many seats a waiting table must have free, at least.")]
 
@@ -31,16 +37,18 @@ def public_tables(
     """List public tables, newest first: `waiting` ones to join, or `playing` ones to watch."""
     if status.is_over:
         raise invalid("status", "the lobby lists tables that are waiting or playing.")
-    return listings.public_tables(
-        reader_id=caller.user_id,
-        status=status,
-        variant=variant,
-        pace=pace,
-        rated=rated,
-        empty_seats=empty_seats,
-        cursor=cursor,
-        limit=limit,
-    )
+    rows = TableRow.objects.filter(status=status, visibility=Visibility.PUBLIC)
+    if status is Status.WAITING:
+        # A rematch's seats are kept for its players.
+        rows = rows.filter(empty_seats__gte=empty_seats, rematch_of=None)
+    if variant:
+        rows = rows.filter(variant=variant)
+    if pace:
+        rows = rows.filter(tables_at(pace))
+    if rated is not None:
+        rows = rows.filter(rated=rated)
+    avoided = Participant.objects.filter(avoided_by(caller.user_id, "user_id"), table=OuterRef("pk"))
+    return paginate(rows.exclude(Exists(avoided)), "-created_at", cursor, limit, view_listing)
 
 
 @operation("GET", "/lobby/players", Scope.READ)
@@ -48,4 +56,8 @@ def connected_players(
     caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[ConnectedPlayer]:
     """List the players who have a stream open, or have made a request in the last 45 seconds."""
-    return listings.connected_players(caller.user_id, cursor, limit)
+    connected = User.objects.filter(id__in=presence.leased_user_ids(), is_active=True)
+    users, names = connected.exclude(avoided_by(caller.user_id, "id")), starting_names(caller.user_id)
+    return paginate(
+        users, "id", cursor, limit, lambda user: ConnectedPlayer(user.id, names.get(user.id, user.name), user.is_bot)
+    )

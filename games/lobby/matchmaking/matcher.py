@@ -35,12 +35,10 @@ _pool_of = attrgetter("variant", "pace")
 def match() -> None:
     """Starts games for the queue. It reads without locks, and then seats each group in its own transaction."""
     now = timezone.now()
-    for status in QUEUED:
-        oldest = QueueEntry.objects.filter(status=status).order_by("since").prefetch_related("places__user")
-        present = _check_presence(list(oldest[:_BATCH_SIZE]), now)
-        if status == QueueStatus.WAITING:
-            for _, pool in groupby(sorted(present, key=_pool_of), _pool_of):
-                _match_pool({entry.id: entry for entry in pool}, now)
+    _check_presence(QueueStatus.AWAITING_PARTNER, now)
+    present = _check_presence(QueueStatus.WAITING, now)
+    for _, pool in groupby(sorted(present, key=_pool_of), _pool_of):
+        _match_pool({entry.id: entry for entry in pool}, now)
 
 
 def notice_of(entry: QueueEntry, user_id: str) -> Notice:
@@ -52,8 +50,9 @@ def delete_old() -> None:
     QueueEntry.objects.filter(status__in=ended, since__lt=timezone.now() - _KEPT_AFTERWARDS).delete()
 
 
-def _check_presence(entries: list[QueueEntry], now: datetime) -> list[QueueEntry]:
+def _check_presence(status: QueueStatus, now: datetime) -> list[QueueEntry]:
     """Returns the entries whose players are all connected. The others lapse unless their players come back."""
+    entries = QueueEntry.objects.filter(status=status).order_by("since").prefetch_related("places__user")[:_BATCH_SIZE]
     connected = presence.connected(user.id for entry in entries for user in _users(entry) if user.is_active)
     present = []
     for entry in entries:
