@@ -20,7 +20,7 @@ class Change(NamedTuple):
     rating_after: int
 
 
-def counts(table: Table) -> bool:
+def is_countable(table: Table) -> bool:
     return table.state.status is Status.FINISHED and not table.state.preset
 
 

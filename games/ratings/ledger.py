@@ -33,9 +33,8 @@ def count_games(ended_at: Mapping[str, datetime]) -> int:
     with locked():
         counted = Entry.objects.filter(table_id__in=ended_at).values_list("table_id", flat=True)
         rows = TableRow.objects.filter(id__in=ended_at.keys() - set(counted))
-        tables = sorted(
-            filter(counting.counts, map(store.from_row, rows)), key=lambda each: (ended_at[each.id], each.id)
-        )
+        tables = [table for table in map(store.from_row, rows) if counting.is_countable(table)]
+        tables.sort(key=lambda table: (ended_at[table.id], table.id))
         seated = _records_by_seat(tables)
         records = {record for by_seat in seated for record in by_seat.values()}
         bands_before = _bands(records)

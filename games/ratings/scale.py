@@ -1,13 +1,9 @@
 """The rating system: openskill's Plackett-Luce model, and the whole number that players see."""
 
 from collections.abc import Mapping
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from games.rules.seats import SEATS, Seat, Team
-
-if TYPE_CHECKING:
-    from openskill.models import PlackettLuce
 
 PROVISIONAL_GAMES = 10
 
@@ -28,7 +24,10 @@ NEWCOMER = Belief(25.0, 25 / 3)
 
 
 def after_game(before: Mapping[Seat, Belief], winner: Team | None) -> dict[Seat, Belief]:
-    model = _model()
+    from openskill.models import PlackettLuce
+
+    # Spelt out, so that a new default in the library can't move a rebuilt rating.
+    model = PlackettLuce(mu=NEWCOMER.mu, sigma=NEWCOMER.sigma, beta=25 / 6, tau=25 / 300, kappa=0.0001)
     sides = [[seat for seat in SEATS if seat.team is team] for team in Team]
     rated = model.rate(
         [[model.rating(*before[seat]) for seat in side] for side in sides],
@@ -39,11 +38,3 @@ def after_game(before: Mapping[Seat, Belief], winner: Team | None) -> dict[Seat,
         for side, players in zip(sides, rated, strict=True)
         for seat, player in zip(side, players, strict=True)
     }
-
-
-@cache
-def _model() -> "PlackettLuce":
-    from openskill.models import PlackettLuce
-
-    # Spelt out, so that a new default in the library can't move a rebuilt rating.
-    return PlackettLuce(mu=NEWCOMER.mu, sigma=NEWCOMER.sigma, beta=25 / 6, tau=25 / 300, kappa=0.0001)

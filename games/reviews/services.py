@@ -26,7 +26,7 @@ def request_review(*, table_id: str, number: int, user_id: str) -> HandReview:
     if begun and begun.data:
         return msgspec.json.decode(begun.data, type=HandReview)
     limits.spend("requests for reviews that are not ready", user_id, MAX_WAITS_PER_MINUTE, 60)
-    if begun is None or begun.begun_at < timezone.now() - TAKEN_OVER_AFTER:
+    if begun is None or _is_deserted(begun):
         jobs.enqueue("reviews.review_hand", table_id, number)
     return HandReview(number, ReviewStatus.PENDING)
 
@@ -45,9 +45,13 @@ def review_hand(*, table_id: str, number: int) -> None:
 def _claim(table_id: str, number: int) -> bool:
     """Claims a review, so that polling starts only one worker on it. Another may take over if that one has died."""
     now = timezone.now()
-    _, is_new = Review.objects.get_or_create(table_id=table_id, number=number, defaults={"begun_at": now})
-    deserted = Review.objects.filter(table_id=table_id, number=number, data="", begun_at__lt=now - TAKEN_OVER_AFTER)
-    return is_new or deserted.update(begun_at=now) > 0
+    review, is_new = Review.objects.get_or_create(table_id=table_id, number=number, defaults={"begun_at": now})
+    unchanged = Review.objects.filter(pk=review.pk, data="", begun_at=review.begun_at)
+    return is_new or (_is_deserted(review) and unchanged.update(begun_at=now) > 0)
+
+
+def _is_deserted(review: Review) -> bool:
+    return review.begun_at < timezone.now() - TAKEN_OVER_AFTER
 
 
 # Names from release 1.0.
