@@ -13,13 +13,13 @@ MAX_RESETS_PER_ADDRESS = 200
 _MAX_ACCOUNTS_MAILED = 5
 
 
-def confirm(*, user: User, password: str, address: str, field: str = "password") -> None:
+def confirm(*, user: User, password: str, address: str) -> None:
     """Checks the password before a sensitive change, so that a borrowed phone isn't enough to take over an account."""
     try:
         backends.check_credentials(username=user.username or "", password=password, address=address)
     except Refusal as refusal:
         if refusal.code is Code.UNAUTHENTICATED:  # A client takes a 401 to mean that its token is dead.
-            raise invalid(field, "it is wrong.") from None
+            raise invalid("password", "it is wrong.") from None
         raise
 
 

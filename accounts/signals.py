@@ -12,7 +12,7 @@ export_requested = Signal()
 """With `user`. A receiver returns a dict of sections for that user's data export, which msgspec can encode."""
 
 names_requested = Signal()
-"""With `reader_id`. A receiver returns, by user id, the names that this reader is to see in place of the present."""
+"""With `reader_id`. A receiver returns, by user id, the names to show this reader instead of the current ones."""
 
 table_reported = Signal()
-"""With `table_id`, before a report that names it is stored. A receiver refuses one that there is no table for."""
+"""With `table_id`, before a report that names it is stored. A receiver raises `Refusal` if there is no such table."""

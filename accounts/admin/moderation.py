@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 from unfold.admin import ModelAdmin
 
-from accounts.admin.shared import link
+from accounts.admin.shared import link, log_and_report
 from accounts.admin.users import suspend_all
 from accounts.models import BannedWord, Report
 
@@ -62,9 +62,7 @@ class ReportAdmin(ModelAdmin):  # type: ignore[misc]
 
     def _decide(self, request: HttpRequest, reports: list[Report], status: Report.Status) -> None:
         Report.objects.filter(pk__in=[report.pk for report in reports]).update(status=status)
-        for report in reports:
-            self.log_change(request, report, f"{status.label}.")
-        self.message_user(request, f"{status.label}: {len(reports)}.")
+        log_and_report(self, request, reports, status.label)
 
 
 @admin.register(BannedWord)

@@ -1,7 +1,9 @@
 """Helpers for the admin classes of every app."""
 
+from collections.abc import Collection
 from typing import Any
 
+from django.db.models import Model
 from django.http import HttpRequest
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
@@ -21,3 +23,10 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
 
 def link(url: str, text: object) -> str:
     return format_html('<a href="{}" class="text-primary-600 dark:text-primary-500">{}</a>', url, text)
+
+
+def log_and_report(admin: ModelAdmin, request: HttpRequest, rows: Collection[Model], done: str) -> None:
+    """Records an action in each row's history, and tells the user how many rows it changed."""
+    for row in rows:
+        admin.log_change(request, row, f"{done}.")
+    admin.message_user(request, f"{done}: {len(rows)}.")

@@ -15,7 +15,7 @@ from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from accounts import credentials, services, signals
-from accounts.admin.shared import link
+from accounts.admin.shared import link, log_and_report
 from accounts.models import User
 
 _PERMISSION_FIELDS = ("is_staff", "groups", "is_superuser")
@@ -140,13 +140,13 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
 
     @admin.action(description="Suspend the selected users", permissions=["change"])
     def suspend(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        self._log_and_report(request, suspend_all(request, list(queryset)), "Suspended")
+        log_and_report(self, request, suspend_all(request, list(queryset)), "Suspended")
 
     @admin.action(description="Lift the suspension of the selected users", permissions=["change"])
     def reinstate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in (users := [user for user in queryset if may_manage(request, user)]):
             services.set_suspended(user=user, suspended=False)
-        self._log_and_report(request, users, "No longer suspended")
+        log_and_report(self, request, users, "No longer suspended")
 
     @admin.action(description="Sign the selected accounts out everywhere", permissions=["change"])
     def sign_out(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
@@ -154,12 +154,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
         accounts = queryset.filter(username__isnull=False).exclude(pk=request.user.pk)
         for user in (users := [user for user in accounts if may_manage(request, user)]):
             credentials.revoke_all(user=user)
-        self._log_and_report(request, users, "Signed out")
-
-    def _log_and_report(self, request: HttpRequest, users: list[User], what: str) -> None:
-        for user in users:
-            self.log_change(request, user, f"{what}.")
-        self.message_user(request, f"{what}: {len(users)}.")
+        log_and_report(self, request, users, "Signed out")
 
 
 admin.site.unregister(Group)

@@ -4,15 +4,18 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from accounts import blocks, reports, services
-from accounts.models import Block, ReportReason
+from accounts import blocks, services, signals
+from accounts.models import Block, Report, ReportReason
 from accounts.views import BlockView, ReportView, ServiceView, block_viewer, view_report, view_service
+from whist_service.kernel import limits
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import invalid
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
 MAX_DETAILS_LENGTH = 2000
+MAX_REPORTS_PER_DAY = 50
 
 
 @operation("PUT", "/me/blocks/{user_id}", Scope.PLAY)
@@ -45,8 +48,15 @@ def report_player(
 ) -> ReportView:
     """Report a player to the operator's staff."""
     reporter, reported = services.user_of(caller), services.player(user_id)
-    made = reports.report(reporter=reporter, reported=reported, reason=reason, details=details, table_id=table_id or "")
-    return view_report(made)
+    if reporter == reported:
+        raise invalid("user_id", "you can't report yourself.")
+    limits.spend("reports by this user", reporter.id, MAX_REPORTS_PER_DAY, 24 * 3600)
+    if table_id:
+        signals.table_reported.send(Report, table_id=table_id)
+    report = reporter.reports_made.create(
+        reported=reported, reported_name=reported.name, reason=reason, details=details.strip(), table_id=table_id or ""
+    )
+    return view_report(report)
 
 
 @operation("GET", "/service", None)

@@ -16,7 +16,7 @@ from oauthlib.common import add_params_to_uri
 from oauthlib.oauth2 import AccessDeniedError, InvalidRequestError
 
 from accounts.oauth import errors
-from accounts.oauth.endpoints import MAX_VALUE_LENGTH, is_valid_value
+from accounts.oauth.endpoints import BAD_VALUE, is_valid_value
 from accounts.pages.layout import page, render_page
 from whist_service.kernel.errors import Code, Refusal
 
@@ -41,10 +41,10 @@ class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
         try:
             scopes, asked = self._validate(request)
         except OAuthToolkitError as error:
-            # Redirect only after a login, or this would be an open redirect.
-            return _refuse(request, error.oauthlib_error) if request.user.is_authenticated else _log_in(request)
+            if request.user.is_authenticated:  # Without a login, this would be an open redirect.
+                return _refuse(request, error.oauthlib_error)
         if not request.user.is_authenticated:
-            return _log_in(request)
+            return redirect_to_login(request.get_full_path())
         if request.method != "POST":
             return _ask(request, scopes, asked)
         if "allow" not in request.POST:
@@ -72,7 +72,7 @@ def _keep_known_parameters(request: HttpRequest) -> None:
     """Drops unknown and empty query parameters. RFC 6749, 3.1 treats an empty one, such as `scope=`, as absent."""
     known = [(name, value) for name in _PARAMETERS for value in request.GET.getlist(name) if value]
     if not all(is_valid_value(value) for _, value in known):
-        raise _invalid_request(f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
+        raise _invalid_request(BAD_VALUE)
     request.META["QUERY_STRING"] = urlencode(known)
 
 
@@ -86,10 +86,6 @@ def _ask(request: HttpRequest, scopes: list[str], asked: dict[str, Any]) -> Http
         abilities=[oauth2_settings.SCOPES[scope] for scope in scopes],
         destination=destination.hostname if destination.scheme == "https" else "an app on this device",
     )
-
-
-def _log_in(request: HttpRequest) -> HttpResponse:
-    return redirect_to_login(request.get_full_path())
 
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:

@@ -16,6 +16,7 @@ from whist_service.kernel.addresses import address_of
 from whist_service.kernel.errors import refusal_for
 
 MAX_VALUE_LENGTH = 2000
+BAD_VALUE = f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text."
 _PARAMETERS = {
     *("grant_type", "code", "code_verifier", "redirect_uri", "refresh_token", "scope"),
     *("client_id", "client_secret", "token", "token_type_hint"),
@@ -59,7 +60,7 @@ class Endpoint(OAuthLibMixin, View):  # type: ignore[misc]
             del known[name]
         authorization = request.META.get("HTTP_AUTHORIZATION", "")
         if not (authorization.isascii() and all(is_valid_value(str(value)) for value in known.values())):
-            return _error("invalid_request", f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
+            return _error("invalid_request", BAD_VALUE)
         with transaction.atomic():
             return self.answer(request)
 
