@@ -41,10 +41,10 @@ class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
         try:
             scopes, asked = self._validate(request)
         except OAuthToolkitError as error:
-            if request.user.is_authenticated:  # Without a login, this would be an open redirect.
-                return _refuse(request, error.oauthlib_error)
+            # Redirect only after a login, or this would be an open redirect.
+            return _refuse(request, error.oauthlib_error) if request.user.is_authenticated else _log_in(request)
         if not request.user.is_authenticated:
-            return redirect_to_login(request.get_full_path())
+            return _log_in(request)
         if request.method != "POST":
             return _ask(request, scopes, asked)
         if "allow" not in request.POST:
@@ -86,6 +86,10 @@ def _ask(request: HttpRequest, scopes: list[str], asked: dict[str, Any]) -> Http
         abilities=[oauth2_settings.SCOPES[scope] for scope in scopes],
         destination=destination.hostname if destination.scheme == "https" else "an app on this device",
     )
+
+
+def _log_in(request: HttpRequest) -> HttpResponse:
+    return redirect_to_login(request.get_full_path())
 
 
 def _refuse(request: HttpRequest, error: Any) -> HttpResponse:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cryptography.fernet import Fernet
 
 Secret = TypeVar("Secret")
+_KEY_CHANGED = "The service's secret key has changed since this secret was stored. Set it again."
 
 
 class SigningSecrets(Struct, frozen=True):
@@ -61,9 +62,7 @@ def decrypt(ciphertext: str, struct: type[Secret]) -> Secret:
     try:
         return msgspec.json.decode(_fernet().decrypt(ciphertext), type=struct)
     except InvalidToken:
-        raise DecryptionError(
-            "The service's secret key has changed since this secret was stored. Set it again."
-        ) from None
+        raise DecryptionError(_KEY_CHANGED) from None
 
 
 def _fernet() -> "Fernet":

@@ -9,16 +9,8 @@ from django.db import transaction
 from msgspec import Struct
 
 from accounts.models import RegisteredApp
-from games.notifications.keys import (
-    ApnsKey,
-    DecryptionError,
-    FcmKey,
-    VapidKey,
-    decrypt,
-    encrypt,
-    from_base64url,
-    to_base64url,
-)
+from games.notifications import keys
+from games.notifications.keys import ApnsKey, DecryptionError, FcmKey, VapidKey
 from games.notifications.models import PushCredentials, PushProvider
 from whist_service.kernel.errors import Code, Refusal, invalid
 
@@ -66,8 +58,8 @@ def set_web_push(*, app: RegisteredApp, subject: str, private_key: str | None) -
     key = ec.generate_private_key(ec.SECP256R1()) if given is None else _p256_from_pem(given) or _p256_from_raw(given)
     if key is None:
         raise _must_be("private_key", "a P-256 key, in PEM or as 32 bytes in base64url")
-    public = to_base64url(key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
-    raw = to_base64url(key.private_numbers().private_value.to_bytes(_P256_BYTES))
+    public = keys.to_base64url(key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
+    raw = keys.to_base64url(key.private_numbers().private_value.to_bytes(_P256_BYTES))
     return _store(app, PushProvider.WEB_PUSH, public, VapidKey(subject, raw))
 
 
@@ -77,14 +69,14 @@ def remove(*, app: RegisteredApp, provider: PushProvider) -> None:
 
 
 def _store(app: RegisteredApp, provider: PushProvider, identity: str, key: Struct) -> PushCredentials:
-    fields = {"identity": identity, "sealed": encrypt(key), "last_error": ""}
+    fields = {"identity": identity, "sealed": keys.encrypt(key), "last_error": ""}
     return PushCredentials.objects.update_or_create(fields, app=app, provider=provider)[0]
 
 
 def _stored_vapid_key(app: RegisteredApp) -> str | None:
     stored = PushCredentials.objects.filter(app=app, provider=PushProvider.WEB_PUSH).first()
     try:
-        return decrypt(stored.sealed, VapidKey).private_key if stored else None
+        return keys.decrypt(stored.sealed, VapidKey).private_key if stored else None
     except DecryptionError:
         return None
 
@@ -110,7 +102,7 @@ def _p256_from_raw(text: str) -> "EllipticCurvePrivateKey | None":
     from cryptography.hazmat.primitives.asymmetric import ec
 
     with suppress(ValueError):
-        if len(raw := from_base64url(text)) == _P256_BYTES:
+        if len(raw := keys.from_base64url(text)) == _P256_BYTES:
             return ec.derive_private_key(int.from_bytes(raw), ec.SECP256R1())
     return None
 
