@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from unfold.paginator import InfinitePaginator
 
-from accounts.admin.shared import ReadOnlyAdmin, log_and_report
+from accounts.admin.shared import ReadOnlyAdmin
 from games.notifications.models import Delivery, Destination, PushCredentials, PushDevice, Webhook
 from games.notifications.services import deliveries, webhooks
 from games.notifications.views import view_delivery
@@ -79,9 +79,11 @@ class WebhookAdmin(_DestinationAdmin):
         self._switch(request, queryset, enabled=False)
 
     def _switch(self, request: HttpRequest, rows: QuerySet[Webhook], *, enabled: bool) -> None:
+        done = "Enabled" if enabled else "Disabled"
         for row in rows:
             webhooks.update(webhook_id=row.id, enabled=enabled)
-        log_and_report(self, request, rows, "Enabled" if enabled else "Disabled")
+            self.log_change(request, row, f"{done}.")
+        self.message_user(request, f"{done}: {len(rows)}.")
 
 
 @admin.register(PushDevice)
