@@ -16,7 +16,7 @@ from oauthlib.common import add_params_to_uri
 from oauthlib.oauth2 import AccessDeniedError, InvalidRequestError
 
 from accounts.oauth import errors
-from accounts.oauth.endpoints import MAX_VALUE_LENGTH, is_valid_value
+from accounts.oauth.endpoints import BAD_VALUE, is_valid_value
 from accounts.pages.layout import page, render_page
 from whist_service.kernel.errors import Code, Refusal
 
@@ -72,7 +72,7 @@ def _keep_known_parameters(request: HttpRequest) -> None:
     """Drops unknown and empty query parameters. RFC 6749, 3.1 treats an empty one, such as `scope=`, as absent."""
     known = [(name, value) for name in _PARAMETERS for value in request.GET.getlist(name) if value]
     if not all(is_valid_value(value) for _, value in known):
-        raise _invalid_request(f"A value is over {MAX_VALUE_LENGTH:,} characters, or is not plain text.")
+        raise _invalid_request(BAD_VALUE)
     request.META["QUERY_STRING"] = urlencode(known)
 
 
