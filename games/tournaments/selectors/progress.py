@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 import msgspec
 from django.db.models import F, Sum, TextField
@@ -117,14 +118,17 @@ class Progress:
         return sum(bool(self.entries[number].partner_code) for number in self.field.active)
 
     @property
+    def partners_to_assign(self) -> dict[Entry, Entry | None]:
+        """Who will join whom, in order of entry. One left over gets a bot (None) online, and nobody in a hall."""
+        alone = [e for number, e in sorted(self.entries.items()) if e.partner_code and self.is_active(number)]
+        return {e: other for e, other in zip_longest(alone[::2], alone[1::2]) if other or self.tournament.is_online}
+
+    @property
     def entries_to_pair(self) -> list[int]:
-        """The entries that will be active after `roster.assign_partners` has run, without fillers."""
-        entered = [number for number in self.field.active if self.entries[number].kind != EntryKind.FILLER]
-        alone = sorted(number for number in entered if self.entries[number].partner_code)
-        gone = set(alone[1::2])
-        if len(alone) % 2 and not self.tournament.is_online:
-            gone.add(alone[-1])
-        return [number for number in entered if number not in gone]
+        """The entries that will play the next round once partners are assigned, without fillers."""
+        entered = [self.entries[number] for number in self.field.active]
+        partnered = self.partners_to_assign
+        return [e.number for e in entered if e.kind != EntryKind.FILLER and (e in partnered or not e.partner_code)]
 
     @property
     def fillers_to_pair(self) -> list[int]:

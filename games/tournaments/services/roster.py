@@ -48,21 +48,21 @@ def add_partner(entry: Entry, partner: User | str) -> None:
 
 
 def assign_partners(tournament: Tournament) -> None:
-    """Join players who have no partner, in order of entry. One left over gets a bot online, and waits in a hall."""
-    alone = list(tournament.entries.filter(status=EntryStatus.ACTIVE).exclude(partner_code=""))
-    for entry, other in zip(alone[::2], alone[1::2], strict=False):
+    """Join the players who have no partner. Anyone who is still alone after that goes on the waiting list."""
+    for entry, other in Progress(tournament).partners_to_assign.items():
+        if other is None:
+            add_partner(entry, BOT_NAME)
+            audit(tournament, None, Action.PARTNERED, f"A bot joined {entry}.", entry=entry)
+            continue
         partner = other.current_players[0]
         add_partner(entry, partner.user or partner.name)
         entry.players.filter(position=1).update(name=partner.name)  # As entered, whatever the account is called now.
         audit(tournament, None, Action.PARTNERED, f"{other} joined {entry}.", entry=entry)
         tournament.audit_log.filter(entry=other).update(entry=entry)
         other.delete()
-    if len(alone) % 2 and tournament.is_online:
-        add_partner(alone[-1], BOT_NAME)
-        audit(tournament, None, Action.PARTNERED, f"A bot joined {alone[-1]}.", entry=alone[-1])
-    elif len(alone) % 2:
-        set_status(alone[-1], EntryStatus.WAITING)
-        audit(tournament, None, Action.HELD_UP, f"{alone[-1]} has no partner, and waits.", entry=alone[-1])
+    for entry in tournament.entries.filter(status=EntryStatus.ACTIVE).exclude(partner_code=""):
+        set_status(entry, EntryStatus.WAITING)
+        audit(tournament, None, Action.HELD_UP, f"{entry} has no partner, and waits.", entry=entry)
 
 
 def remove_player(tournament: Tournament, entry: Entry, user: User) -> None:
