@@ -31,7 +31,7 @@ class EntryDialog(Dialog):
         return super().service_args | {"entry_number": self.kwargs["entry_number"]}
 
     def get_question(self) -> str:
-        return self.question.format(name=self.entry.name)
+        return self.question.format(name=self.entry.name, next_round=len(self.progress.rounds) + 1)
 
 
 class Edit(EntryDialog):
@@ -101,17 +101,16 @@ class Substitute(EntryDialog):
         position = forms.TypedChoiceField(label="Who leaves?", choices=places, coerce=int, initial=0, widget=widget)
         if self.tournament.is_online:
             help_text = "Leave it empty for a bot."
-            substitute = {
-                "username": forms.CharField(label="The substitute's username", required=False, help_text=help_text)
-            }
-        else:
-            substitute = {"name": forms.CharField(label="The substitute's name", max_length=MAX_TEXT_LENGTH)}
-        return {"position": position, **substitute, "reason": reason_field()}
+            username = forms.CharField(label="The substitute's username", required=False, help_text=help_text)
+            return {"position": position, "username": username, "reason": reason_field()}
+        name = forms.CharField(label="The substitute's name", max_length=MAX_TEXT_LENGTH)
+        return {"position": position, "name": name, "reason": reason_field()}
 
 
 class Bye(EntryDialog):
     link, button, success_message = "Bye", "Give the bye", "They sit out the next round."
     suggested_reasons = ("Needs a rest", "Making the tea", "Away for one round")
+    question = "Let {name} sit out round {next_round}?"
     explanation = "They get what anyone gets for sitting out, and play again in the round after."
     service = staticmethod(adjustments.set_bye)
 
@@ -121,19 +120,14 @@ class Bye(EntryDialog):
         has_byes = not (tournament.system.eliminates or tournament.self_scored or progress.last_round_is_paired)
         return has_byes and EntryDialog.is_offered(progress, entry) and not NoBye.is_offered(progress, entry)
 
-    def get_question(self) -> str:
-        return f"Let {self.entry.name} sit out round {len(self.progress.rounds) + 1}?"
-
 
 class NoBye(EntryDialog):
     link, button, success_message = "Take back the bye", "Take back the bye", "They play in the next round."
+    question = "Let {name} play round {next_round} after all?"
 
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
         return entry.number in progress.field.excused
-
-    def get_question(self) -> str:
-        return f"Let {self.entry.name} play round {len(self.progress.rounds) + 1} after all?"
 
     def act(self, data: dict[str, Any]) -> None:
         adjustments.set_bye(**self.service_args, excused=False, **data)
@@ -176,13 +170,13 @@ class Withdraw(EntryDialog):
 
     def get_explanation(self) -> list[str]:
         lines = ["They play no more rounds and win no prize. Results so far stand. You can bring them back later."]
-        is_seated = self.progress.history and not self.tournament.self_scored
-        for match in self.progress.history[-1].matches if is_seated else ():
+        has_matches = self.progress.history and not self.tournament.self_scored
+        for match in self.progress.history[-1].matches if has_matches else ():
             if match.outcome is None and self.entry.number in match.ns + match.ew:
-                lines.append(f"They are at table {match.table} now. {self._at_their_table()}")
+                lines.append(f"They are at table {match.table} now. {self._what_happens_there()}")
         return lines
 
-    def _at_their_table(self) -> str:
+    def _what_happens_there(self) -> str:
         if not self.tournament.is_online:
             return "Let someone play out the round for them, or undo the draw afterwards if no score is in."
         return "They lose that match." if self.tournament.system.plays_matches else "A bot plays it out for them."

@@ -196,9 +196,9 @@ def _not_yet_entered(progress: Progress, rows: list[EntrantRow]) -> list[Entrant
     """Drop the rows whose names are already entered in a hall. Online, the service checks accounts instead."""
     if progress.tournament.is_online:
         return rows
-    entered = {_key(*(player.name for player in players)) for players in progress.players.values()}
-    return [row for row in rows if _key(row.name, row.partner) not in entered]
+    entered = {_name_set(*(player.name for player in players)) for players in progress.players.values()}
+    return [row for row in rows if _name_set(row.name, row.partner) not in entered]
 
 
-def _key(*names: str) -> frozenset[str]:
+def _name_set(*names: str) -> frozenset[str]:
     return frozenset(" ".join(name.casefold().split()) for name in names if name)

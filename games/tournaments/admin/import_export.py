@@ -1,6 +1,6 @@
 """The pages that import boards, show print-outs and download results."""
 
-from typing import Any, Literal
+from typing import Any
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
@@ -20,14 +20,13 @@ from games.tournaments.selectors.standings import as_sheet, standings_view
 from games.tournaments.services import setup
 from whist_service.kernel.errors import Code, Refusal
 
+_CSV = "text/csv; charset=utf-8"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class ImportBoards(Dialog):
-    button, success_message = (
-        "Import the boards",
-        "The boards are imported. Their cards stay hidden until they have been played.",
-    )
+    button = "Import the boards"
+    success_message = "The boards are imported. Their cards stay hidden until they have been played."
     question = "Import boards"
 
     def get_explanation(self) -> list[str]:
@@ -51,18 +50,20 @@ class Print(Page):
             raise Http404
         if not printout.is_ready(self.progress):
             raise Refusal(Code.NOT_FOUND, f"{printout.title}: there is nothing to print yet.")
-        frame = {"title": printout.title, "tournament": self.tournament, "state": wording.state(self.progress)}
-        return render(request, f"tournaments/print/{name}.html", frame | printout.context(self.progress))
+        context = {**self.header(), "title": printout.title, **printout.context(self.progress)}
+        return render(request, f"tournaments/print/{name}.html", context)
 
 
 def downloads(tournament: Tournament) -> dict[str, str]:
+    if not tournament.has_begun:
+        return {}
     offered = {
         "standings.xlsx": "Standings for Excel",
         "standings.csv": "Standings as CSV",
         "standings-semicolons.csv": "CSV with semicolons",
     }
     knows_cards = tournament.is_online or tournament.system.uses_boards
-    return offered | ({"hands.pbn": "Played hands as PBN"} if knows_cards else {}) if tournament.has_begun else {}
+    return offered | ({"hands.pbn": "Played hands as PBN"} if knows_cards else {})
 
 
 class Download(Page):
@@ -78,9 +79,8 @@ class Download(Page):
             case "standings.xlsx":
                 return files.write_xlsx(self.tournament.name, *as_sheet(standings_view(self.progress))), _XLSX
             case "standings.csv" | "standings-semicolons.csv":
-                separator: Literal[",", ";"] = ";" if "semicolons" in name else ","
                 sheet = as_sheet(standings_view(self.progress))
-                return files.write_csv(*sheet, separator=separator), "text/csv; charset=utf-8"
+                return files.write_csv(*sheet, separator=";" if "semicolons" in name else ","), _CSV
             case "hands.pbn":
                 if not (boards := list(played_boards(self.progress))):
                     detail = "No cards can be shown yet. They stay hidden until all have played them."

@@ -31,12 +31,10 @@ class EntryList(Page):
     tab = "entrants"
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        progress = self.progress
-        page = self.paginate(
-            [e for e in entry_views(progress).values() if self.matches_search(e.number, e.name, e.category)]
-        )
-        rows = [(entry, entry.number in progress.field.excused, self._links(entry.number)) for entry in page]
-        return self.render("entrants", page=page, rows=rows, playing=wording.active_count(progress))
+        entries = entry_views(self.progress).values()
+        page = self.paginate([e for e in entries if self.matches_search(e.number, e.name, e.category)])
+        rows = [(entry, entry.number in self.progress.field.excused, self._links(entry.number)) for entry in page]
+        return self.render("entrants", page=page, rows=rows, playing=wording.active_count(self.progress))
 
     def _links(self, number: int) -> list[tuple[str, str]]:
         entry = self.progress.entries[number]

@@ -72,9 +72,8 @@ def next_step_box(progress: Progress) -> NextStepBox:
             buttons = [button("Enter totals", "totals"), button("Print score cards", "print", "score-cards")]
             return NextStepBox("Enter the totals from the score cards", detail, buttons)
         case Step.WAIT:
-            return NextStepBox(
-                f"Round {number} is being played", f"{_scores_in(progress)} Results come in by themselves.", []
-            )
+            detail = f"{_scores_in(progress)} Results come in by themselves."
+            return NextStepBox(f"Round {number} is being played", detail, [])
         case Step.RESUME:
             detail = "No round starts, and no clock runs, until you resume."
             return NextStepBox("The tournament is paused", detail, [button("Resume", "resume", posts=True)])
@@ -85,9 +84,8 @@ def next_step_box(progress: Progress) -> NextStepBox:
             return NextStepBox("The tournament was cancelled", "The log says by whom, and why.", [])
         case Step.NOTHING:
             buttons = [button("Print prize lists", "print", "prizes"), button("Print standings", "print", "standings")]
-            return NextStepBox(
-                "Hand out the prizes", "The standings are final. A wrong score can still be corrected.", buttons
-            )
+            detail = "The standings are final. A wrong score can still be corrected."
+            return NextStepBox("Hand out the prizes", detail, buttons)
 
 
 def _before_pairing(progress: Progress) -> str:

@@ -45,8 +45,9 @@ class Organisers(UserPassesTestMixin, View):
         form = OrganiserForm(request.POST)
         if form.is_valid():
             with show_errors_on(form), transaction.atomic():
-                change = self._revoke if "revoke" in request.POST else self._grant
-                messages.success(request, change(**form.cleaned_data))
+                data = form.cleaned_data
+                done = self._revoke(data["username"]) if "revoke" in request.POST else self._grant(**data)
+                messages.success(request, done)
                 return redirect(request.path)
         return self._render(form)
 
@@ -61,15 +62,13 @@ class Organisers(UserPassesTestMixin, View):
         role.grant(user)
         return f"{user} is an organiser, and can sign in here."
 
-    def _revoke(self, username: str, password: str) -> str:
+    def _revoke(self, username: str) -> str:
         if user := _account(username):
             role.revoke(user)
         return f"{username} is no longer an organiser."
 
     def _render(self, form: OrganiserForm) -> HttpResponse:
-        return render_admin(
-            self.request, "organisers", {"title": "Organisers", "form": form, "people": role.organisers()}
-        )
+        return render_admin(self.request, "organisers", title="Organisers", form=form, people=role.organisers())
 
 
 class Share(Dialog):

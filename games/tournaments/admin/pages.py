@@ -28,7 +28,7 @@ def current_user(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def render_admin(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+def render_admin(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
     return render(request, f"tournaments/admin/{template}.html", admin.site.each_context(request) | context)
 
 
@@ -63,13 +63,11 @@ class Page(View):
         return organiser_url(name, self.tournament.pk, *args)
 
     def render(self, template: str, **context: Any) -> HttpResponse:
-        frame = {
-            "title": self.tournament.name,
-            "tournament": self.tournament,
-            "state": wording.state(self.progress),
-            "tabs": self._tabs(),
-        }
-        return render_admin(self.request, template, frame | context)
+        return render_admin(self.request, template, **self.header(), tabs=self._tabs(), **context)
+
+    def header(self) -> dict[str, Any]:
+        """The context that heads every page and print-out."""
+        return {"title": self.tournament.name, "tournament": self.tournament, "state": wording.state(self.progress)}
 
     def paginate(self, rows: Sequence[_Row], size: int = PAGE_SIZE) -> "paginator.Page[_Row]":
         return paginator.Paginator(rows, size).get_page(self.request.GET.get("page"))

@@ -51,17 +51,18 @@ class MatchSheet:
         self._typed, self._prefix = typed, f"t{match.table_number}"
         hands = match.result.hands if match.result else []
         self.shown_name = f"{self._prefix}-shown"
-        self._is_sent = self.shown_name in typed
-        if self._is_sent:
+        is_sent = self.shown_name in typed
+        if is_sent:
             as_total = f"{self._prefix}-{TOTAL}-ns" in typed
         elif hands:
             as_total = hands[0].covers > 1
         self.columns = [self._total(hands)] if as_total else self._by_hand(hands)
-        self.shown = self._digest([box.saved for box in self._boxes()])
+        boxes = [box for column in self.columns for box in column.boxes.values()]
+        self.shown = " ".join(box.saved for box in boxes).strip()
         # Compare with what this user was shown, so that an untouched row never overwrites a colleague's score.
-        self.is_changed = self._is_sent and self._digest([b.value for b in self._boxes()]) != typed[self.shown_name]
+        self.is_changed = is_sent and " ".join(box.value for box in boxes).strip() != typed[self.shown_name]
         if not self.is_changed:
-            for box in self._boxes():
+            for box in boxes:
                 box.value = box.saved
 
     def lines(self) -> list[Line] | None:
@@ -100,9 +101,8 @@ class MatchSheet:
 
     def _total(self, hands: list[MatchHandView]) -> Column:
         saved = {side: str(sum(getattr(h.tricks, side) for h in hands)) if hands else "" for side in ("ns", "ew")}
-        return Column(
-            None, "Total", TRICKS_IN_A_HAND * self.tournament.hands_per_round, False, self._make_boxes(TOTAL, saved)
-        )
+        tricks = TRICKS_IN_A_HAND * self.tournament.hands_per_round
+        return Column(None, "Total", tricks, is_extra=False, boxes=self._make_boxes(TOTAL, saved))
 
     def _by_hand(self, hands: list[MatchHandView]) -> list[Column]:
         """Build a column for each hand. A knockout also gets an empty one, for an extra hand."""
@@ -128,10 +128,3 @@ class MatchSheet:
         return {
             part: Box(name, self._typed.get(name, saved[part]).strip(), saved[part]) for part, name in names.items()
         }
-
-    def _boxes(self) -> list[Box]:
-        return [box for column in self.columns for box in column.boxes.values()]
-
-    @staticmethod
-    def _digest(values: list[str]) -> str:
-        return " ".join(values).strip()

@@ -43,14 +43,14 @@ class RoundPage(Page):
         return match
 
     @property
-    def draw(self) -> int:
+    def round_pk(self) -> int:
         """The round's primary key, which changes if it is undone and paired again."""
         return self.progress.rounds[self.round.number - 1].pk
 
     @property
     def was_paired_again(self) -> bool:
         """Whether the round has been paired again since the submitted form was shown."""
-        return self.request.POST.get("draw") != str(self.draw)
+        return self.request.POST.get("draw") != str(self.round_pk)
 
     def back_url(self) -> str:
         is_latest = self.round.number == len(self.progress.rounds)
@@ -94,10 +94,8 @@ class RoundScores(RoundPage):
             return False
         if by := self.request.GET.get("by"):
             return by == "total"
-        hands = [
-            hand for pairing in self.progress.history for _, outcome in pairing.results() for hand in outcome.hands
-        ]
-        return bool(hands) and hands[-1].covers > 1
+        scored = [outcome for pairing in self.progress.history for _, outcome in pairing.results() if outcome.hands]
+        return bool(scored) and scored[-1].hands[-1].covers > 1
 
     def matches(self) -> Sequence[MatchView]:
         return self.paginate(self.round.matches, _MAX_HANDS_PER_PAGE // self.tournament.hands_per_round)
@@ -130,13 +128,11 @@ class MatchScore(RoundScores):
         return [self.match]
 
     def context(self) -> dict[str, Any]:
-        versions = Result.objects.filter(match__round=self.draw, match__table_number=self.match.table_number)
+        results = Result.objects.filter(match__round=self.round_pk, match__table_number=self.match.table_number)
         return {
             "heading": f"Round {self.round.number}, table {self.match.table_number}",
             "single": self.match,
-            "versions": [
-                (row, result_view(self.progress, row.outcome)) for row in versions.select_related("entered_by")
-            ],
+            "versions": [(r, result_view(self.progress, r.outcome)) for r in results.select_related("entered_by")],
         }
 
 
@@ -165,7 +161,7 @@ class Award(RoundPage, Dialog):
         choices = [(Team.NS, f"A walkover for {self.match.ns.name}"), (Team.EW, f"A walkover for {self.match.ew.name}")]
         neither = [] if self.tournament.system.eliminates else [("neither", "Not played, through nobody's fault")]
         winner = forms.ChoiceField(label="Result", choices=[*choices, *neither], widget=forms.RadioSelect)
-        draw = forms.IntegerField(initial=self.draw, widget=forms.HiddenInput)
+        draw = forms.IntegerField(initial=self.round_pk, widget=forms.HiddenInput)
         return {"draw": draw, "winner": winner, "reason": reason_field()}
 
     def act(self, data: dict[str, Any]) -> None:

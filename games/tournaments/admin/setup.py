@@ -39,7 +39,7 @@ class Create(PermissionRequiredMixin, View):
         return self._render(form)
 
     def _render(self, form: SetupForm) -> HttpResponse:
-        return render_admin(self.request, "setup", {"title": "New tournament", "form": form, "games": _GAMES})
+        return render_admin(self.request, "setup", title="New tournament", form=form, games=_GAMES)
 
 
 class Settings(Page):

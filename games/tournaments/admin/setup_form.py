@@ -12,11 +12,11 @@ from games.tournaments.formats.plan import FormatName
 from games.tournaments.models import Tournament, Venue
 from games.tournaments.models.tournament import FIXED_ONCE_PAIRED
 
-_FIRST = (
+_MAIN_FIELDS = (
     *("name", "venue", "format", "individuals", "variant", "round_count", "hands_per_round"),
     *("starts_at", "self_scored", "open_registration"),
 )
-_FOLDED = {
+_SECTIONS = {
     "How players move": ("movers", "direction", "on_tie", "sit_out_credit", "partners_split"),
     "Online play": (
         *("turn_seconds", "break_seconds", "round_interval_minutes", "bot_level", "bot_delay_ms"),
@@ -71,7 +71,7 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Tournament
-        fields = (*_FIRST, *(name for names in _FOLDED.values() for name in names))
+        fields = (*_MAIN_FIELDS, *(name for names in _SECTIONS.values() for name in names))
         labels = {
             "venue": "Where?",
             "variant": "Which game?",
@@ -114,18 +114,13 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
             data["self_scored"] = False
         return data
 
-    def first(self) -> list[tuple[forms.BoundField, str]]:
-        return self._bound_fields(_FIRST)
+    def main_fields(self) -> list[tuple[forms.BoundField, str]]:
+        return self._bound_fields(_MAIN_FIELDS)
 
-    def folded(self) -> Iterator[dict[str, Any]]:
-        for title, names in _FOLDED.items():
-            is_open = any(name in self.errors for name in names)
-            yield {
-                "title": title,
-                "only": _ONLY_FOR.get(title, ""),
-                "fields": self._bound_fields(names),
-                "open": is_open,
-            }
+    def sections(self) -> Iterator[tuple[str, str, list[tuple[forms.BoundField, str]], bool]]:
+        for title, names in _SECTIONS.items():
+            has_errors = any(name in self.errors for name in names)
+            yield title, _ONLY_FOR.get(title, ""), self._bound_fields(names), has_errors
 
     def _bound_fields(self, names: tuple[str, ...]) -> list[tuple[forms.BoundField, str]]:
         return [(self[name], "" if name in self.errors else _ONLY_FOR.get(name, "")) for name in names]
