@@ -24,9 +24,8 @@ def create_tournament(caller: Caller, tournament: NewTournament) -> TournamentVi
     """Create a tournament. This needs the Organiser role."""
     if not (user := user_of(caller)).has_perm(MAY_CREATE):
         raise Refusal(Code.FORBIDDEN, "Only an organiser may make a tournament. An admin can give you that role.")
-    return tournament_view(
-        get_tournament(setup.create_tournament(by=user, settings=tournament.given()).pk), caller.user_id
-    )
+    created = setup.create_tournament(by=user, settings=tournament.given())
+    return tournament_view(get_tournament(created.pk), caller.user_id)
 
 
 @operation("PATCH", "/tournaments/{id}", Scope.ORGANISE, body="settings")

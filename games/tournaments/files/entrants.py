@@ -64,7 +64,7 @@ def read_entrants(data: bytes) -> EntrantSheet:
     notes += [_skipped(row) for row in rows[: len(rows) - len(body)] if row is not header]
 
     entrants = []
-    for row, set_apart in _with_gaps(body):
+    for row, set_apart in _flag_rows_set_apart(body):
         if is_remark(row, set_apart=set_apart) or _repeats_header(row, columns):
             notes.append(_skipped(row))
         elif entrant := _entrant(row, columns, header):
@@ -87,7 +87,7 @@ def _read_text(data: bytes) -> tuple[list[Row], list[str]]:
     return read_csv(text), [note] if guessed else []
 
 
-def _with_gaps(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
+def _flag_rows_set_apart(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
     for place, row in enumerate(rows):
         yield row, place > 0 and row.line > rows[place - 1].line + 1
 
@@ -116,7 +116,7 @@ def _unused_columns(header: Row, body: Sequence[Row], columns: Columns) -> list[
 def _only_column_of_names(body: Sequence[Row]) -> int:
     """Find the column of names in a list with no header. Other columns may hold only numbers and emails."""
     found: int | None = None
-    rows = [row for row, set_apart in _with_gaps(body) if not is_remark(row, set_apart=set_apart)]
+    rows = [row for row, set_apart in _flag_rows_set_apart(body) if not is_remark(row, set_apart=set_apart)]
     for row in rows:
         if sum(bool(meaning_of(cell)) for cell in row.filled) > 1:
             raise BadFile("The header has no column of names. Call that column “Name”.", row.line)

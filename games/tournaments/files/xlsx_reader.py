@@ -17,7 +17,7 @@ from games.tournaments.files.rows import MAX_COLUMNS, SAVE_AGAIN, Row, filled_ro
 MAX_UNPACKED = 10 * MEGABYTE
 _SHEETS_SEARCHED = 10
 _LAST_ROW_IN_EXCEL = 1_048_576
-_ONE_TABLE = 4
+_MIN_ROWS_OF_A_LIST = 4
 _OTHER_PACKAGES = {
     "content.xml": "an OpenDocument file (such as .ods)",
     "Index/Document.iwa": "a Numbers or Pages file",
@@ -33,7 +33,7 @@ def read_xlsx(data: bytes) -> tuple[list[Row], list[str]]:
         _check_package(data)
         with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)) as book:
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            title, rows = _list_among(shown[:_SHEETS_SEARCHED])
+            title, rows = _pick_sheet(shown[:_SHEETS_SEARCHED])
     except BadFile:
         raise
     except Exception as error:  # On a damaged file, zipfile and openpyxl raise whatever they happen to hit.
@@ -57,12 +57,12 @@ def _check_package(data: bytes) -> None:
         )
 
 
-def _list_among(sheets: list[Any]) -> tuple[str, list[Row]]:
+def _pick_sheet(sheets: list[Any]) -> tuple[str, list[Row]]:
     """Pick the first sheet with data, passing over a short cover sheet if a list follows it."""
     cover: tuple[str, list[Row]] | None = None
     for sheet in sheets:
         rows = list(filled_rows(_lines_of(sheet)))
-        if find_header(rows) or len(rows) >= _ONE_TABLE:
+        if find_header(rows) or len(rows) >= _MIN_ROWS_OF_A_LIST:
             return sheet.title, rows
         if rows and not cover:
             cover = sheet.title, rows

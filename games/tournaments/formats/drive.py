@@ -7,7 +7,7 @@ from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.drive_seating import seat_next_round
 from games.tournaments.formats.plan import Plan
-from games.tournaments.formats.records import Field, History, Pairing, ScoreCard
+from games.tournaments.formats.records import Field, History, Pairing, ScoreCard, has_results
 
 USUAL_HANDS = 24
 
@@ -67,12 +67,11 @@ def stated_credit(plan: Plan) -> str:
 
 def round_scores(plan: Plan, pairing: Pairing) -> dict[int, float]:
     """Score one round for each entry. An unplayed hand earns the sit-out credit, unless it was forfeited."""
-    results = list(pairing.results())
-    if pairing.matches and not results:
+    if pairing.matches and not has_results([pairing]):
         return {}
     credit = _credit(plan, pairing)
     scores = dict.fromkeys(pairing.byes, credit * plan.hands_per_round)
-    for match, outcome in results:
+    for match, outcome in pairing.results():
         tally, unplayed = outcome.tally(by_tricks=plan.counts_tricks), plan.hands_per_round - outcome.hands_played
         for team in Team:
             earned = tally[team] + (0 if team is outcome.forfeit else credit * unplayed)

@@ -52,7 +52,7 @@ def _opening(size: int) -> list[Placing]:
 
 
 def _starter(size: int, random: Random, unlike: dict[int, int] | None) -> dict[int, int]:
-    """Splits 1 to size - 1 into couples (low, low + gap), one for each gap, by hill climbing. Empty if it gets stuck.
+    """Split 1 to size - 1 into couples (low, low + gap), one for each gap, by hill climbing. Empty if it gets stuck.
 
     With `unlike`, each couple is also shifted from that starter's by an amount of its own, never 0.
     """

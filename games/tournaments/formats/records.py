@@ -86,6 +86,10 @@ class Pairing(Struct, frozen=True):
 History = Sequence[Pairing]
 
 
+def has_results(history: History) -> bool:
+    return any(match.outcome is not None for pairing in history for match in pairing.matches)
+
+
 class ScoreCard(Struct, frozen=True):
     """The totals on a player's own score card. The sit-out credit can add a half."""
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from games.tournaments.formats.catalogue import FORMATS
 from games.tournaments.formats.plan import FormatName, Plan, rounds_before_half_time
-from games.tournaments.formats.records import Field, History
+from games.tournaments.formats.records import Field, History, has_results
 
 Marks = Mapping[int, tuple[float, ...]]
 """A score, and then its tie-breaks, for each entry."""
@@ -42,14 +42,14 @@ def halves(plan: Plan, field: Field, history: History) -> tuple[dict[int, float]
     if plan.self_scored:
         first = {e: card.half_time for e, card in field.cards.items() if card.half_time is not None}
         second = {e: card.final - first[e] for e, card in field.cards.items() if card.final is not None and e in first}
-        return dict(first), dict(second)
+        return first, second
     system = FORMATS[plan.format]
     rounds = system.total_rounds(plan, field, history)
     if system.eliminates or rounds < 2:
         return {}, {}
 
     def scored(part: History) -> dict[int, float]:
-        if not any(True for pairing in part for _ in pairing.results()):
+        if not has_results(part):
             return {}
         return {entry: round(score.total, 6) for entry, score in system.scores(plan, field, part).items()}
 
@@ -74,7 +74,7 @@ def prize_lists(
         lists.append((title, {entry: (score,) for entry, score in half.items() if entry in eligible}))
     prizes = [Prize(title, [place for place in _places(among) if place.rank <= depth]) for title, among in lists]
     if not FORMATS[plan.format].eliminates:
-        stayed = _there_throughout(plan, field, history)
+        stayed = _in_every_round(plan, field, history)
         prizes.append(Prize("Lowest score", _lowest({e: mark[0] for e, mark in marks.items() if e in stayed})))
     return [prize for prize in prizes if prize.places]
 
@@ -93,7 +93,7 @@ def _places(marks: Marks, first: int = 1) -> list[Place]:
     ]
 
 
-def _there_throughout(plan: Plan, field: Field, history: History) -> set[int]:
+def _in_every_round(plan: Plan, field: Field, history: History) -> set[int]:
     """Return the entries that were in every round. Only they can win the prize for the lowest score."""
     there = set(field.active).intersection(*({*pairing.seated, *pairing.byes} for pairing in history))
     if plan.self_scored:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from games.rules.cards import Trump
 from games.rules.seats import Team
 from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.formats.plan import FormatName, rounds_before_half_time
@@ -34,7 +35,7 @@ class CardLine(Struct, frozen=True):
 
     round: int
     hand: int | None
-    trumps: str
+    trump: Trump | None
     starts_round: bool
     ends_half: bool
 
@@ -60,12 +61,9 @@ def _table_cards(progress: Progress) -> dict[str, Any]:
 def _score_cards(progress: Progress) -> dict[str, Any]:
     places = _places(round_view(progress, 1)) if progress.rounds else {}
     entries = [entry for entry in entry_views(progress).values() if entry.status == EntryStatus.ACTIVE]
-    lines = _card_lines(progress)
+    cards, lines = [(entry, places.get(entry.number, "")) for entry in entries], _card_lines(progress)
     return {
-        "pages": _in_pages(
-            [(entry, places.get(entry.number, "")) for entry in entries],
-            4 if len(lines) <= _MAX_LINES_ON_A_SMALL_CARD else 2,
-        ),
+        "pages": _in_pages(cards, 4 if len(lines) <= _MAX_LINES_ON_A_SMALL_CARD else 2),
         "lines": lines,
         "movement": wording.movement(progress.tournament),
         "unit": "Tricks" if progress.tournament.system.decides_by_tricks(progress.plan) else "Points",
@@ -82,11 +80,11 @@ def _card_lines(progress: Progress) -> list[CardLine]:
     for number in range(1, rounds + 1):
         is_half_time = is_drive and rounds > 1 and number == rounds_before_half_time(rounds)
         if not by_hand:
-            lines.append(CardLine(number, None, "", True, is_half_time))
+            lines.append(CardLine(number, None, None, True, is_half_time))
             continue
         for hand in range((number - 1) * hands + 1, number * hands + 1):
-            trumps = wording.TRUMPS[trump] if (trump := progress.trump_of(hand)) else ""
-            lines.append(CardLine(number, hand, trumps, (hand - 1) % hands == 0, is_half_time and hand % hands == 0))
+            trump = progress.trump_of(hand)
+            lines.append(CardLine(number, hand, trump, (hand - 1) % hands == 0, is_half_time and hand % hands == 0))
     return lines
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
+from games.tournaments.formats.records import has_results
 from games.tournaments.links import play_url
 from games.tournaments.models import Match, Tournament, TournamentStatus
 from games.tournaments.public import wording
@@ -65,7 +66,7 @@ def _default_panels(progress: Progress) -> list[str]:
         return ["bracket"]
     if tournament.is_over or progress.field.cards:
         return ["standings", "prizes"] if tournament.status == TournamentStatus.FINISHED else ["standings"]
-    return ["seating", "standings"] if any(next(each.results(), None) for each in progress.history) else ["seating"]
+    return ["seating", "standings"] if has_results(progress.history) else ["seating"]
 
 
 def _panel(progress: Progress, name: str) -> Any:

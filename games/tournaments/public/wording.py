@@ -1,12 +1,9 @@
 """Describes a tournament's settings and state in words, for its pages."""
 
-from games.rules.cards import Trump
 from games.tournaments.formats.drive import stated_credit
 from games.tournaments.formats.plan import Direction, FormatName, OnTie
 from games.tournaments.models import RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
-
-TRUMPS = {Trump.S: "♠", Trump.H: "♥", Trump.D: "♦", Trump.C: "♣", Trump.NT: "NT"}
 
 _DIRECTIONS = {
     Direction.UP: "up one table",

@@ -44,10 +44,7 @@ def _format_limit_error(tournament: Tournament, places: int) -> Refusal | None:
         return Refusal(Code.CONFLICT, f"{system.title} takes at most {system.max_entries} entries.")
     if tournament.bracket_is_drawn:
         return Refusal(Code.WRONG_PHASE, _DRAWN)
-    if (
-        system.has_fixed_schedule
-        and tournament.has_begun
-        and not system.can_seat(entries, Progress(tournament).history)
-    ):
+    schedule_is_fixed = system.has_fixed_schedule and tournament.has_begun
+    if schedule_is_fixed and not system.can_seat(entries, Progress(tournament).history):
         return Refusal(Code.CONFLICT, "The movement is full: a late pair needs an empty position in it.")
     return None

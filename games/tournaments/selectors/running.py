@@ -70,23 +70,23 @@ def next_step(progress: Progress) -> NextStep:
 
 
 def unfinished_matches(progress: Progress) -> dict[int, UnfinishedMatch]:
-    """Return them by table number. A match is slow if it is over its time, or three quarters of all are done."""
+    """Return the open matches by table number. One is slow if it is over its time, or three quarters are done."""
     tournament, last = progress.tournament, progress.current_round
     if last is None or last.status == RoundStatus.FINISHED or tournament.self_scored:
         return {}
     table_ids = dict(last.matches.filter(result=None).values_list("table_number", "table_id"))
     is_running = tournament.status == TournamentStatus.RUNNING
-    holds_up = len(table_ids) <= (1 - _MOSTLY_FINISHED) * len(progress.history[-1].matches)
+    most_are_done = len(table_ids) <= (1 - _MOSTLY_FINISHED) * len(progress.history[-1].matches)
     elapsed = timezone.now() - (last.started_at or last.paired_at)
     hands_due = elapsed / timedelta(minutes=tournament.minutes_per_hand)
     if not tournament.is_online:
-        is_slow = is_running and (holds_up or hands_due > tournament.hands_per_round)
+        is_slow = is_running and (most_are_done or hands_due > tournament.hands_per_round)
         return {number: UnfinishedMatch(number, is_slow) for number in table_ids}
     states = {row.id: store.from_row(row).state for row in TableRow.objects.filter(id__in=table_ids.values())}
     return {
         number: UnfinishedMatch(
             number,
-            is_slow=is_running and (holds_up or hands_due > len(state.results) + 1),
+            is_slow=is_running and (most_are_done or hands_due > len(state.results) + 1),
             hands_played=len(state.results),
             away=tuple(seat for seat in Seat if state.chair(seat).away),
             was_abandoned=state.status is Status.ABANDONED,

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from games.tournaments.formats import standings
-from games.tournaments.formats.records import History
+from games.tournaments.formats.records import History, has_results
 from games.tournaments.models import EntryKind, EntryStatus, RoundStatus, TournamentStatus
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.progress import Progress
@@ -42,7 +42,7 @@ def standings_view(progress: Progress) -> StandingsView:
 def prize_lists(progress: Progress) -> list[PrizeListView]:
     """Build the prize lists. There are none until a score is in."""
     history, entries = _counted_rounds(progress), entry_views(progress)
-    if not (progress.field.cards or any(True for pairing in history for _ in pairing.results())):
+    if not (progress.field.cards or has_results(history)):
         return []
     prizes = standings.prize_lists(
         progress.plan,
@@ -82,7 +82,7 @@ def _counted_rounds(progress: Progress) -> History:
     if last is None or last.status == RoundStatus.FINISHED or tournament.self_scored:
         return history
     is_sealed = tournament.is_online and tournament.system.uses_boards
-    return history[:-1] if is_sealed or next(history[-1].results(), None) is None else history
+    return history[:-1] if is_sealed or not has_results(history[-1:]) else history
 
 
 def _rounded(value: float) -> float:

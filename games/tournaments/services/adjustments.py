@@ -22,9 +22,8 @@ def withdraw(*, tournament_id: str, by: User, entry_number: int, reason: str = "
     """Withdraw an entry for the organiser. Its results stand. In a hall, its open match is left to the organiser."""
     with organising(tournament_id, by) as tournament:
         entry = get_entry(tournament, entry_number)
-        withdraw_entry(
-            tournament, entry, by, reason, [player.user_id for player in entry.current_players if player.user_id]
-        )
+        leavers = [player.user_id for player in entry.current_players if player.user_id]
+        withdraw_entry(tournament, entry, by, reason, leavers)
 
 
 def leave(*, tournament_id: str, user: User) -> None:

@@ -71,7 +71,6 @@ def add_entries(*, tournament_id: str, by: User | None, rows: Sequence[EntrantRo
 
 
 def add_bots(*, tournament_id: str, by: User | None, count: int, reason: str = "") -> list[Entry]:
-    """Add entries of bots for the organiser."""
     with organising(tournament_id, by) as tournament:
         if not tournament.is_online:
             raise Refusal(Code.INVALID, "Bots play only online.")

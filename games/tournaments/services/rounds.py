@@ -19,7 +19,7 @@ def pair_round(*, tournament_id: str, by: User | None, number: int) -> Round:
     with organising(tournament_id, by) as tournament:
         if paired := tournament.rounds.filter(number=number).first():
             return paired
-        _require_turn_of(tournament, number)
+        _require_next_to_pair(tournament, number)
         roster.assign_partners(tournament)
         entries.update_fillers(tournament)
         if number == 1:
@@ -154,7 +154,7 @@ def _set_paused(tournament_id: str, by: User, reason: str, *, paused: bool) -> N
         audit(tournament, by, Action.PAUSED if paused else Action.RESUMED, reason=reason)
 
 
-def _require_turn_of(tournament: Tournament, number: int) -> None:
+def _require_next_to_pair(tournament: Tournament, number: int) -> None:
     _require_not_paused(tournament)
     last = tournament.rounds.last()
     if number != (due := last.number + 1 if last else 1):

@@ -6,15 +6,16 @@ from django.utils.html import format_html_join
 from games.rules.cards import Trump
 from games.rules.seats import Tally
 from games.tournaments import links
-from games.tournaments.public.wording import TRUMPS
 from games.tournaments.selectors.views import MatchResultView
+
+_TRUMPS = {Trump.S: "♠", Trump.H: "♥", Trump.D: "♦", Trump.C: "♣", Trump.NT: "NT"}
 
 register = template.Library()
 
 
 @register.filter
 def suit(trump: Trump | None) -> str:
-    return TRUMPS[trump] if trump else ""
+    return _TRUMPS[trump] if trump else ""
 
 
 @register.filter
