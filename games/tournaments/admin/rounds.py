@@ -16,7 +16,7 @@ from whist_service.kernel.errors import Refusal
 
 
 class OneClick(Page):
-    """A harmless step that runs `act` on POST, with no confirmation."""
+    """A harmless step that runs on POST, with no confirmation."""
 
     def act(self) -> None:
         raise NotImplementedError

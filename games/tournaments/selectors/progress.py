@@ -128,7 +128,7 @@ class Progress:
         """The entries that will play the next round once partners are assigned, without fillers."""
         entered = [self.entries[number] for number in self.field.active]
         partnered = self.partners_to_assign
-        return [e.number for e in entered if e.kind != EntryKind.FILLER and (e in partnered or not e.partner_code)]
+        return [e.number for e in entered if e.kind != EntryKind.FILLER and (not e.partner_code or e in partnered)]
 
     @property
     def fillers_to_pair(self) -> list[int]:
