@@ -17,9 +17,10 @@ __all__ = ["app"]
 
 
 @signals.celeryd_init.connect
-def _prepare_worker(**_: Any) -> None:
+@signals.beat_init.connect
+def _prepare(**_: Any) -> None:
     try:
-        startup.require_redis("celery worker")
+        startup.require_redis("celery")
         startup.migrate()
     except CommandError as error:
         raise SystemExit(str(error)) from None  # Celery would log any other exception, and carry on.

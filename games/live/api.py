@@ -1,4 +1,4 @@
-"""Streams, presence and chat. An operation that stays open returns a `Deferred`, which `transports` finishes."""
+"""Streams, presence and chat. An operation that stays open returns a `KeepOpen`, which `transports` finishes."""
 
 from functools import partial
 from typing import Annotated
@@ -14,7 +14,7 @@ from games.live.transports import http
 from games.tables import access, selectors, store
 from games.tables.api.inputs import After
 from games.tables.selectors import EventPage
-from whist_service.kernel.api.connection import Deferred
+from whist_service.kernel.api.connection import KeepOpen
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.api.rest import EVENT_STREAM
 from whist_service.kernel.callers import Caller, Scope
@@ -27,13 +27,12 @@ _AS_STREAM = {"produces": EVENT_STREAM, "authentication": TicketAuthentication}
 
 
 @operation("GET", "/tables/{table_id}/events", Scope.READ, graphql=("events", "tableEvents"))
-def poll_events(caller: Caller, table_id: Id, after: After = 0, wait: Wait = 0) -> EventPage | Deferred[EventPage]:
+def poll_events(caller: Caller, table_id: Id, after: After = 0, wait: Wait = 0) -> EventPage | KeepOpen[EventPage]:
     """A table's log, as far as I may know it.
 
     With `wait` this is a long-poll: an empty page means that the time was up, so ask again.
     """
-    page = events(caller, table_id, after)
-    return page if page.events or not wait else Deferred(partial(http.long_poll, caller, table_id, after, wait))
+    return KeepOpen(partial(http.long_poll, caller, table_id, after, wait)) if wait else events(caller, table_id, after)
 
 
 @operation("GET", None, Scope.READ)
@@ -46,24 +45,24 @@ def events(caller: Caller, table_id: Id, after: After = 0) -> EventPage:
 @operation("GET", "/tables/{table_id}/stream", Scope.READ, graphql=("tableEvents", "tableMessages"), **_AS_STREAM)
 def table_stream(
     caller: Caller, table_id: Id, after: After = 0, ticket: Ticket | None = None
-) -> Deferred[TableMessage]:
+) -> KeepOpen[TableMessage]:
     """Follow a table, as Server-Sent Events.
 
     It opens with a `snapshot`, then sends the events after `Last-Event-ID` or `after`, and then each as it happens.
     A last message named `closed` holds a problem document that says why the stream ended.
     """
     access.reader_of(store.load(table_id), caller.user_id)
-    return Deferred(partial(http.table_stream, caller, table_id, after))
+    return KeepOpen(partial(http.table_stream, caller, table_id, after))
 
 
 @operation("GET", "/me/stream", Scope.READ, graphql=("myMessages",), **_AS_STREAM)
-def my_stream(caller: Caller, ticket: Ticket | None = None) -> Deferred[PlayerMessage]:
+def my_stream(caller: Caller, ticket: Ticket | None = None) -> KeepOpen[PlayerMessage]:
     """Follow all that concerns me, as Server-Sent Events.
 
     It opens with a `snapshot` of what is waiting for me now, then sends each `notice` as it comes.
     A later `snapshot` replaces all that came before it.
     """
-    return Deferred(partial(http.player_stream, caller))
+    return KeepOpen(partial(http.player_stream, caller))
 
 
 @operation("GET", "/me/notices", Scope.READ)

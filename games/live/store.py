@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
-import msgspec
 from django.db import connection
 
+from games.tables import formats
 from whist_service.kernel.database import run_prepared
 
 _CHANGED = {
@@ -23,12 +23,8 @@ _LEASED = {
 
 def changed_tables(versions: Mapping[str, int]) -> list[str]:
     """Return the ids of the tables that are at another version now, or are gone."""
-    return [table_id for (table_id,) in run_prepared(_CHANGED[connection.vendor], [_json(versions)])]
+    return [table_id for (table_id,) in run_prepared(_CHANGED[connection.vendor], [formats.write(versions)])]
 
 
 def leased(user_ids: Collection[str], now: int) -> set[str]:
-    return {user_id for (user_id,) in run_prepared(_LEASED[connection.vendor], [_json(list(user_ids)), now])}
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return {user_id for (user_id,) in run_prepared(_LEASED[connection.vendor], [formats.write(list(user_ids)), now])}

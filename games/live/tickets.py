@@ -29,7 +29,8 @@ class TicketAuthentication(BearerAuthentication):
     """Accepts `?ticket=` from a request that has no Authorization header."""
 
     def authenticate(self, request: Request) -> tuple[Caller, None]:
-        if (ticket := request.query_params.get("ticket")) and not request.META.get("HTTP_AUTHORIZATION"):
+        ticket = request.query_params.get("ticket") if request.method in ("GET", "HEAD") else None
+        if ticket and not request.META.get("HTTP_AUTHORIZATION"):
             return redeem(ticket, address_of(request.META)), None
         return super().authenticate(request)
 

@@ -42,8 +42,6 @@ wait_ended = Topic(WaitEnded)
 joined = Signal()
 """With `table_id` and `user_id`, once a player has a seat, however they found the table."""
 
-_changes = msgspec.json.Decoder(TableChanged)
-
 
 def channel_of(table_id: str) -> str:
     return f"table:{table_id}"
@@ -59,11 +57,7 @@ def publish(table: Table, now: datetime) -> None:
     pubsub.publish(channel_of(table.id), msgspec.json.encode(change))
 
 
-def read(payload: bytes) -> TableChanged:
-    return _changes.decode(payload)
-
-
-def endings(before: Table | None, after: Table, now: datetime) -> list[Row]:
+def outbox_rows(before: Table | None, after: Table, now: datetime) -> list[Row]:
     """The outbox rows for a change that starts or ends a game."""
     rows: list[Row] = []
     was, status = before.state.status if before else None, after.state.status

@@ -72,7 +72,7 @@ def _commit(before: Table | None, decided: Table, written_at: datetime | None = 
     now = timezone.now()
     after = replace(decided, version=decided.version + 1, due_at=clocks.next_due(before, decided, now))
     new_notices = announcements.notices(before, after, now)
-    messages = notices.topic.rows(new_notices) + announcements.endings(before, after, now)
+    messages = notices.topic.rows(new_notices) + announcements.outbox_rows(before, after, now)
     if before is None:
         store.insert(after, messages, now, clocks.sweep_time(after))
     elif not store.save(before, after, messages, now, clocks.sweep_time(after), written_at):

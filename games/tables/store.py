@@ -134,8 +134,8 @@ def _write_on_postgresql(table: Table, update: list[Any], messages: list[outbox.
 def _write_on_sqlite(table: Table, update: list[Any], messages: list[outbox.Row], now: datetime) -> bool:
     at = connection.ops.adapt_datetimefield_value(now)
     # Within a transaction this thread holds SQLite's lock already, and must not queue behind one who waits for it.
-    in_turn = nullcontext() if connection.in_atomic_block else _sqlite_writers
-    with in_turn, transaction.atomic(savepoint=False), connection.cursor() as cursor:
+    lock = nullcontext() if connection.in_atomic_block else _sqlite_writers
+    with lock, transaction.atomic(savepoint=False), connection.cursor() as cursor:
         if not run_prepared(_UPDATE, update):
             return False
         cursor.executemany(_APPEND_ON_SQLITE, [(table.id, at, *row) for row in _event_rows(table)])

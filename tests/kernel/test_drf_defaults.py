@@ -3,7 +3,7 @@
 import pytest
 from django.contrib.auth.models import Group
 from django.urls import include, path
-from rest_framework import routers, serializers, viewsets
+from rest_framework import permissions, routers, serializers, viewsets
 from rest_framework.decorators import action
 
 from tests.support.accounts import with_key
@@ -36,9 +36,14 @@ class OrganisersGroups(Groups):
     request_cost = 2
 
 
+class StaffGroups(Groups):
+    permission_classes = [permissions.IsAdminUser]
+
+
 router = routers.SimpleRouter(trailing_slash=False)
 router.register("groups", Groups)
 router.register("organisers-groups", OrganisersGroups, basename="organisers")
+router.register("staff-groups", StaffGroups, basename="staff")
 urlpatterns = [path("api/v1/", include(router.urls)), *urls.urlpatterns]
 handler404, handler500 = urls.handler404, urls.handler500
 
@@ -69,6 +74,13 @@ def test_it_needs_a_token_with_the_scope(api):
     assert "`read`" in player.refused("GET", "/groups")["detail"]
     assert "`organise`" in reader.refused("GET", "/organisers-groups")["detail"]
     assert with_key(me, "organise").send("GET", "/organisers-groups").status_code == 200
+
+
+def test_drfs_own_permissions_work(api):
+    assert [each.refused("GET", "/staff-groups")["code"] for each in (api, api.guest())] == [
+        "unauthenticated",
+        "forbidden",
+    ]
 
 
 def test_it_shares_its_rate_limit_with_the_operations(api, limit):

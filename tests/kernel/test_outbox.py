@@ -57,6 +57,13 @@ def test_a_message_that_fails_only_at_the_commit_holds_up_no_other(transactional
     assert "IntegrityError" in caplog.text
 
 
+def test_a_lone_failing_message_is_tried_once_at_a_time(db, topic, caplog):
+    topic.consumer("test")(lambda names: 1 / 0)
+    topic.send("a")
+    outbox.drain()
+    assert (len(caplog.records), OutboxMessage.objects.get().attempts) == (1, 1)
+
+
 def test_a_change_that_is_rolled_back_leaves_no_message(db, topic):
     topic.consumer("test")(list)
     with transaction.atomic():

@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 
@@ -66,6 +67,16 @@ async def test_with_every_thread_stuck_the_answer_is_immediate_until_one_returns
         await asyncio.sleep(0.001)
     with pytest.raises(ValueError, match="invalid literal"):
         await pool.run(int, "it ran")
+
+
+@on_a_loop
+async def test_work_that_finished_while_the_loop_was_stalled_is_no_error():
+    pool = one_thread(queue_timeout=0.2, run_timeout=0.01)
+    await pool.run(int)
+    running = asyncio.create_task(pool.run(lambda: time.sleep(0.05) or "done"))
+    await asyncio.sleep(0)
+    time.sleep(1)
+    assert await running == "done"
 
 
 @on_a_loop

@@ -105,9 +105,10 @@ def test_celerys_own_worker_and_beat_run_bots_and_clocks(postgresql):
         assert "Traceback" not in service.log("celery-*")
 
 
-def test_a_celery_worker_without_redis_says_what_it_needs():
+@pytest.mark.parametrize("command", ["worker", "beat"])
+def test_celery_without_redis_says_what_it_needs(command):
     service = Service()
     service.commands = {}
     with service:
-        done = celery(service, "worker")
+        done = celery(service, command)
     assert (done.returncode, "needs REDIS_URL" in done.stderr, "Traceback" in done.stderr) == (1, True, False)

@@ -24,6 +24,7 @@ class Gatekeeper(MiddlewareMixin):
         return HttpResponse(status=451) if "X-Banned" in request.headers else None
 
     def process_response(self, request, response):
+        response.status_code = int(request.headers.get("X-Status", response.status_code))
         response["X-Seen"] = str(response.status_code)
         return response
 
@@ -107,7 +108,8 @@ async def test_slow_queries_on_a_socket_hold_up_no_move(game):
 async def test_streams_open_while_the_threads_for_moves_are_busy(game):
     me, app = game.mover, Router()
     async with occupied(pools.api), http_client(app) as http:
-        assert (await http.get(f"/api/v1{game.path}/events?wait=1", headers=me.headers)).json()["events"]
+        polled = await http.get(f"/api/v1{game.path}/events?wait=1", headers=me.headers)
+        assert polled.json()["events"] and "ETag" not in polled.headers
         socket = await Socket(app).sign_in(me)
         query = f'subscription {{ tableEvents(tableId: "{game.id}") {{ seq }} }}'
         first = await socket.ask(type="subscribe", id="1", payload={"query": query})
@@ -134,6 +136,7 @@ async def test_api_middleware_sees_rest_graphql_streams_and_sockets_but_no_page(
     async with http_client(app) as http:
         for method, path in [("GET", table), ("POST", "/graphql"), ("GET", long_poll), ("GET", f"{table}/stream")]:
             assert (await http.request(method, path, headers=me.headers | {"X-Banned": "1"})).status_code == 451
+        assert (await http.get(f"{table}/stream", headers=me.headers | {"X-Status": "403"})).status_code == 403
         waited = await http.get(long_poll, headers=me.headers)
         assert (waited.headers["X-Seen"], waited.json()["events"]) == ("200", [])
         assert int(waited.headers["Content-Length"]) == len(waited.content)
@@ -157,9 +160,15 @@ async def test_head_on_a_stream_answers_at_once(game):
     async with http_client(Router()) as http:
         answer = await asyncio.wait_for(http.head(f"/api/v1{game.path}/stream", headers=game.mover.headers), 30)
     assert (answer.status_code, answer.headers["Content-Type"]) == (200, "text/event-stream")
+    assert "Content-Length" not in answer.headers
 
 
-@pytest.mark.parametrize("path", ["/play", "/healthz", "/api/v1/me/stream", "/api/v1/me"])
+def test_a_ticket_is_checked_only_where_it_opens_a_stream(api):
+    answers = [api.send(method, "/me/stream?ticket=bad") for method in ("OPTIONS", "POST", "GET")]
+    assert [answer.status_code for answer in answers] == [204, 405, 401]
+
+
+@pytest.mark.parametrize("path", ["/play", "/healthz", "/api/v1/me/stream", "/api/v1/me/export", "/api/v1/none"])
 @on_a_loop
 async def test_only_graphql_takes_a_websocket(game, path):
     headers = [(b"authorization", game.mover.headers["Authorization"].encode())]

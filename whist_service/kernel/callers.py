@@ -25,7 +25,7 @@ class Caller(Struct, frozen=True):
     token: str = ""
     """As it was sent. It must never be stored or logged."""
     token_fault: str = ""
-    """Why the token that was sent counts for nothing."""
+    """Why the token that was sent is not valid, if it is not."""
 
     def __repr__(self) -> str:
         return f"Caller({self.user_id!r})"
@@ -33,3 +33,8 @@ class Caller(Struct, frozen=True):
     @property
     def is_authenticated(self) -> bool:
         return bool(self.user_id)
+
+    @property
+    def is_staff(self) -> bool:
+        """Always false, for DRF's `IsAdminUser`: no token carries the admin's rights."""
+        return False

@@ -13,7 +13,7 @@ from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.rate_counters import RateCounter, RateCounters
 
 _MINUTE = 60
-_IDLE = "GraphQL requests that run no operation"
+_EMPTY_GRAPHQL = "GraphQL requests that run no operation"
 # A process tells Redis of its requests each time they reach this share of a limit.
 _SLACK = 1 / 100
 
@@ -38,7 +38,7 @@ def failures(name: str, key: str, limit: int, seconds: int) -> Iterator[None]:
 def count_request(caller: Caller, cost: int, *, writes: bool) -> None:
     """Count a request. Reads and writes are counted apart, so a client that polls too hard can still move.
 
-    The narrowest limit comes first, so that what it refuses is not charged to the others in the app or the hall.
+    The narrowest limit comes first, so that what it refuses is not charged to other users of the app or the address.
     """
     if not settings.RATE_LIMITS:
         return
@@ -58,19 +58,21 @@ def count_address(what: str, address: str) -> None:
         _count(f"{what} from this address", network_of(address), settings.ADDRESS_RATE, 1)
 
 
-def count_idle_request(caller: Caller) -> None:
+def count_empty_graphql_request(caller: Caller) -> None:
     """Count a GraphQL request that ran no operation, such as a faulty query or introspection."""
     if settings.RATE_LIMITS:
-        counters.add(_idle_key(caller), _MINUTE, 1, slack=math.ceil(settings.USER_RATE * _SLACK))
+        counters.add(_empty_graphql_key(caller), _MINUTE, 1, slack=math.ceil(settings.USER_RATE * _SLACK))
 
 
-def check_idle_requests(caller: Caller) -> None:
-    if settings.RATE_LIMITS and (counter := counters.peek(_idle_key(caller))):
-        _check(counter, _IDLE, settings.USER_RATE)
+def check_empty_graphql_requests(caller: Caller) -> None:
+    if settings.RATE_LIMITS and (counter := counters.peek(_empty_graphql_key(caller))):
+        _check(counter, _EMPTY_GRAPHQL, settings.USER_RATE)
 
 
-def _idle_key(caller: Caller) -> str:
-    return _key(_IDLE, f"{caller.user_id} {caller.app_id}" if caller.is_authenticated else network_of(caller.address))
+def _empty_graphql_key(caller: Caller) -> str:
+    return _key(
+        _EMPTY_GRAPHQL, f"{caller.user_id} {caller.app_id}" if caller.is_authenticated else network_of(caller.address)
+    )
 
 
 def _count(name: str, key: str, limit: int, cost: int) -> None:

@@ -68,7 +68,7 @@ def channel_of(user_id: str) -> str:
 
 
 def pending_source(source: Source) -> Source:
-    """Register a function that says, from the database, what of its app's is waiting for a user now."""
+    """Register a function that reads, from the database, the notices that an app has waiting for a user."""
     _sources.append(source)
     return source
 

@@ -68,31 +68,27 @@ def _consume_batch(name: str) -> int:
     due = OutboxMessage.objects.filter(consumer=name, due_at__lte=timezone.now()).order_by("due_at", "id")
     if not due.exists():  # Spares SQLite its write lock when there is nothing to do.
         return 0
-    try:
-        return _consume(name, due)
-    except Exception as error:
-        _log_failure(name, error)
+    if (count := _consume(name, due)) is not None:
+        return count
     batch = list(due[:_BATCH])
     for message in batch:
-        try:
-            _consume(name, due.filter(pk=message.pk))
-        except Exception as error:
-            _log_failure(name, error)
+        if len(batch) == 1 or _consume(name, due.filter(pk=message.pk)) is None:
             _postpone(message)
     return len(batch)
 
 
-@transaction.atomic
-def _consume(name: str, due: QuerySet[OutboxMessage]) -> int:
-    """Consume messages in a transaction of their own. A savepoint won't do: foreign keys are checked at the commit."""
-    if messages := list(due.select_for_update(skip_locked=True)[:_BATCH]):
-        _consumers[name]([message.payload for message in messages])
-        OutboxMessage.objects.filter(pk__in=[message.pk for message in messages]).delete()
+def _consume(name: str, due: QuerySet[OutboxMessage]) -> int | None:
+    """Consume messages, and return how many, or None if that failed."""
+    try:
+        # A whole transaction and not a savepoint, because foreign keys are checked only at the commit.
+        with transaction.atomic():
+            if messages := list(due.select_for_update(skip_locked=True)[:_BATCH]):
+                _consumers[name]([message.payload for message in messages])
+                OutboxMessage.objects.filter(pk__in=[message.pk for message in messages]).delete()
+    except Exception as error:
+        log.error("Outbox consumer %s failed: %r", name, error, exc_info=refusal_for(error) is None)
+        return None
     return len(messages)
-
-
-def _log_failure(name: str, error: Exception) -> None:
-    log.error("Outbox consumer %s failed: %r", name, error, exc_info=refusal_for(error) is None)
 
 
 def _postpone(message: OutboxMessage) -> None:

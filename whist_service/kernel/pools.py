@@ -53,17 +53,16 @@ class ThreadPool:
     async def _wait(self, work: Future[Result]) -> Result:
         # `cancel` does nothing to work that has begun.
         dequeue = asyncio.get_running_loop().call_later(self.queue_timeout, work.cancel)
-        deadline = asyncio.timeout(None if self.run_timeout is None else self.queue_timeout + self.run_timeout)
         try:
-            async with deadline:
+            async with asyncio.timeout(self.run_timeout and self.queue_timeout + self.run_timeout):
                 return await asyncio.wrap_future(work)
         except asyncio.CancelledError:
             if (task := asyncio.current_task()) and task.cancelling():  # Our caller was cancelled, not just the work.
                 raise
             raise self._shed(_OVERLOADED) from None
         except TimeoutError:
-            if not deadline.expired():
-                raise
+            if work.done() and not work.cancelled():  # The error is its own, or it finished while the loop was busy.
+                return work.result()
             self.stuck.add(work)
             work.add_done_callback(self.stuck.discard)
             raise self._shed(_OVERRAN) from None

@@ -29,11 +29,11 @@ class Router:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         connection, path = Connection(scope, receive, send), scope["path"]
         try:
-            if is_api_path(path):
-                match = self._resolve(path)
-                await self._serve(connection, _route_of(connection, match), self._api, match)
-            elif connection.is_websocket:
+            match = self._resolve(path) if is_api_path(path) else None
+            if connection.is_websocket and not (match and match.url_name == "graphql"):
                 await send({"type": "websocket.close"})
+            elif is_api_path(path):
+                await self._serve(connection, _route_of(connection, match), self._api, match)
             elif path in health.PATHS:
                 scope[OPERATION] = "health"
                 await health.respond(connection)
@@ -54,21 +54,25 @@ class Router:
         self, connection: Connection, route: Route, django: WSGIHandler, match: ResolverMatch | None
     ) -> None:
         scope = connection.scope
-        scope[OPERATION] = route.name
+        scope[OPERATION] = route.label
         if route is _PAGE and ("\0" in scope["path"] or b"%00" in scope["query_string"]):
             raise Refusal(Code.INVALID, "An address may not hold a NUL.")  # The admin would pass it on to PostgreSQL.
         if (body := await connection.read_body(route.max_body_bytes)) is None:
             return
+        if scope.get("method") in ("GET", "HEAD"):
+            body = b""  # No view reads it, and the queue for streams is too long to hold bodies.
         reply = await route.pool_for(body).run(wsgi_bridge.call, django, scope, body, match, size=len(body))
-        if connection.is_websocket and reply.status != 101 and reply.status < 400:
-            await connection.send({"type": "websocket.close"})
-        elif reply.deferred and scope.get("method") != "HEAD":
-            scope[OPERATION] = "stream"
-            connection.headers = [header for header in reply.headers if header[0].lower() != "content-length"]
-            await reply.deferred.finish(connection)
-        else:
+        if reply.keep_open is None:
             connection.headers = reply.headers
             await connection.respond(reply.status, reply.body)
+            return
+        scope[OPERATION] = "stream"
+        connection.headers = [header for header in reply.headers if header[0].lower() != "content-length"]
+        if scope.get("method") == "HEAD":
+            await connection.start(reply.status)
+            await connection.write(b"", more=False)
+        else:
+            await reply.keep_open.finish(connection)
 
 
 def _route_of(connection: Connection, match: ResolverMatch | None) -> Route:

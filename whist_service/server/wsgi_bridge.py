@@ -12,7 +12,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.urls import ResolverMatch
 from starlette.types import Scope
 
-from whist_service.kernel.api.connection import IS_WEBSOCKET, Deferred, DeferredResponse
+from whist_service.kernel.api.connection import IS_WEBSOCKET, KeepOpen, KeepOpenResponse
 from whist_service.server.handlers import RESOLVED
 
 
@@ -20,7 +20,7 @@ class Reply(NamedTuple):
     status: int
     headers: list[tuple[str, str]]
     body: bytes
-    deferred: Deferred[object] | None
+    keep_open: KeepOpen[object] | None
 
 
 def call(django: WSGIHandler, scope: Scope, body: bytes, match: ResolverMatch | None) -> Reply:
@@ -32,8 +32,9 @@ def call(django: WSGIHandler, scope: Scope, body: bytes, match: ResolverMatch | 
         content = b"".join(response)
     finally:
         response.close()
-    deferred = response.deferred if isinstance(response, DeferredResponse) else None
-    return Reply(response.status_code, started[1], content, deferred)
+    # Middleware may have turned the response into an error.
+    keep_open = response.keep_open if isinstance(response, KeepOpenResponse) and response.status_code < 300 else None
+    return Reply(response.status_code, started[1], content, keep_open)
 
 
 def _environ(scope: Scope, body: bytes) -> dict[str, Any]:

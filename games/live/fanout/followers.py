@@ -56,15 +56,15 @@ class Follower:
         """Raise `TimeoutError` `seconds` after the stream ends, since a write to a stuck reader never returns."""
         async with asyncio.timeout(seconds if self.ended else None) as deadline:
 
-            def hurry() -> None:
+            def start_timeout() -> None:
                 deadline.reschedule(self._loop.time() + seconds)
 
-            self.on_end.append(hurry)
+            self.on_end.append(start_timeout)
             try:
                 yield
             finally:
                 with suppress(ValueError):
-                    self.on_end.remove(hurry)
+                    self.on_end.remove(start_timeout)
 
     def _require_open(self) -> None:
         if why := self.ended:

@@ -13,7 +13,7 @@ from accounts.authentication import CREDENTIALS_CHANNEL, still_valid
 from games.live import presence
 from games.live.fanout.followers import Follower
 from games.live.fanout.players import Players, PlayerStream
-from games.live.fanout.wakeups import RedisWakeups, Wakeups
+from games.live.fanout.subscriber import RedisSubscriber, Subscriber
 from games.live.fanout.watches import Watches
 from whist_service.kernel import metrics, pools, stopping
 from whist_service.kernel.callers import Caller
@@ -35,17 +35,17 @@ def get_hub() -> "Hub":
 
 class Hub:
     def __init__(self) -> None:
-        self._wakeups = RedisWakeups() if settings.REDIS_URL else Wakeups()
-        self.watches = Watches(self._wakeups)
-        self.players = Players(self._wakeups)
+        self._subscriber = RedisSubscriber() if settings.REDIS_URL else Subscriber()
+        self.watches = Watches(self._subscriber)
+        self.players = Players(self._subscriber)
         self._followers: dict[str, list[Follower]] = {}
         self._revoked_users: set[str] = set()
         self._unchecked: list[str] = []
         self._revoked = asyncio.Event()
         stopping.closers.append(self._close_all)
-        self._wakeups.listen(CREDENTIALS_CHANNEL, self._on_revocation)
+        self._subscriber.listen(CREDENTIALS_CHANNEL, self._on_revocation)
         polls = (self.watches.poll, self._poll_presence, self.players.poll, self._poll_credentials)
-        work = [self._wakeups.run(), self._check_revoked(), *map(_repeat, polls)]
+        work = [self._subscriber.run(), self._check_revoked(), *map(_repeat, polls)]
         # Empty contexts, so that their log lines carry no request's id.
         self._tasks = [asyncio.create_task(each, context=Context()) for each in work]
 

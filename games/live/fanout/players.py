@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from games.live.fanout.followers import MAX_UNREAD, Follower
-from games.live.fanout.wakeups import Wakeups
+from games.live.fanout.subscriber import Subscriber
 from games.live.messages import Heartbeat, Message, Waiting
 from whist_service.kernel import notices, pools
 from whist_service.kernel.callers import Caller
@@ -83,8 +83,8 @@ class PlayerStream(Follower):
 class Players:
     """The players who have a stream open to this process."""
 
-    def __init__(self, wakeups: Wakeups) -> None:
-        self._wakeups = wakeups
+    def __init__(self, subscriber: Subscriber) -> None:
+        self._subscriber = subscriber
         self._streams: dict[str, list[PlayerStream]] = {}
         self._by_last_check: dict[PlayerStream, None] = {}
 
@@ -92,11 +92,11 @@ class Players:
         user_id = stream.caller.user_id
         self._streams.setdefault(user_id, []).append(stream)
         self._by_last_check[stream] = None
-        self._wakeups.listen(notices.channel_of(user_id), partial(self._on_message, user_id))
+        self._subscriber.listen(notices.channel_of(user_id), partial(self._on_message, user_id))
         stream.on_end.append(partial(self._leave, stream))
 
     async def load(self, user_id: str) -> Waiting:
-        await self._wakeups.until_subscribed(notices.channel_of(user_id))
+        await self._subscriber.until_subscribed(notices.channel_of(user_id))
         return await pools.live.run(waiting_for, user_id)
 
     async def poll(self) -> None:
@@ -104,7 +104,7 @@ class Players:
         now = time.monotonic()
         for count, stream in enumerate(list(islice(self._by_last_check, _CHECK_BATCH_SIZE_AFTER_OUTAGE))):
             is_routine = count < _CHECK_BATCH_SIZE and now > stream.checked_at + SECONDS_BETWEEN_CHECKS
-            if is_routine or not self._wakeups.connected_since(stream.checked_at):
+            if is_routine or not self._subscriber.connected_since(stream.checked_at):
                 self._check(stream)
 
     def _check(self, stream: PlayerStream) -> None:
@@ -125,4 +125,4 @@ class Players:
         self._streams[user_id].remove(stream)
         if not self._streams[user_id]:
             del self._streams[user_id]
-            self._wakeups.forget(notices.channel_of(user_id))
+            self._subscriber.forget(notices.channel_of(user_id))

@@ -9,7 +9,7 @@ from functools import partial
 from games.live import presence
 from games.live.chat import ChatMessage
 from games.live.fanout.followers import MAX_UNREAD, Follower
-from games.live.fanout.hub import Hub
+from games.live.fanout.hub import get_hub
 from games.live.messages import Heartbeat, Message, Presence, TurnAnnouncement
 from games.rules.event_views import view_event
 from games.rules.events import BidMade, CardPlayed, ContractSet, TrickWon
@@ -31,10 +31,10 @@ class TableFollower(Follower):
     """As of the last event that was taken."""
     _reader: Reader
 
-    def __init__(self, hub: Hub, caller: Caller, table_id: str) -> None:
+    def __init__(self, caller: Caller, table_id: str) -> None:
         super().__init__(caller)
-        hub.add(self)
-        self._hub, self._watch = hub, hub.watches.join(table_id, self)
+        (hub := get_hub()).add(self)
+        self._watch = hub.watches.join(table_id, self)
         self.on_end.append(partial(hub.watches.leave, self._watch, self))
         self._newest: Table | None = None
         self._unread: list[LoggedEvent] = []
@@ -52,7 +52,7 @@ class TableFollower(Follower):
 
     async def open(self, after: int, field: str = "after") -> None:
         """Load the table, and raise if this caller may not follow it. Call it before anything is sent."""
-        self._move_to(await self._hub.watches.load(self._watch))
+        self._move_to(await get_hub().watches.load(self._watch))
         selectors.require_in_log(self._table, after, field)
         self._after = after
 
@@ -97,8 +97,8 @@ class LongPoll(TableFollower):
 
 
 class TableStream(TableFollower):
-    def __init__(self, hub: Hub, caller: Caller, table_id: str) -> None:
-        super().__init__(hub, caller, table_id)
+    def __init__(self, caller: Caller, table_id: str) -> None:
+        super().__init__(caller, table_id)
         self._chat: list[Message] = []
         self._presence: Presence | None = None
         self._presence_from: set[str] | None = None

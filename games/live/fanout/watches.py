@@ -6,7 +6,7 @@ from typing import Protocol
 import msgspec
 
 from games.live import chat, presence
-from games.live.fanout.wakeups import Wakeups
+from games.live.fanout.subscriber import Subscriber
 from games.live.store import changed_tables
 from games.tables import announcements, store
 from games.tables.models import TableRow
@@ -15,6 +15,7 @@ from whist_service.kernel import pools
 from whist_service.kernel.errors import Refusal
 
 _LOAD_BATCH_SIZE = 200
+_changes = msgspec.json.Decoder(announcements.TableChanged)
 _lines = msgspec.json.Decoder(chat.ChatMessage)
 
 
@@ -37,7 +38,7 @@ class Watch:
         self._last_read: tuple[tuple[int, int], asyncio.Task[list[LoggedEvent]]] | None = None
 
     def on_change(self, payload: bytes) -> None:
-        change = announcements.read(payload)
+        change = _changes.decode(payload)
         self.offer(change.table, change.events)
 
     def on_chat(self, payload: bytes) -> None:
@@ -66,15 +67,15 @@ class Watch:
 
 
 class Watches:
-    def __init__(self, wakeups: Wakeups) -> None:
-        self._wakeups = wakeups
+    def __init__(self, subscriber: Subscriber) -> None:
+        self._subscriber = subscriber
         self._watches: dict[str, Watch] = {}
 
     def join(self, table_id: str, watcher: Watcher) -> Watch:
         if (watch := self._watches.get(table_id)) is None:
             watch = self._watches[table_id] = Watch(table_id)
-            self._wakeups.listen(chat.channel_of(table_id), watch.on_chat)
-            self._wakeups.listen(announcements.channel_of(table_id), watch.on_change)
+            self._subscriber.listen(chat.channel_of(table_id), watch.on_chat)
+            self._subscriber.listen(announcements.channel_of(table_id), watch.on_change)
         watch.watchers += (watcher,)
         return watch
 
@@ -82,12 +83,12 @@ class Watches:
         watch.watchers = tuple(each for each in watch.watchers if each is not watcher)
         if not watch.watchers:
             del self._watches[watch.table_id]
-            self._wakeups.forget(chat.channel_of(watch.table_id))
-            self._wakeups.forget(announcements.channel_of(watch.table_id))
+            self._subscriber.forget(chat.channel_of(watch.table_id))
+            self._subscriber.forget(announcements.channel_of(watch.table_id))
 
     async def load(self, watch: Watch) -> Table:
         """Load the table as it is now. A reader who has joined is then told of every later version."""
-        await self._wakeups.until_subscribed(announcements.channel_of(watch.table_id))
+        await self._subscriber.until_subscribed(announcements.channel_of(watch.table_id))
         table, connected = await pools.live.run(_load_with_presence, watch.table_id)
         if not watch.version:
             watch.offer(table, [])

@@ -29,7 +29,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 async def long_poll(caller: Caller, table_id: str, after: int, seconds: float, connection: Connection) -> None:
-    with _closing(poll := LongPoll(get_hub(), caller, table_id), connection):
+    with _closing(poll := LongPoll(caller, table_id), connection):
         await poll.open(after)
         try:
             page = await poll.page(seconds)
@@ -45,7 +45,7 @@ async def table_stream(caller: Caller, table_id: str, after: int, connection: Co
     last_id = Headers(scope=connection.scope).get(_LAST_EVENT_ID, "").strip()
     if last_id and not _SEQ.fullmatch(last_id):
         raise invalid(_LAST_EVENT_ID, "it must be an event's `seq`, or 0.")
-    with _closing(stream := TableStream(get_hub(), caller, table_id), connection):
+    with _closing(stream := TableStream(caller, table_id), connection):
         await (stream.open(int(last_id), _LAST_EVENT_ID) if last_id else stream.open(after))
         await _send(stream, stream.batches(), connection)
 

@@ -16,7 +16,7 @@ from games.rules.event_types import AnyEventView
 from whist_service.kernel import pools
 from whist_service.kernel.api.graphql_types import output_type
 from whist_service.kernel.api.inputs import validate
-from whist_service.kernel.api.operations import Operation, all_operations
+from whist_service.kernel.api.operations import operation_of
 from whist_service.kernel.callers import Caller
 
 After = Annotated[int | None, strawberry.argument(description="The last `seq` that the caller has.")]
@@ -25,7 +25,7 @@ After = Annotated[int | None, strawberry.argument(description="The last `seq` th
 @dataclass
 class SubscriptionContext:
     caller: Caller
-    adopt: Callable[[Follower], None]
+    track: Callable[[Follower], None]
     """Has a stream closed when its subscription or its socket ends."""
 
 
@@ -57,21 +57,17 @@ async def table_messages(info: Info, table_id: strawberry.ID, after: After = Non
 async def my_messages(info: Info) -> AsyncIterator[Any]:
     """What is waiting for me now, across all my tables, and then each notice as it comes."""
     context = info.context
-    await pools.live.run(_operation_of(api.my_stream).policy.admit, context.caller)
-    context.adopt(stream := get_hub().follow_player(context.caller))
+    await pools.live.run(operation_of(api.my_stream).policy.admit, context.caller)
+    context.track(stream := get_hub().follow_player(context.caller))
     await stream.open()
     return (PlayerMessage(**{name: value}) async for name, value in _each(stream.batches()))
 
 
-def _operation_of(function: Callable[..., Any]) -> Operation:
-    return next(each for each in all_operations() if each.function is function)
-
-
 async def _follow_table(context: SubscriptionContext, table_id: str, after: int | None) -> AsyncIterator[Any]:
-    operation = _operation_of(api.table_stream)
+    operation = operation_of(api.table_stream)
     await pools.live.run(operation.policy.admit, context.caller)
     inputs = validate({"table_id": table_id, "after": after or 0}, operation.all_inputs)
-    context.adopt(stream := TableStream(get_hub(), context.caller, inputs.table_id))
+    context.track(stream := TableStream(context.caller, inputs.table_id))
     await stream.open(inputs.after)
     return _each(stream.batches())
 

@@ -146,11 +146,11 @@ class Socket:
             return
         with ExitStack() as streams:
 
-            def adopt(stream: Follower) -> None:
+            def track(stream: Follower) -> None:
                 streams.callback(stream.close)
                 stream.on_end.append(partial(self._drop_if_too_slow, stream))
 
-            context = SubscriptionContext(self._follower.caller, adopt)
+            context = SubscriptionContext(self._follower.caller, track)
             results = await self._schema.subscribe(
                 request.query, request.variables, context, None, request.operation_name
             )
@@ -165,7 +165,7 @@ class Socket:
     def _execute(self, request: Envelope) -> ExecutionResult | None:
         """Run a query or a mutation as POST /graphql would. Returns None for a subscription."""
         context = Context(authenticate(self._authorization, self._address))
-        limits.check_idle_requests(context.caller)
+        limits.check_empty_graphql_requests(context.caller)
         is_subscription = False
         try:
             if (result := execute(self._schema, request, context)) is None:
@@ -173,7 +173,7 @@ class Socket:
                 return None
         finally:
             if not (context.called or is_subscription):
-                limits.count_idle_request(context.caller)
+                limits.count_empty_graphql_request(context.caller)
         if result.errors and result.data is None and (error := result.errors[0]).path is None:
             # As a plain error: for a syntax error strawberry would close the socket, with all its subscriptions.
             return PreExecutionError(None, [GraphQLError(error.message, extensions=error.extensions)])

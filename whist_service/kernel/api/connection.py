@@ -66,17 +66,17 @@ class Connection:
 
 
 @dataclass(frozen=True)
-class Deferred(Generic[Result]):
+class KeepOpen(Generic[Result]):
     """What an operation returns to keep its request open. `finish` runs on the event loop, and sends the `Result`."""
 
     finish: Callable[[Connection], Awaitable[None]]
 
 
-class DeferredResponse(HttpResponse):
-    """Carries a `Deferred` out through the middleware, which sees its status and headers but no body."""
+class KeepOpenResponse(HttpResponse):
+    """Carries a `KeepOpen` out through the middleware, which sees its status and headers but no body."""
 
-    def __init__(self, deferred: Deferred[object], content_type: str, status: int = 200) -> None:
+    def __init__(self, keep_open: KeepOpen[object], content_type: str, status: int = 200) -> None:
         # So that no proxy caches, compresses or buffers a stream.
         headers = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
         super().__init__(content_type=content_type, status=status, headers=headers)
-        self.deferred = deferred
+        self.keep_open = keep_open

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -19,17 +19,17 @@ from strawberry.types.graphql import OperationType
 from strawberry.utils.str_converters import to_camel_case
 
 from whist_service.kernel import limits, pools
-from whist_service.kernel.api.connection import IS_WEBSOCKET, Connection, Deferred, DeferredResponse
+from whist_service.kernel.api.connection import IS_WEBSOCKET, Connection, KeepOpen, KeepOpenResponse
 from whist_service.kernel.api.graphql_fields import Context
 from whist_service.kernel.api.graphql_guard import describe
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.api.operations import all_operations
 from whist_service.kernel.api.policies import caller_of
 from whist_service.kernel.api.rest import (
+    IDEMPOTENCY_KEY,
     REPLAYED_HEADER,
     ApiView,
     Route,
-    idempotency_key_of,
     json_response,
     read_body,
 )
@@ -66,7 +66,7 @@ def execute(schema: strawberry.Schema, envelope: Envelope, context: Context) -> 
 
 def pool_for(query: str, size: int) -> pools.ThreadPool:
     """Choose a request's thread pool without parsing it: `slow` if it is long or names a slow operation."""
-    return pools.slow if size > _MAX_QUICK_QUERY_BYTES or _names_slow_field(query) else pools.api
+    return pools.slow if size > _MAX_QUICK_QUERY_BYTES or _slow_fields().search(query) else pools.api
 
 
 class GraphQLView(ApiView):
@@ -84,17 +84,17 @@ class GraphQLView(ApiView):
 
     def get(self, request: Request) -> HttpResponse:
         if self.serve_websocket and request.META.get(IS_WEBSOCKET):
-            return DeferredResponse(Deferred(self.serve_websocket), "application/json", status=101)
+            return KeepOpenResponse(KeepOpen(self.serve_websocket), "application/json", status=101)
         return HttpResponse(render_to_string("whist_service/graphql_explorer.html"))
 
     def post(self, request: Request) -> HttpResponse:
-        context = Context(caller_of(request), idempotency_key=idempotency_key_of(request))
-        limits.check_idle_requests(context.caller)
+        context = Context(caller_of(request), idempotency_key=request.META.get(IDEMPOTENCY_KEY))
+        limits.check_empty_graphql_requests(context.caller)
         try:
             response = self._execute(validate(read_json(_read_envelope(request)), Envelope), context)
         finally:
             if not context.called:
-                limits.count_idle_request(context.caller)
+                limits.count_empty_graphql_request(context.caller)
         if context.replayed:
             response[REPLAYED_HEADER] = "true"
         return response
@@ -132,14 +132,10 @@ def _pool_for_body(body: bytes) -> pools.ThreadPool:
         return pools.slow  # The view may still read it, as it does a body with a byte order mark.
 
 
-@lru_cache(maxsize=256)
-def _names_slow_field(query: str) -> bool:
-    return not _slow_fields().isdisjoint(re.findall(r"\w+", query))
-
-
 @cache
-def _slow_fields() -> set[str]:
-    return {field for each in all_operations() if each.slow for field in each.graphql or [to_camel_case(each.name)]}
+def _slow_fields() -> re.Pattern[str]:
+    names = [name for each in all_operations() if each.slow for name in each.graphql or [to_camel_case(each.name)]]
+    return re.compile(rf"\b({'|'.join(names)})\b")
 
 
 @cache

@@ -12,7 +12,7 @@ from django.utils.module_loading import autodiscover_modules
 from rest_framework.authentication import BaseAuthentication
 
 from whist_service.kernel import idempotency, pools
-from whist_service.kernel.api.connection import Deferred
+from whist_service.kernel.api.connection import KeepOpen
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES
 from whist_service.kernel.api.policies import Policy
 from whist_service.kernel.callers import Caller, Scope
@@ -97,13 +97,13 @@ class Operation:
 
     @cached_property
     def returns(self) -> Any:
-        """The type that the caller gets, at once or through a `Deferred`."""
-        return self._deferred_type or self.hints["return"]
+        """The type that the caller gets, at once or through a `KeepOpen`."""
+        return self._streamed_type or self.hints["return"]
 
     @cached_property
-    def _deferred_type(self) -> Any:
+    def _streamed_type(self) -> Any:
         hint = self.hints["return"]
-        return next((get_args(each)[0] for each in (hint, *get_args(hint)) if get_origin(each) is Deferred), None)
+        return next((get_args(each)[0] for each in (hint, *get_args(hint)) if get_origin(each) is KeepOpen), None)
 
     @property
     def returns_nothing(self) -> bool:
@@ -115,7 +115,7 @@ class Operation:
 
     @property
     def pool(self) -> pools.ThreadPool:
-        return pools.slow if self.slow else pools.live if self._deferred_type else pools.api
+        return pools.slow if self.slow else pools.live if self._streamed_type else pools.api
 
     def run(self, caller: Caller, arguments: dict[str, Any]) -> Any:
         return self.function(caller, **arguments)
@@ -152,6 +152,10 @@ def operation(method: Method, path: str | None, scope: Scope | None, **more: Any
         return function
 
     return declare
+
+
+def operation_of(function: Callable[..., Any]) -> Operation:
+    return _declared[function.__name__]
 
 
 def all_operations() -> list[Operation]:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
-from rest_framework.exceptions import APIException, ValidationError
+from rest_framework import exceptions
 from rest_framework.settings import api_settings
 
 from whist_service.kernel.errors import Code, Refusal, refusal_for
@@ -24,6 +24,8 @@ _CODES = {
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     """Returns None for a bug, which Django then logs and answers with a 500."""
+    if isinstance(error, exceptions.PermissionDenied) and not context["request"].user.is_authenticated:
+        error = exceptions.NotAuthenticated()  # DRF can't tell, since a request with no token has a `Caller` too.
     refusal = refusal_for(error) or _from_framework(error)
     return problem_response(refusal) if refusal else None
 
@@ -38,10 +40,10 @@ def _from_framework(error: Exception) -> Refusal | None:
         return Refusal(Code.NOT_FOUND, "There is nothing at this path.")
     if isinstance(error, PermissionDenied):
         return Refusal(Code.FORBIDDEN, str(error) or "You may not do that.")
-    if isinstance(error, ValidationError):
+    if isinstance(error, exceptions.ValidationError):
         field, message = _first_error(error.detail, "")
         return Refusal(Code.INVALID, f"{field}: {message}" if field else message, field or None)
-    if isinstance(error, APIException) and (error.status_code < 500 or error.status_code in _CODES):
+    if isinstance(error, exceptions.APIException) and (error.status_code < 500 or error.status_code in _CODES):
         code = _CODES.get(error.status_code, Code.INVALID)
         return Refusal(code, _first_error(error.detail, "")[1], retry_after=getattr(error, "wait", None))
     return None

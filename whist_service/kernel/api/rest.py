@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, NoReturn
 
 import msgspec
@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from whist_service.kernel import pools
-from whist_service.kernel.api.connection import Deferred, DeferredResponse
+from whist_service.kernel.api.connection import KeepOpen, KeepOpenResponse
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.api.operations import PATH_PARAMETER, Operation, all_operations
 from whist_service.kernel.api.policies import Policy, caller_of
@@ -21,14 +21,15 @@ from whist_service.kernel.idempotency import Key
 
 API_ROOT = "/api/v1"
 EVENT_STREAM = "text/event-stream"
+IDEMPOTENCY_KEY = "HTTP_IDEMPOTENCY_KEY"
 REPLAYED_HEADER = "Idempotent-Replayed"
 
 
 class Route(NamedTuple):
     """What the router must know of a view before Django runs it. A plain DRF view gets these defaults."""
 
-    name: str = "other"
-    """Its label in metrics and logs."""
+    label: str = "other"
+    """Its name in metrics and logs."""
     max_body_bytes: int = MAX_BODY_BYTES
     pool_for: Callable[[bytes], pools.ThreadPool] = lambda body: pools.api
 
@@ -61,8 +62,8 @@ class OperationView(ApiView):
     def get_route(cls, method: str) -> Route:
         if (operation := cls.operation_for(method)) is None:
             return Route()
-        name = "stream" if operation.produces == EVENT_STREAM else operation.name
-        return Route(name, operation.max_body_bytes, lambda body: operation.pool)
+        label = "stream" if operation.produces == EVENT_STREAM else operation.name
+        return Route(label, operation.max_body_bytes, lambda body: operation.pool)
 
     def get_policy(self) -> Policy | None:
         return operation.policy if (operation := self.operation_for(self.request.method)) else None
@@ -71,10 +72,10 @@ class OperationView(ApiView):
         """Validate the inputs, call the operation, and encode its result."""
         operation = self.operation_for(request.method) or self.http_method_not_allowed(request)
         caller, arguments, replayed = caller_of(request), _arguments(operation, request, path), False
-        if operation.takes_idempotency_key and (key := idempotency_key_of(request)) is not None:
+        if operation.takes_idempotency_key and (key := request.META.get(IDEMPOTENCY_KEY)) is not None:
             content, replayed = operation.run_once(caller, arguments, Key(key))
-        elif isinstance(result := operation.run(caller, arguments), Deferred):
-            return DeferredResponse(result, operation.produces)
+        elif isinstance(result := operation.run(caller, arguments), KeepOpen):
+            return KeepOpenResponse(result, operation.produces)
         else:
             content = msgspec.json.encode(result)
         if operation.method == "GET" and not operation.returns_nothing:
@@ -108,11 +109,6 @@ def json_response(content: bytes, status: int = 200) -> HttpResponse:
     return HttpResponse(content, "application/json", status, headers={"Cache-Control": "no-store"})
 
 
-def idempotency_key_of(request: Request) -> str | None:
-    key: str | None = request.META.get("HTTP_IDEMPOTENCY_KEY")
-    return key
-
-
 def read_body(request: Request, max_bytes: int) -> bytes:
     body: bytes = request.read(max_bytes + 1)
     if len(body) > max_bytes:
@@ -127,12 +123,6 @@ def _read_path(operation: Operation, path: dict[str, str]) -> dict[str, Any]:
         raise Refusal(Code.NOT_FOUND, f"There is nothing at this path. {refusal.detail}") from None
 
 
-def _read_query(operation: Operation, query: Mapping[str, object]) -> Any:
-    # A leading underscore marks a cache-buster.
-    meant = {name: value for name, value in query.items() if not name.startswith("_")}
-    return validate(meant, operation.other_inputs, from_text=True)
-
-
 def _view(operations: dict[str, Operation]) -> Any:
     handlers = {method.lower(): OperationView.perform for method in operations}
     view: Any = type("OperationView", (OperationView,), {"operations": operations, **handlers})
@@ -145,7 +135,9 @@ def _arguments(operation: Operation, request: Request, path: dict[str, str]) -> 
     if operation.takes_json_fields:
         others = validate(read_json(read_body(request, operation.max_body_bytes)), operation.other_inputs)
     else:
-        others = _read_query(operation, request.query_params if request.META.get("QUERY_STRING") else {})
+        query = request.query_params.items() if request.META.get("QUERY_STRING") else ()
+        meant = {name: value for name, value in query if not name.startswith("_")}  # Those are cache-busters.
+        others = validate(meant, operation.other_inputs, from_text=True)
     if operation.body:
         body, shape = read_body(request, operation.max_body_bytes), operation.hints[operation.body]
         arguments[operation.body] = body if shape is bytes else validate(read_json(body), shape)

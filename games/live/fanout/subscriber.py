@@ -20,7 +20,7 @@ _SECONDS_BEFORE_RECONNECTING = 0.5
 _SECONDS_TO_SUBSCRIBE = 0.25
 
 
-class Wakeups:
+class Subscriber:
     """Receives what this process's own threads publish, when the service is embedded."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class Wakeups:
             log.exception("A wake-up on %s was dropped.", channel)
 
 
-class RedisWakeups(Wakeups):
+class RedisSubscriber(Subscriber):
     """Receives from Redis, on one connection, only the channels that this process has readers for."""
 
     def __init__(self) -> None:
