@@ -1,6 +1,7 @@
 from functools import partial
 from importlib.util import find_spec
 
+from django.apps import AppConfig
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
@@ -11,7 +12,8 @@ from whist_service.kernel.api.graphql_view import GraphQLView
 from whist_service.kernel.api.rest import path_pattern, routes
 from whist_service.schema import schema
 
-_apps_with_pages = [app for app in settings.OWN_APPS if app != "whist_service" and find_spec(f"{app}.urls")]
+_own_apps = [AppConfig.create(entry).name for entry in settings.OWN_APPS]
+_apps_with_urls = [app for app in _own_apps if app != "whist_service" and find_spec(f"{app}.urls")]
 _graphql = GraphQLView.as_view(graphql_schema=schema, serve_websocket=partial(websocket.serve, schema))
 
 urlpatterns = [
@@ -19,7 +21,7 @@ urlpatterns = [
     *routes(),  # One for each path that an `@operation` declares.
     re_path(path_pattern("/docs"), pages.api_docs, name="api-docs"),
     re_path(path_pattern("/openapi.json"), pages.api_schema, name="api-schema"),
-    *(path("", include(f"{app}.urls")) for app in _apps_with_pages),
+    *(path("", include(f"{app}.urls")) for app in _apps_with_urls),
     path("admin/", admin.site.urls),
 ]
 

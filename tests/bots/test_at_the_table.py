@@ -43,7 +43,7 @@ def test_only_the_expert_uses_the_thinking_queue(api, queued, django_capture_on_
     for level in BotLevel:
         with django_capture_on_commit_callbacks(execute=True):
             against_bots(api.guest(), "norwegian", level)
-    assert [jobs.queues[name] for name, _, _ in queued if name.startswith("tables.")] == ["game", "game", "thinking"]
+    assert [jobs.queue_of(name) for name, _, _ in queued if name.startswith("tables.")] == ["game", "game", "thinking"]
 
 
 def test_a_thought_is_the_expert_s_and_is_played_once_when_it_is_due(api, queued):

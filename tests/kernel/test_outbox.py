@@ -6,7 +6,7 @@ from django.contrib.auth.models import Group
 from django.db import connection, transaction
 from django.utils import timezone
 
-from whist_service.kernel import outbox
+from whist_service.kernel import jobs, outbox
 from whist_service.kernel.background_sender import BackgroundSender
 from whist_service.kernel.models import OutboxMessage
 
@@ -85,6 +85,11 @@ def test_workers_that_drain_together_consume_each_message_once(transactional_db,
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(drain, range(3)))
     assert sorted(map(int, consumed)) == list(range(1200))
+
+
+def test_a_mistyped_job_is_an_error_where_it_is_queued():
+    with pytest.raises(LookupError, match="drain_outbx"):
+        jobs.enqueue("kernel.drain_outbx")
 
 
 def test_a_background_sender_goes_on_after_a_failed_delivery():

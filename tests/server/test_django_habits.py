@@ -51,6 +51,7 @@ def test_runserver_is_the_whole_service_and_follows_edits(checkout, postgresql):
         with stream(me, f"/tables/{table_id}/stream") as messages:
             assert play_my_turns(me, table_id)["status"] == "finished"
             assert until(messages, "event", type="game_finished")
+        assert "POST take_action" in service.log()
 
         append(checkout / "games/web/static/web/main.js", "// edited\n")
         (checkout / "games/web/static/web/new.js").write_text("// new\n")

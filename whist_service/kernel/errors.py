@@ -88,7 +88,9 @@ def refusal_for(error: BaseException) -> Refusal | None:
         return error
     if isinstance(error, OperationalError | InterfaceError):
         _database_errors.write(f"The database failed: {type(error).__name__}: {error}")
-        return Refusal(Code.UNAVAILABLE, "The database is not answering. Send the request again.", retry_after=1)
+        return Refusal(
+            Code.UNAVAILABLE, "The database is not answering, or has failed. Send the request again.", retry_after=1
+        )
     if isinstance(error, IntegrityError) and _names_a_missing_row(error.__cause__):
         return Refusal(Code.CONFLICT, "An account, or something else that this names, has just been deleted.")
     return None

@@ -78,6 +78,8 @@ def queue_of(name: str) -> Queue:
 
 def enqueue(name: str, *args: str | int | float | None, at: datetime | None = None) -> None:
     """Queue a job by name once this transaction commits. Use `at` only for the next minute or so: Redis may lose it."""
+    if name not in app.tasks:
+        raise LookupError(f"No job is named {name!r}.")
     transaction.on_commit(partial(_sender.send, (name, args, at)))
 
 

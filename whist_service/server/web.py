@@ -40,7 +40,7 @@ def _greeting(url: str) -> str:
     program = ["python", sys.argv[0]] if sys.argv[0].endswith(".py") else sys.argv[:1]
     whist = (f"WHIST_DATA_DIR={shlex.quote(data_dir)} " if data_dir else "") + shlex.join(program)
     return (
-        f"Whist Service, {'with Redis' if settings.REDIS_URL else 'embedded'}. Ctrl-C stops it.\n"
+        f"Whist Service, {'with Redis, so run a worker and a scheduler too' if settings.REDIS_URL else 'embedded'}. Ctrl-C stops it.\n"
         f"  Play      {url}/play\n"
         f"  API docs  {url}/api/v1/docs\n"
         f"  GraphQL   {url}/graphql\n"

@@ -1,4 +1,3 @@
-import logging
 import os
 from typing import Any
 
@@ -27,5 +26,6 @@ class Command(runserver.Command):
             self.check()
         self.check_migrations()
         settings.WHITENOISE_AUTOREFRESH, settings.WHITENOISE_MAX_AGE = True, 0
-        logging.getLogger("whist_service.requests").setLevel(logging.INFO)
+        for logger in ("whist_service.requests", "django.utils.autoreload"):
+            settings.LOGGING["loggers"][logger] = {"level": "INFO"}  # `asgi.create` configures logging again.
         web.serve(self.addr, int(self.port), workers=1, stdout=self.stdout)
