@@ -39,8 +39,9 @@ def _greeting(url: str) -> str:
     data_dir = os.environ.get("WHIST_DATA_DIR")
     program = ["python", sys.argv[0]] if sys.argv[0].endswith(".py") else sys.argv[:1]
     whist = (f"WHIST_DATA_DIR={shlex.quote(data_dir)} " if data_dir else "") + shlex.join(program)
+    mode = "with Redis, so it needs a worker and a scheduler" if settings.REDIS_URL else "embedded"
     return (
-        f"Whist Service, {'with Redis, so run a worker and a scheduler too' if settings.REDIS_URL else 'embedded'}. Ctrl-C stops it.\n"
+        f"Whist Service, {mode}. Ctrl-C stops it.\n"
         f"  Play      {url}/play\n"
         f"  API docs  {url}/api/v1/docs\n"
         f"  GraphQL   {url}/graphql\n"
