@@ -58,6 +58,7 @@ def assert_it_opens_whole_and_plays_on(service, release):
 
 
 @each_release
+@pytest.mark.slow
 def test_an_old_backup_restores_whole_and_plays_on(release, postgresql):
     with Service(postgresql, env=SETTINGS) as service:
         service.stop(*(stopped := [name for name in service.processes if name != "redis"]), how=signal.SIGKILL)

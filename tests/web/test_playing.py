@@ -15,6 +15,7 @@ RECORD_SPEECH = """() => {
 }"""
 
 
+@pytest.mark.slow
 def test_a_newcomer_plays_against_bots_by_keyboard_and_hears_the_game(visit):
     page = visit("/")
     page.get_by_role("link", name="Play now").press("Enter")

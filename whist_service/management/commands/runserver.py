@@ -26,6 +26,6 @@ class Command(runserver.Command):
             self.check()
         self.check_migrations()
         settings.WHITENOISE_AUTOREFRESH, settings.WHITENOISE_MAX_AGE = True, 0
-        for logger in ("whist_service.requests", "django.utils.autoreload"):
-            settings.LOGGING["loggers"][logger] = {"level": "INFO"}  # `asgi.create` configures logging again.
+        loggers: Any = settings.LOGGING["loggers"]  # In the setting, since `asgi.create` configures logging again.
+        loggers["whist_service.requests"] = loggers["django.utils.autoreload"] = {"level": "INFO"}
         web.serve(self.addr, int(self.port), workers=1, stdout=self.stdout)
