@@ -21,7 +21,7 @@ from whist_service.kernel.api.operations import all_operations
 from whist_service.kernel.api.rest import API_ROOT
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
-# Streams are served beside Django, and never end. Their bad input is in tests/live.
+# Streams and long-polls that wait are finished on the event loop. Their bad input is in tests/live.
 ROUTES = [each for each in all_operations() if each.path and each.produces == "application/json"]
 
 
@@ -56,6 +56,8 @@ def test_no_input_breaks_a_route(world, db, schema, operation):
     @given(st.one_of(modes), st.sampled_from([real_ids, real_ids, real_ids, {}]))
     def send(case, ids):
         case.path_parameters = {**(case.path_parameters or {}), **ids}
+        if isinstance(case.query, dict):
+            case.query.pop("wait", None)
         with transaction.atomic():
             case.call_and_validate(headers=world.owner.headers, checks=CHECKS)
             transaction.set_rollback(True)

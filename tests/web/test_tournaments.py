@@ -11,7 +11,7 @@ from tests.support.pages import PHONE, expect_to_fit, play_a_card, press
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
-pytestmark = pytest.mark.slow  # It starts a service of its own.
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
