@@ -35,15 +35,21 @@ def take_action(caller: Caller, table_id: Id, action: PlayAction | BidAction) ->
     return make_bid(caller, table_id, action.bid, action.turn)
 
 
-@operation("POST", None, Scope.PLAY)
+@operation("POST", "/tables/{table_id}/play", Scope.PLAY)
 def play_card(caller: Caller, table_id: Id, card: Card, turn: TurnNumber | None = None) -> TableView:
-    """Play a card."""
+    """Play a card.
+
+    With `turn`, send it again whenever an answer was lost: the same card for the same turn changes nothing.
+    """
     return view_for(playing.act(table_id=table_id, user_id=caller.user_id, move=card, turn=turn), caller.user_id)
 
 
-@operation("POST", None, Scope.PLAY)
+@operation("POST", "/tables/{table_id}/bid", Scope.PLAY)
 def make_bid(caller: Caller, table_id: Id, bid: Bid, turn: TurnNumber | None = None) -> TableView:
-    """Bid pass or grand."""
+    """Bid pass or grand.
+
+    With `turn`, send it again whenever an answer was lost: the same bid for the same turn changes nothing.
+    """
     return view_for(playing.act(table_id=table_id, user_id=caller.user_id, move=bid, turn=turn), caller.user_id)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from whist_service.kernel import idempotency
+from whist_service.kernel.api.openapi_schemas import for_generators
 from whist_service.kernel.api.operations import Operation, all_operations
 from whist_service.kernel.api.rest import API_ROOT
 from whist_service.kernel.errors import PROBLEM_JSON, Code, Problem
@@ -44,7 +45,7 @@ def document() -> Json:
     for each in operations:
         for shape in _parameter_shapes(each).values():
             del components[shape.__name__]
-    return {
+    described = {
         "openapi": "3.1.0",
         "info": {"title": "Whist Service", "version": "1", "description": _INTRODUCTION},
         "tags": [{"name": tag} for tag in _FIRST_TAGS],
@@ -56,6 +57,7 @@ def document() -> Json:
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer", "description": _TOKENS}},
         },
     }
+    return for_generators(described)
 
 
 def _webhook(name: str, summary: str, body: Json) -> Json:
