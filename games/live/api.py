@@ -23,6 +23,7 @@ from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
 
 Wait = Annotated[float, Meta(ge=0, le=60, description="Seconds to hold the request until there is an event.")]
 Ticket = Annotated[str, Meta(max_length=1000, description="From `POST /stream-tickets`, in place of a token.")]
+Views = Annotated[bool, Meta(description="Send a `snapshot` after every change, each bid and card included.")]
 _AS_STREAM = {"produces": EVENT_STREAM, "authentication": TicketAuthentication}
 
 
@@ -47,19 +48,20 @@ def events(caller: Caller, table_id: Id, after: After = 0) -> EventPage:
     "/tables/{table_id}/stream",
     Scope.READ,
     servers="too",
-    graphql=("tableEvents", "tableMessages"),
+    graphql=("tableEvents", "tableMessages", "tableUpdated"),
     **_AS_STREAM,
 )
 def table_stream(
-    caller: Caller, table_id: Id, after: After = 0, ticket: Ticket | None = None
+    caller: Caller, table_id: Id, after: After = 0, ticket: Ticket | None = None, views: Views = False
 ) -> KeepOpen[TableMessage]:
     """Follow a table, as Server-Sent Events.
 
     It opens with a `snapshot`, then sends the events after `Last-Event-ID` or `after`, and then each as it happens.
+    With `views=true`, show each `snapshot` and ignore the events.
     A last message named `closed` holds a problem document that says why the stream ended.
     """
     access.reader_of(store.load(table_id), caller.principal)
-    return KeepOpen(partial(http.table_stream, caller, table_id, after))
+    return KeepOpen(partial(http.table_stream, caller, table_id, after, views))
 
 
 @operation("GET", "/me/stream", Scope.READ, graphql=("myMessages",), **_AS_STREAM)

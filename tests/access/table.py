@@ -248,7 +248,8 @@ ROWS = {
     ),
 }
 
-SUBSCRIPTIONS = {"tableEvents": "table_stream", "tableMessages": "table_stream", "myMessages": "my_stream"}
+SUBSCRIPTIONS = dict.fromkeys(("tableEvents", "tableMessages", "tableUpdated"), "table_stream")
+SUBSCRIPTIONS["myMessages"] = "my_stream"
 """The row that each must obey."""
 
 # What is not an operation, by its URL's name. All of the admin is for staff.

@@ -50,6 +50,27 @@ def test_a_whole_game_over_one_socket(me):
     assert seqs == list(range(1, view["seq"] + 1))
 
 
+def test_table_updated_is_enough_to_play_and_shows_every_card(me):
+    fields = """seq turn { number } results { lastTrick { plays { card } } }
+        hand { legalCards trick { card } lastTrick { plays { card } } }"""
+    table_id, views = against_bots(me), []
+    with socket(me) as opened:
+        opened.subscribe(f"subscription($id: ID!) {{ tableUpdated(tableId: $id) {{ {fields} }} }}", id=table_id)
+        for view in opened.results():
+            views.append(view)
+            if not view["turn"]:
+                break
+            if legal := view["hand"]["legalCards"]:
+                me.post(f"/tables/{table_id}/play", {"card": legal[0], "turn": view["turn"]["number"]})
+
+    def newest_card(view):
+        hand = view["hand"] or {"trick": [], **view["results"][-1]}
+        return (hand["trick"] or hand["lastTrick"]["plays"])[-1]["card"]
+
+    played = [play["card"] for play in me.get(f"/tables/{table_id}/hands/1")["plays"]]
+    assert [newest_card(view) for view in views[1:]] == played[views[0]["turn"]["number"] - 1 :]
+
+
 def test_my_messages(me):
     with socket(me) as opened:
         opened.subscribe(MINE)

@@ -14,7 +14,7 @@ from games.live.messages import Heartbeat, Message, Presence, TurnAnnouncement
 from games.rules.event_views import view_event
 from games.rules.events import BidMade, CardPlayed, ContractSet, TrickWon
 from games.rules.views import Reader, view_hand
-from games.tables import access, selectors
+from games.tables import access, history, selectors
 from games.tables.selectors import EVENTS_IN_A_PAGE, EventPage
 from games.tables.table import LoggedEvent, Table
 from games.tables.views import view_table, view_turn
@@ -50,11 +50,11 @@ class TableFollower(Follower):
     def on_chat(self, message: ChatMessage) -> None:
         """Ignore chat, which only a stream carries."""
 
-    async def open(self, after: int, field: str = "after") -> None:
-        """Load the table, and raise if this caller may not follow it. Call it before anything is sent."""
+    async def open(self, after: int | None, field: str = "after") -> None:
+        """Load the table, and raise if this caller may not follow it. With `after` None, no event is replayed."""
         self._move_to(await get_hub().watches.load(self._watch))
-        selectors.require_in_log(self._table, after, field)
-        self._after = after
+        self._after = self._table.state.seq if after is None else after
+        selectors.require_in_log(self._table, self._after, field)
 
     def _move_to(self, table: Table) -> None:
         # A seat may change hands, so who the reader is must be asked anew of each version.
@@ -97,8 +97,11 @@ class LongPoll(TableFollower):
 
 
 class TableStream(TableFollower):
-    def __init__(self, caller: Caller, table_id: str) -> None:
+    """With `views`, a snapshot follows every change. Otherwise none follows a plain bid or card."""
+
+    def __init__(self, caller: Caller, table_id: str, *, views: bool = False) -> None:
         super().__init__(caller, table_id)
+        self._views = views
         self._chat: list[Message] = []
         self._presence: Presence | None = None
         self._presence_from: set[str] | None = None
@@ -120,7 +123,14 @@ class TableStream(TableFollower):
         while True:
             await self.wait()
             before = self._table
-            if batch := self._changes(before, await self._advance()) + self._non_log_messages():
+            events = await self._advance()
+            # A reader who lags would otherwise skip these views, and never see some cards.
+            for table in history.between(before, self._table, events) if self._views else ():
+                count = table.state.seq - events[0].seq + 1
+                shown, events = self._shown(events[:count]), events[count:]
+                yield [*shown, ("snapshot", view_table(table, self._reader))]
+                self._require_open()
+            if batch := self._changes(before, events) + self._non_log_messages():
                 yield batch
 
     async def _replay(self) -> list[Message]:
@@ -128,13 +138,16 @@ class TableStream(TableFollower):
         self._after = page.events[-1].seq
         return [("event", event) for event in page.events]
 
+    def _shown(self, events: list[LoggedEvent]) -> list[Message]:
+        return [("event", view_event(each.event, each.seq, each.at, self._reader, None)) for each in events]
+
     def _changes(self, before: Table, events: list[LoggedEvent]) -> list[Message]:
         table, reader = self._table, self._reader
         if table is before:
             return []
-        batch: list[Message] = [("event", view_event(each.event, each.seq, each.at, reader, None)) for each in events]
+        batch = self._shown(events)
         only_moves = events and all(isinstance(each.event, _MOVES) for each in events)
-        if not only_moves or table.roster != before.roster or table.setup != before.setup:
+        if self._views or not only_moves or table.roster != before.roster or table.setup != before.setup:
             batch.append(("snapshot", view_table(table, reader)))
             self._presence_from = None
         return batch + self._turn()

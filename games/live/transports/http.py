@@ -40,12 +40,12 @@ async def long_poll(caller: Caller, table_id: str, after: int, seconds: float, c
     await connection.respond(200, _encode(page))
 
 
-async def table_stream(caller: Caller, table_id: str, after: int, connection: Connection) -> None:
+async def table_stream(caller: Caller, table_id: str, after: int, views: bool, connection: Connection) -> None:
     # A browser that reconnects by itself repeats the first URL, so the header is newer than `after`.
     last_id = Headers(scope=connection.scope).get(_LAST_EVENT_ID, "").strip()
     if last_id and not _SEQ.fullmatch(last_id):
         raise invalid(_LAST_EVENT_ID, "it must be an event's `seq`, or 0.")
-    with _closing(stream := TableStream(caller, table_id), connection):
+    with _closing(stream := TableStream(caller, table_id, views=views), connection):
         await (stream.open(int(last_id), _LAST_EVENT_ID) if last_id else stream.open(after))
         await _send(stream, stream.batches(), connection)
 

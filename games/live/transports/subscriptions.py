@@ -13,6 +13,7 @@ from games.live.fanout.hub import get_hub
 from games.live.fanout.table_followers import TableStream
 from games.live.messages import Message, PlayerMessage, TableMessage
 from games.rules.event_types import AnyEventView
+from games.tables.views import TableView
 from whist_service.kernel import pools
 from whist_service.kernel.api.graphql_types import output_type
 from whist_service.kernel.api.inputs import validate
@@ -36,6 +37,7 @@ def subscription_type() -> type:
     return create_type(
         "Subscription",
         [
+            _field(table_updated, TableView),
             _field(table_events, AnyEventView),
             _field(table_messages, TableMessage),
             _field(my_messages, PlayerMessage),
@@ -43,14 +45,20 @@ def subscription_type() -> type:
     )
 
 
+async def table_updated(info: Info, table_id: strawberry.ID) -> AsyncIterator[Any]:
+    """The table now, and after every change, each bid and card included. To resume, subscribe again."""
+    messages = await _follow_table(info.context, table_id, None, views=True)
+    return (value async for name, value in messages if name == "snapshot")
+
+
 async def table_events(info: Info, table_id: strawberry.ID, after: After = None) -> AsyncIterator[Any]:
     """A table's events after `after`, or from its first, and then each as it happens."""
-    return (value async for name, value in await _follow_table(info.context, table_id, after) if name == "event")
+    return (value async for name, value in await _follow_table(info.context, table_id, after or 0) if name == "event")
 
 
 async def table_messages(info: Info, table_id: strawberry.ID, after: After = None) -> AsyncIterator[Any]:
     """All that an app needs to play at a table: the view, its events, turns, presence and chat."""
-    messages = await _follow_table(info.context, table_id, after)
+    messages = await _follow_table(info.context, table_id, after or 0)
     return (TableMessage(**{name: value}) async for name, value in messages)
 
 
@@ -63,12 +71,14 @@ async def my_messages(info: Info) -> AsyncIterator[Any]:
     return (PlayerMessage(**{name: value}) async for name, value in _each(stream.batches()))
 
 
-async def _follow_table(context: SubscriptionContext, table_id: str, after: int | None) -> AsyncIterator[Any]:
+async def _follow_table(
+    context: SubscriptionContext, table_id: str, after: int | None, *, views: bool = False
+) -> AsyncIterator[Any]:
     operation = operation_of(api.table_stream)
     await pools.live.run(operation.policy.admit, context.caller)
     inputs = validate({"table_id": table_id, "after": after or 0}, operation.all_inputs)
-    context.track(stream := TableStream(context.caller, inputs.table_id))
-    await stream.open(inputs.after)
+    context.track(stream := TableStream(context.caller, inputs.table_id, views=views))
+    await stream.open(after)
     return _each(stream.batches())
 
 
