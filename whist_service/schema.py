@@ -1,5 +1,6 @@
 """The GraphQL root."""
 
+import games.graph  # noqa: F401
 from games.live.transports.subscriptions import subscription_type
 from whist_service.kernel.api.graphql_fields import mutation_type, query_type
 from whist_service.kernel.api.graphql_guard import Guard, GuardedSchema

@@ -1,18 +1,19 @@
 """Queries for ratings. None gets slower as games are added."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
 from django.db.models import QuerySet, Subquery
 
-from accounts.communities import community_of
+from accounts.communities import communities_of, community_of
 from accounts.models import User
 from accounts.services import player
 from games.ratings import leaderboards, views
 from games.ratings.boards import Board
 from games.ratings.models import ALL_TIME, Entry, Record
 from games.ratings.scale import NEWCOMER
-from games.ratings.views import LeaderView, PlayerStatistics, RatingChange
+from games.ratings.views import LeaderView, PlayerStatistics, RatingChange, RatingView
 from games.rules.variants import VARIANTS
 from games.tables.table_talk import starting_names
 from whist_service.kernel.paging import Page, paginate
@@ -44,9 +45,17 @@ def statistics(user_id: str, reader_id: str) -> PlayerStatistics:
     user = player(user_id)
     stored = {record.variant: record for record in Record.objects.filter(user=user)}
     records = [stored.get(variant) or Record(variant=variant) for variant in VARIANTS]
-    community = community_of(user.id)
-    rows = [views.view_statistics(each, _rank(each, community)) for each in records]
+    ranks = _ranks(stored.values())
+    rows = [views.view_statistics(each, ranks.get(each.pk)) for each in records]
     return PlayerStatistics(user.id, starting_names(reader_id).get(user.id, user.name), user.is_bot, rows)
+
+
+def ratings_of(user_ids: Iterable[str], variant: str) -> dict[str, RatingView]:
+    """Returns each user's rating, in a number of queries that does not grow with the users."""
+    records = dict.fromkeys(user_ids, Record(variant=variant))
+    records |= {str(each.user_id): each for each in Record.objects.filter(user_id__in=records, variant=variant)}
+    ranks = _ranks(records.values())
+    return {user_id: views.view_rating(record, ranks.get(record.pk)) for user_id, record in records.items()}
 
 
 def history(user_id: str, variant: str, reader_id: str, cursor: str | None, limit: int) -> Page[RatingChange]:
@@ -60,5 +69,11 @@ def rated_entries(user: User, variant: str) -> QuerySet[Entry]:
     return Entry.objects.filter(record_id=Subquery(record), rated__in=[True])
 
 
-def _rank(record: Record, community: str) -> int | None:
-    return Board(record.variant, community).ranks([record.rating])[record.rating] if record.is_ranked else None
+def _ranks(records: Iterable[Record]) -> dict[int, int]:
+    """Maps the id of each ranked record to its rank in its player's community."""
+    ranked = [each for each in records if each.is_ranked]
+    communities, boards = communities_of(str(each.user_id) for each in ranked), defaultdict(list)
+    for each in ranked:
+        boards[Board(each.variant, communities[str(each.user_id)])].append(each)
+    ranks = {board: board.ranks([each.rating for each in own]) for board, own in boards.items()}
+    return {each.pk: ranks[board][each.rating] for board, own in boards.items() for each in own}

@@ -14,21 +14,29 @@ from games.tables import access, selectors, store
 from whist_service.kernel import jobs, limits
 
 MAX_WAITS_PER_MINUTE = 120
+_STARTED_AT_ONCE = 2
+"""So that an app which asks every second for a whole game's reviews stays within that limit."""
 TAKEN_OVER_AFTER = timedelta(minutes=1)
 """Well over the longest analysis. One that outlasts it, as with a first compilation, is only done twice."""
 
 
 def request_review(*, table_id: str, number: int, user_id: str) -> HandReview:
+    return request_reviews(table_id=table_id, numbers=[number], user_id=user_id)[0]
+
+
+def request_reviews(*, table_id: str, numbers: list[int], user_id: str) -> list[HandReview]:
+    """Returns the review of each of these hands, and starts the first few that are not ready."""
     table = store.load(table_id)
-    # Whoever may read the scored hand may read its review, and is refused in the same words.
-    selectors.hand_record(table, access.reader_of(table, user_id), number)
-    begun = Review.objects.filter(table_id=table_id, number=number).first()
-    if begun and begun.data:
-        return msgspec.json.decode(begun.data, type=HandReview)
-    limits.spend("requests for reviews that are not ready", user_id, MAX_WAITS_PER_MINUTE, 60)
-    if begun is None or _is_deserted(begun):
-        jobs.enqueue("reviews.review_hand", table_id, number)
-    return HandReview(number, ReviewStatus.PENDING)
+    reader = access.reader_of(table, user_id)
+    for number in numbers:  # Whoever may read the scored hand may read its review, and is refused in the same words.
+        selectors.require_scored(table, reader, number)
+    begun = {each.number: each for each in Review.objects.filter(table_id=table_id, number__in=numbers)}
+    ready = {number: msgspec.json.decode(each.data, type=HandReview) for number, each in begun.items() if each.data}
+    for number in [each for each in numbers if each not in ready][:_STARTED_AT_ONCE]:
+        limits.spend("requests for reviews that are not ready", user_id, MAX_WAITS_PER_MINUTE, 60)
+        if number not in begun or _is_deserted(begun[number]):
+            jobs.enqueue("reviews.review_hand", table_id, number)
+    return [ready.get(number) or HandReview(number, ReviewStatus.PENDING) for number in numbers]
 
 
 def review_hand(*, table_id: str, number: int) -> None:

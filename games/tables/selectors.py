@@ -45,11 +45,16 @@ def require_in_log(table: Table, seq: int, field: str) -> None:
         raise invalid(field, f"{seq} is beyond the table's last event, which is {last}.")
 
 
-def hand_record(table: Table, reader: Reader, number: int) -> ScoredHand:
+def require_scored(table: Table, reader: Reader, number: int) -> None:
+    """Raise `not_found` unless this reader may see every card of that hand."""
     if not 1 <= number <= len(table.state.results):
         raise Refusal(Code.NOT_FOUND, f"Hand {number} has not been scored.")
     if reader.blind:
         raise Refusal(Code.NOT_FOUND, f"Hand {number} stays hidden until every table has played its board.")
+
+
+def hand_record(table: Table, reader: Reader, number: int) -> ScoredHand:
+    require_scored(table, reader, number)
     result = table.state.results[number - 1]
     return scored_hand([each.event for each in store.read_log(table.id, result.first_seq - 1, result.last_seq)])
 

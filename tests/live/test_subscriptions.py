@@ -71,6 +71,26 @@ def test_table_updated_is_enough_to_play_and_shows_every_card(me):
     assert [newest_card(view) for view in views[1:]] == played[views[0]["turn"]["number"] - 1 :]
 
 
+def test_a_subscription_loads_nested_fields_for_each_message(me):
+    table_id = me.post("/tables", {"variant": "classic", "visibility": "public"}, 201)["id"]
+    fields = "seats { player { name rating(variant: CLASSIC) { rating } } } chat { items { text } }"
+    with socket(me) as opened:
+        opened.subscribe(f"subscription($id: ID!) {{ tableUpdated(tableId: $id) {{ {fields} }} }}", id=table_id)
+        results, host = opened.results(), {"player": {"name": "Guest", "rating": {"rating": 1000}}}
+        assert next(results) == {"seats": [host] + [{"player": None}] * 3, "chat": {"items": []}}
+        me.post(f"/tables/{table_id}/chat", {"text": "Welcome"}, 201)
+        me.guest("Second").post(f"/tables/{table_id}/join", {"seat": "E"})
+        view = next(results)
+    assert (view["seats"][1]["player"]["name"], view["chat"]["items"]) == ("Second", [{"text": "Welcome"}])
+
+
+def test_a_subscription_that_may_return_too_many_rows_is_refused(me):
+    fields = "tournament { rounds { items { matches { table { id } } } } }"
+    with socket(me) as opened:
+        opened.subscribe(f"subscription($id: ID!) {{ tableUpdated(tableId: $id) {{ {fields} }} }}", id=against_bots(me))
+        assert "too_large" in json.dumps(opened.receive())
+
+
 def test_my_messages(me):
     with socket(me) as opened:
         opened.subscribe(MINE)

@@ -16,7 +16,8 @@ Item = TypeVar("Item")
 Row = TypeVar("Row", bound=Model)
 
 DEFAULT_LIMIT = 20
-Limit = Annotated[int, Meta(ge=1, le=100, description="How many items a page holds at most.")]
+MAX_LIMIT = 100
+Limit = Annotated[int, Meta(ge=1, le=MAX_LIMIT, description="How many items a page holds at most.")]
 Cursor = Annotated[str, Meta(max_length=400, description="The `next_cursor` of the page before.")]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
+from functools import wraps
 from typing import Annotated, Any
 
 import strawberry
@@ -15,9 +16,10 @@ from games.live.messages import Message, PlayerMessage, TableMessage
 from games.rules.event_types import AnyEventView
 from games.tables.views import TableView
 from whist_service.kernel import pools
+from whist_service.kernel.api.graphql_batches import Batches
 from whist_service.kernel.api.graphql_types import output_type
 from whist_service.kernel.api.inputs import validate
-from whist_service.kernel.api.operations import operation_of
+from whist_service.kernel.api.operations import Operation, operation_of
 from whist_service.kernel.callers import Caller
 
 After = Annotated[int | None, strawberry.argument(description="The last `seq` that the caller has.")]
@@ -28,6 +30,8 @@ class SubscriptionContext:
     caller: Caller
     track: Callable[[Follower], None]
     """Has a stream closed when its subscription or its socket ends."""
+    batches: Batches | None = None
+    """Set by the guard, if the subscription selects a nested field."""
 
 
 Info = strawberry.Info[SubscriptionContext]
@@ -65,7 +69,7 @@ async def table_messages(info: Info, table_id: strawberry.ID, after: After = Non
 async def my_messages(info: Info) -> AsyncIterator[Any]:
     """What is waiting for me now, across all my tables, and then each notice as it comes."""
     context = info.context
-    await pools.live.run(operation_of(api.my_stream).policy.admit, context.caller)
+    await pools.live.run(_admit, context, operation_of(api.my_stream))
     context.track(stream := get_hub().follow_player(context.caller))
     await stream.open()
     return (PlayerMessage(**{name: value}) async for name, value in _each(stream.batches()))
@@ -75,11 +79,17 @@ async def _follow_table(
     context: SubscriptionContext, table_id: str, after: int | None, *, views: bool = False
 ) -> AsyncIterator[Any]:
     operation = operation_of(api.table_stream)
-    await pools.live.run(operation.policy.admit, context.caller)
+    await pools.live.run(_admit, context, operation)
     inputs = validate({"table_id": table_id, "after": after or 0}, operation.all_inputs)
     context.track(stream := TableStream(context.caller, inputs.table_id, views=views))
     await stream.open(after)
     return _each(stream.batches())
+
+
+def _admit(context: SubscriptionContext, operation: Operation) -> None:
+    operation.policy.admit(context.caller)
+    if context.batches:
+        context.batches.require_affordable()
 
 
 async def _each(batches: AsyncIterator[list[Message]]) -> AsyncIterator[Any]:
@@ -89,4 +99,15 @@ async def _each(batches: AsyncIterator[list[Message]]) -> AsyncIterator[Any]:
 
 
 def _field(resolver: Callable[..., Awaitable[AsyncIterator[Any]]], shape: Any) -> Any:
-    return strawberry.subscription(resolver, graphql_type=output_type(shape), description=resolver.__doc__)
+    @wraps(resolver)
+    async def subscribe(info: Info, **arguments: Any) -> AsyncIterator[Any]:
+        values = await resolver(info, **arguments)
+        return _each_as_root(values, info.context.batches, info) if info.context.batches else values
+
+    return strawberry.subscription(subscribe, graphql_type=output_type(shape), description=resolver.__doc__)
+
+
+async def _each_as_root(values: AsyncIterator[Any], batches: Batches, info: Info) -> AsyncIterator[Any]:
+    async for value in values:
+        batches.start_from(info, value)
+        yield value

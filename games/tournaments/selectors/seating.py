@@ -44,7 +44,7 @@ def round_view(progress: Progress, number: int, *, for_organiser: bool = False) 
             ns=side_view(progress, match.ns),
             ew=side_view(progress, match.ew),
             seats=[
-                MatchSeatView(seat, entry_number, player.name if player else "")
+                MatchSeatView(seat, entry_number, player.name if player else "", player.user_id if player else None)
                 for seat, entry_number, player in progress.seats(match.ns, match.ew)
             ],
             boards=list(board_numbers(progress.plan, match.board_set)) if match.board_set else [],

@@ -82,6 +82,7 @@ class MatchSeatView(Struct, frozen=True):
     seat: Seat
     entry_number: int
     name: str
+    user_id: str | None = None
 
 
 class MatchSideView(Struct, frozen=True):

@@ -11,6 +11,8 @@ from graphql import DocumentNode, FieldNode, FragmentDefinitionNode, GraphQLErro
 from graphql.language import FragmentSpreadNode, SelectionSetNode
 from strawberry.extensions import SchemaExtension
 
+from whist_service.kernel.api.graphql_batches import Batches, SubscriptionBatches
+from whist_service.kernel.api.graphql_plan import Plan, plan_of
 from whist_service.kernel.api.graphql_types import input_path
 from whist_service.kernel.errors import Code, Refusal, internal_error, refusal_for
 
@@ -22,18 +24,23 @@ MAX_SELECTIONS = 600
 MAX_DEPTH = 20
 MAX_ROOT_FIELDS = 10
 MAX_REPEATS = 20
+MAX_SCALAR_REPEATS = 100
+"""Higher, because `id` and `__typename` are in every fragment."""
 _MAX_CACHED_LENGTH = 10_000
 
 
 class Guard(SchemaExtension):
-    """Parses and validates each distinct document once, measuring it before the costlier validation."""
+    """Parses, validates and plans each distinct document once, measuring it before the costlier validation."""
 
     def on_parse(self) -> Iterator[None]:
         context = self.execution_context
         query = context.query or ""
         check = _parse_cached if len(query) <= _MAX_CACHED_LENGTH else _parse_and_validate
-        context.graphql_document = check(context.schema._schema, query)
+        context.graphql_document, plans = check(context.schema._schema, query)
         context.validation_rules = ()
+        if plan := plans.get(context.operation_name):
+            batches = SubscriptionBatches if plan.is_subscription else Batches
+            context.context.batches = batches(plan, context.variables or {}, context.context.caller)
         yield
 
 
@@ -61,7 +68,8 @@ def describe(error: GraphQLError) -> GraphQLError:
     return error
 
 
-def _parse_and_validate(schema: graphql.GraphQLSchema, query: str) -> DocumentNode:
+def _parse_and_validate(schema: graphql.GraphQLSchema, query: str) -> tuple[DocumentNode, dict[str | None, Plan]]:
+    """Returns the document, and a plan for each of its operations that selects a nested field."""
     if len(query) > MAX_CHARACTERS:
         raise Refusal(Code.TOO_LARGE, f"The query is over the limit of {MAX_CHARACTERS:,} characters.")
     try:
@@ -72,7 +80,9 @@ def _parse_and_validate(schema: graphql.GraphQLSchema, query: str) -> DocumentNo
         raise _query_error(f"is nested more than {MAX_DEPTH} deep") from None
     if errors:
         raise errors[0]
-    return document
+    operations = [each for each in document.definitions if isinstance(each, OperationDefinitionNode)]
+    plans = {each.name and each.name.value: plan_of(schema, document, each) for each in operations}
+    return document, {name: plan for name, plan in plans.items() if plan.roots}
 
 
 _parse_cached = lru_cache(maxsize=256)(_parse_and_validate)
@@ -85,9 +95,9 @@ def _measure(document: DocumentNode) -> None:
     selections = 0
     repeats: dict[tuple[str, ...], int] = {}
 
-    def walk(inside: SelectionSetNode, path: tuple[str, ...], depth: int) -> None:
+    def walk(inside: SelectionSetNode, path: tuple[str, ...], fragments_deep: int) -> None:
         nonlocal selections
-        if depth > MAX_DEPTH:
+        if len(path) >= MAX_DEPTH or fragments_deep >= MAX_DEPTH:
             raise _query_error(f"is nested more than {MAX_DEPTH} deep")
         for node in inside.selections:
             if (selections := selections + 1) > MAX_SELECTIONS:
@@ -98,18 +108,19 @@ def _measure(document: DocumentNode) -> None:
                 # Aliases count as repeats: each runs the field again, and validation compares every pair.
                 place = (*path, node.name.value)
                 repeats[place] = repeats.get(place, 0) + 1
-                if repeats[place] > MAX_REPEATS:
-                    raise _query_error(f"repeats {node.name.value} more than {MAX_REPEATS} times")
+                if repeats[place] > (limit := MAX_REPEATS if node.selection_set else MAX_SCALAR_REPEATS):
+                    raise _query_error(f"repeats {node.name.value} more than {limit} times")
             elif isinstance(node, FragmentSpreadNode):
                 spread.add(node.name.value)
                 holder = fragments.get(node.name.value)
             if holder is not None and holder.selection_set:
-                walk(holder.selection_set, place, depth + 1)
+                walk(holder.selection_set, place, fragments_deep + (place == path))
 
     for definition in document.definitions:
         if isinstance(definition, OperationDefinitionNode):
             repeats.clear()
-            walk(definition.selection_set, (), 1)
+            walk(definition.selection_set, (), 0)
+            repeats.pop(("__typename",), None)
             if sum(count for place, count in repeats.items() if len(place) == 1) > MAX_ROOT_FIELDS:
                 raise _query_error(f"has more than {MAX_ROOT_FIELDS} top-level fields")
     defined = sum(isinstance(each, FragmentDefinitionNode) for each in document.definitions)

@@ -1,14 +1,16 @@
-"""Builds a strawberry type for each msgspec type that an operation takes or returns."""
+"""Builds a strawberry type for each msgspec type, or model, that an operation takes or returns."""
 
 import dataclasses
 import datetime
 import inspect
+from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from typing import Any, Optional, get_args, get_origin
 
 import msgspec
 import strawberry
+import strawberry_django
 from msgspec import inspect as info
 from strawberry.scalars import JSON, Base64
 from strawberry.utils.str_converters import to_camel_case
@@ -28,6 +30,20 @@ _objects: dict[tuple[Any, bool], type] = {}
 implementations: list[type] = []
 """The types that are reached only through an interface, which strawberry must be given by name."""
 _json_inputs: set[str] = set()
+_sources: dict[str, Any] = {}
+_model_types: dict[type, type] = {}
+extra_fields: list[Callable[[Any], dict[str, Any]]] = []
+"""Each gives the strawberry fields that a struct's or a model's type has beyond its own."""
+
+
+def model_type(model: type) -> Callable[[type], type]:
+    """Make a class the strawberry-django type of a model. It is built later, when its nested fields are known."""
+    return lambda cls: _model_types.setdefault(model, cls)
+
+
+def source_of(type_name: str) -> Any:
+    """The struct or the model that an object type was made from."""
+    return _sources.get(type_name)
 
 
 def output_type(shape: Any) -> Any:
@@ -46,6 +62,8 @@ def graphql_type(kind: info.Type, field_name: str, *, is_input: bool) -> Any:
             return list[graphql_type(kind.item_type, field_name, is_input=is_input)]  # type: ignore[misc]
         case info.StructType():
             return _object(kind, is_input)
+        case info.CustomType():
+            return _objects.get((kind.cls, False)) or _model_object(kind.cls)
         case info.UnionType():
             members = [member for member in kind.types if not isinstance(member, info.NoneType)]
             whole = (
@@ -124,12 +142,27 @@ def _input_object(kind: info.StructType) -> type:
 
 
 def _output_object(kind: info.StructType) -> type:
-    namespace = _namespace(kind)
     if kind.tag_field is None:
-        return strawberry.type(type(_name(kind.cls), (), namespace), description=_doc(kind.cls))
+        made = type(_name(kind.cls), (), {})
+        return strawberry.type(_fill(made, kind.cls, lambda: _namespace(kind)), description=_doc(kind.cls))
+    namespace = _namespace(kind)
     namespace["is_type_of"] = classmethod(lambda _, value, __: type(value) is kind.cls)
     made = type(_name(kind.cls), (_interface(kind.cls.__base__),), namespace)
     implementations.append(strawberry.type(made, description=_doc(kind.cls)))
+    return made
+
+
+def _model_object(model: Any) -> type:
+    made = _model_types[model]
+    return strawberry_django.type(model, description=_doc(made))(_fill(made, model, dict))
+
+
+def _fill(made: type, source: Any, own_fields: Callable[[], dict[str, Any]]) -> type:
+    """Give a class its fields. It is registered first, since they may lead back to it."""
+    _objects[source, False], _sources[made.__name__] = made, source
+    for fields in (own_fields(), *(each(source) for each in extra_fields)):
+        for name, field in fields.items():
+            setattr(made, name, field)
     return made
 
 

@@ -88,6 +88,9 @@ class Operation:
         taken = [*self.path_names, self.body]
         return self._shape("Request", [parameter.name for parameter in self.parameters if parameter.name not in taken])
 
+    def inputs_without(self, *left_out: str | None) -> Any:
+        return self._shape("Arguments", [each.name for each in self.parameters if each.name not in left_out])
+
     @property
     def needs_token(self) -> bool:
         return self.scope is not None or self.any_token or self.servers == "only"

@@ -1,0 +1,76 @@
+"""How long each list in the graph may be, which is what a query's cost is worked out from."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from accounts.views import UserView
+from games.live.fanout.players import waiting_for
+from games.live.messages import Waiting
+from games.lobby.views import InvitationView, QueueEntryView, TableListing
+from games.reviews.views import HandReview
+from games.rules.scored_hands import ScoredHand
+from games.rules.seats import SEATS
+from games.social.api.profiles import MAX_IDS
+from games.tables.views import TableView
+from games.tournaments.api.reading import Prizes
+from games.tournaments.formats.base import MAX_ENTRIES
+from games.tournaments.models import Entry, Round
+from games.tournaments.selectors import views
+from whist_service.kernel.api.graphql_plan import Estimate, lengths, weights
+from whist_service.kernel.paging import DEFAULT_LIMIT, MAX_LIMIT, Page
+
+Given = Mapping[str, Any]
+_FILLERS = 3
+"""The bots that this very request may add to a tournament."""
+_PRIZE_LISTS_OF_ONE_ENTRY = 6
+
+
+def _page(estimate: Estimate, given: Given) -> int:
+    return min(int(given.get("limit") or DEFAULT_LIMIT), MAX_LIMIT)
+
+
+def _entries(estimate: Estimate, given: Given) -> int:
+    """A tournament that the query names by id counts as large as it is. Any other counts as the largest possible."""
+    return estimate.once(_count, Entry, _tournament_id(given)) + _FILLERS if _tournament_id(given) else MAX_ENTRIES
+
+
+def _rounds(estimate: Estimate, given: Given) -> int:
+    # One more, which this very request may pair.
+    paired = estimate.once(_count, Round, _tournament_id(given)) + 1 if _tournament_id(given) else MAX_LIMIT
+    return min(paired, _page(estimate, given))
+
+
+def _standings(estimate: Estimate, given: Given) -> int:
+    return min(int(given.get("top") or MAX_ENTRIES), _entries(estimate, given))
+
+
+def _tournament_id(given: Given) -> str:
+    return str(given.get("tournamentId") or given.get("id") or "")
+
+
+def _count(model: type[Entry | Round], tournament_id: str) -> int:
+    return model.objects.filter(tournament_id=tournament_id).count() if tournament_id.isprintable() else 0
+
+
+def _count_notices(user_id: str) -> int:
+    return len(waiting_for(user_id).notices)
+
+
+lengths |= {
+    (Page, "items"): _page,
+    (Page[views.RoundView], "items"): _rounds,
+    (None, "my_recent_players"): _page,
+    (UserView, "recent_players"): _page,
+    (None, "player_profiles"): MAX_IDS,
+    (Waiting, "notices"): lambda estimate, given: estimate.once(_count_notices, estimate.caller.user_id),
+    (TableView, "seats"): len(SEATS),
+    (TableListing, "seats"): len(SEATS),
+    (QueueEntryView, "players"): 2,
+    (views.EntryView, "players"): 2,
+    (views.MatchView, "seats"): len(SEATS),
+    (views.RoundView, "matches"): lambda estimate, given: _entries(estimate, given) // 2,
+    (views.StandingsView, "rows"): _standings,
+    (Prizes, "lists"): _PRIZE_LISTS_OF_ONE_ENTRY,
+    (views.PrizeListView, "winners"): _entries,
+}
+weights |= {TableView: 10, InvitationView: 10, views.TournamentView: 5, ScoredHand: 25, HandReview: 25}
