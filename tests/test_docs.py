@@ -9,7 +9,7 @@ from itertools import islice
 import pytest
 
 from tests.support.games import Game
-from tests.support.readers import stream
+from tests.support.readers import socket, stream
 from tests.support.service import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -88,6 +88,20 @@ def test_the_raw_stream_has_the_messages_and_fields_of_a_real_one(service):
     assert [name or "event" for name, _ in printed] == [name for name, _ in real]
     # The snapshot is printed in part.
     assert [json.loads(data).keys() for _, data in printed[1:]] == [data.keys() for _, data in real[1:]]
+
+
+def test_the_graphql_pages_documents_run(service):
+    follow, play, home, standings = re.findall(
+        r"```graphql\n(.*?)```", (ROOT / "docs/graphql.md").read_text(), re.DOTALL
+    )
+    game = Game(service.api())
+    with socket(me := game.mover) as opened:
+        opened.subscribe(follow, table=game.id)
+        view = next(views := opened.results())
+        me.graphql(play, table=game.id, card=(card := view["hand"]["legalCards"][0]), turn=view["turn"]["number"])
+        assert next(views)["hand"]["trick"] == [{"seat": view["mySeat"], "card": card}]
+    assert [each["id"] for each in me.graphql(home)["me"]["tables"]["items"]] == [game.id]
+    assert me.graphql_error(standings, tournament="none")["message"] == "There is no such tournament."
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

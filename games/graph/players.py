@@ -77,8 +77,8 @@ for parent in User, ProfileView:
     nest(parent, "statistics", player_statistics, "user_id")
     nest(parent, "rating_history", rating_history, "user_id")
 
-for parent in UserView, ConnectedPlayer, AppPlayerView:
-    link(parent, "player", players)
+for user in UserView, ConnectedPlayer, AppPlayerView:
+    link(user, "player", players)
 for named in (
     SeatingView,
     LeaderView,

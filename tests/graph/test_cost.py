@@ -59,7 +59,8 @@ def test_a_variable_is_priced_by_its_value(api):
 def test_a_tournament_that_is_named_is_priced_by_its_real_size(api):
     evening = Evening(entrants=4, venue="online")
     evening.play(1)
-    query = f"query($id: ID!) {{ tournament(id: $id) {{ rounds {{ items {{ matches {{ table {{ seats {{ {RATED} }} }} }} }} }} }} }}"
+    matches = f"matches {{ table {{ seats {{ {RATED} }} }} }}"
+    query = f"query($id: ID!) {{ tournament(id: $id) {{ rounds {{ items {{ {matches} }} }} }} }}"
     (only,) = api.guest().graphql(query, id=evening.id)["tournament"]["rounds"]["items"]
     assert [len(each["table"]["seats"]) for each in only["matches"]] == [4, 4]
 

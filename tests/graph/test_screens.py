@@ -106,12 +106,13 @@ def test_a_new_name_does_not_reach_a_partner_through_the_graph(api):
 def test_a_tables_hands_and_reviews_come_in_pages(api, field):
     game = Game(api, rules={"hands": 4})
     play_out(game.id, hands=3)
-    query = f"query($id: ID!, $from: String) {{ table(id: $id) {{ page: {field}(limit: 2, cursor: $from) {{ items {{ number }} nextCursor }} }} }}"
-    read = lambda cursor: game.players["N"].graphql(query, id=game.id, **{"from": cursor})["table"]["page"]  # noqa: E731
-    first = read(None)
+    me, page = game.players["N"], f"page: {field}(limit: 2, cursor: $cursor) {{ items {{ number }} nextCursor }}"
+    query = f"query($id: ID!, $cursor: String) {{ table(id: $id) {{ {page} }} }}"
+    first = me.graphql(query, id=game.id)["table"]["page"]
     assert first["items"] == [{"number": 1}, {"number": 2}]
-    assert read(first["nextCursor"]) == {"items": [{"number": 3}], "nextCursor": None}
-    assert game.players["N"].graphql_error(query, id=game.id, **{"from": "9"})["extensions"]["field"] == "cursor"
+    second = me.graphql(query, id=game.id, cursor=first["nextCursor"])["table"]["page"]
+    assert second == {"items": [{"number": 3}], "nextCursor": None}
+    assert me.graphql_error(query, id=game.id, cursor="9")["extensions"]["field"] == "cursor"
 
 
 def test_an_error_in_one_nested_field_leaves_the_rest_of_the_screen(api):

@@ -81,7 +81,7 @@ def _parse_and_validate(schema: graphql.GraphQLSchema, query: str) -> tuple[Docu
     if errors:
         raise errors[0]
     operations = [each for each in document.definitions if isinstance(each, OperationDefinitionNode)]
-    plans = {each.name and each.name.value: plan_of(schema, document, each) for each in operations}
+    plans = {each.name.value if each.name else None: plan_of(schema, document, each) for each in operations}
     return document, {name: plan for name, plan in plans.items() if plan.roots}
 
 
