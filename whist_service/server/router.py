@@ -2,11 +2,12 @@
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import Resolver404, ResolverMatch, get_resolver
+from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from whist_service.kernel import pools
-from whist_service.kernel.api import graphql_view
 from whist_service.kernel.api.connection import Connection
+from whist_service.kernel.api.graphql_responses import error_response
 from whist_service.kernel.api.problems import problem_response
 from whist_service.kernel.api.rest import Route, is_api_path
 from whist_service.kernel.errors import Code, Refusal
@@ -40,7 +41,8 @@ class Router:
             else:
                 await self._serve(connection, _PAGE, self._pages, None)
         except Refusal as refusal:
-            error = graphql_view.error_response(refusal) if path.startswith("/graphql") else problem_response(refusal)
+            accept = ",".join(Headers(scope=scope).getlist("accept"))
+            error = error_response(refusal, accept) if path.startswith("/graphql") else problem_response(refusal)
             connection.headers = list((dict(connection.headers) | dict(error.items())).items())
             await connection.respond(error.status_code, error.content)
 
@@ -59,9 +61,10 @@ class Router:
             raise Refusal(Code.INVALID, "An address may not hold a NUL.")  # The admin would pass it on to PostgreSQL.
         if (body := await connection.read_body(route.max_body_bytes)) is None:
             return
-        if scope.get("method") in ("GET", "HEAD"):
+        if is_get := scope.get("method") in ("GET", "HEAD"):
             body = b""  # No view reads it, and the queue for streams is too long to hold bodies.
-        reply = await route.pool_for(body).run(wsgi_bridge.call, django, scope, body, match, size=len(body))
+        pool = route.pool_for(scope["query_string"] if is_get else body)
+        reply = await pool.run(wsgi_bridge.call, django, scope, body, match, size=len(body))
         if reply.keep_open is None:
             connection.headers = reply.headers
             await connection.respond(reply.status, reply.body)

@@ -32,6 +32,7 @@ class Route(NamedTuple):
     """Its name in metrics and logs."""
     max_body_bytes: int = MAX_BODY_BYTES
     pool_for: Callable[[bytes], pools.ThreadPool] = lambda body: pools.api
+    """Chooses its thread pool from the body, or from the query string of a GET."""
 
 
 class ApiView(APIView):
