@@ -24,8 +24,8 @@ def result_response(result: ExecutionResult, accept: str) -> HttpResponse:
     if media_type == _GRAPHQL_RESPONSE and errors and result.data is None and errors[0].path is None:
         del body["data"]
         status = Code(details[0].get("code", Code.INVALID)).status
-    headers = {"Retry-After": each["retryAfter"] for each in details if each.get("retryAfter")}
-    return _response(body, status, media_type, headers)
+    wait = max((each.get("retryAfter", 0) for each in details), default=0)
+    return _response(body, status, media_type, {"Retry-After": str(wait)} if wait else {})
 
 
 def error_response(refusal: Refusal, accept: str) -> HttpResponse:
