@@ -44,10 +44,12 @@ test("possibleTypes is that of the schema", () => {
 test("a query may have a fragment on each event type", async () => {
   const { client, variables } = await openGame();
   const types = cachePolicy.possibleTypes.Event;
+  const own = { HandDealt: "myCards" };
+  const fragments = types.map((type) => `fragment On${type} on ${type} { ...Common type ${own[type] ?? ""} }`);
   const query = gql`
     query ($id: ID!) { events(tableId: $id) { events { ${types.map((type) => `...On${type}`).join(" ")} } } }
     fragment Common on Event { seq }
-    ${types.map((type) => `fragment On${type} on ${type} { ...Common type ${type === "HandDealt" ? "myCards" : ""} }`).join("\n")}`;
+    ${fragments.join("\n")}`;
   const { events } = (await client.query({ query, variables })).data.events;
   assert.deepEqual(plain(events[0]), { seq: 1, type: "table_created" });
   assert.equal(events.find((event) => event.type === "hand_dealt").myCards.length, 13);
@@ -65,7 +67,8 @@ test("a newer list with fewer fields neither evicts the open table nor mixes wit
 test("a mutation's answer shows only if it is the whole table", async () => {
   const { client, id, cached, myTurn } = await openGame();
   const before = cached();
-  const narrow = gql`mutation ($id: ID!, $card: Card!) { playCard(tableId: $id, card: $card) { id seq hand { trump } } }`;
+  const narrow = gql`
+    mutation ($id: ID!, $card: Card!) { playCard(tableId: $id, card: $card) { id seq hand { trump } } }`;
   await client.mutate({ mutation: narrow, variables: { id, card: before.table.hand.legalCards[0] } });
   assert.deepEqual(cached(), before);
   const card = (await myTurn()).hand.legalCards[0];
@@ -110,8 +113,10 @@ test("queries for different fields of one value are all kept", async () => {
     gql`query ($id: ID!) { table(id: $id) { id seq seats { kind } hand { dealer } } }`,
     gql`{ myTables { items { id seats { seat } } } }`,
     gql`{ myTables { items { id seats { name } } } }`,
-    gql`{ myStatistics { name } }`,
-    gql`{ myStatistics { isBot } }`,
+    gql`query ($id: ID!) { table(id: $id) { id seq seats { player { id rating(variant: CLASSIC) { rating } } } } }`,
+    gql`{ me { id player { id rating(variant: CLASSIC) { provisional } } } }`,
+    gql`{ me { id tables { items { id turn { seat } } } } }`,
+    gql`{ me { id tables { items { id turn { kind } } } } }`,
   ];
   const answers = [];
   for (const query of queries) answers.push(plain((await client.query({ query, variables })).data));
