@@ -8,6 +8,7 @@ from games.tables.models import TableRow
 from tests.support.games import Game
 from tests.support.tournaments import Evening
 from whist_service.kernel import limits
+from whist_service.kernel.api.graphql_view import pool_for
 from whist_service.kernel.rate_counters import RateCounters
 from whist_service.schema import schema
 
@@ -85,6 +86,14 @@ def test_nested_fields_count_against_the_rate_limit_as_their_routes_would(api, s
     me.graphql(query)
     error = me.graphql_error(query)
     assert (error["extensions"]["code"], error["path"][-1]) == ("rate_limited", "player")
+
+
+@pytest.mark.parametrize(
+    ("selection", "pool"),
+    [("standings { final }", "slow"), ("round(number: 1) { number }", "slow"), ("entries { nextCursor }", "api")],
+)
+def test_a_field_that_reads_a_whole_tournament_keeps_off_the_threads_of_moves(selection, pool):
+    assert pool_for(f"{{ myNotices {{ notices {{ round tournament {{ {selection} }} }} }} }}", 100).name == pool
 
 
 def test_typename_and_ids_may_be_in_every_fragment(api):

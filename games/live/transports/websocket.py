@@ -28,7 +28,8 @@ from whist_service.kernel.addresses import client_address
 from whist_service.kernel.api.connection import Connection
 from whist_service.kernel.api.graphql_fields import Context
 from whist_service.kernel.api.graphql_guard import describe
-from whist_service.kernel.api.graphql_view import Envelope, execute, pool_for
+from whist_service.kernel.api.graphql_requests import Envelope
+from whist_service.kernel.api.graphql_view import execute, pool_for
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal

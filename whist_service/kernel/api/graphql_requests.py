@@ -23,7 +23,7 @@ class Envelope(Struct, rename="camel"):
 
 
 class _HttpEnvelope(Envelope):
-    extensions: dict[str, Any] | None = None
+    extensions: dict[str, Any] | Annotated[list[Any], Meta(max_length=0)] | None = None  # PHP writes {} as [].
 
 
 def from_body(request: Request) -> Envelope:

@@ -22,6 +22,7 @@ from whist_service.kernel.api.connection import IS_WEBSOCKET, Connection, KeepOp
 from whist_service.kernel.api.graphql_fields import Context
 from whist_service.kernel.api.graphql_requests import Envelope
 from whist_service.kernel.api.graphql_responses import error_response, result_response
+from whist_service.kernel.api.nested_fields import nested_fields
 from whist_service.kernel.api.operations import all_operations
 from whist_service.kernel.api.policies import caller_of
 from whist_service.kernel.api.rest import IDEMPOTENCY_KEY, REPLAYED_HEADER, ApiView, Route
@@ -128,4 +129,7 @@ def _pool_for_query_string(query_string: bytes) -> pools.ThreadPool:
 def _fields_marked(option: str) -> re.Pattern[str]:
     marked = [each for each in all_operations() if getattr(each, option)]
     names = [name for each in marked for name in each.graphql or [to_camel_case(each.name)]]
-    return re.compile(rf"\b({'|'.join(names)})\b")
+    nested = [name for own in nested_fields.values() for name, each in own.items() if getattr(each.operation, option)]
+    # A nested field's name may be a plain field's too, but only the first has a selection.
+    patterns = [*(rf"{name}\b" for name in names), *(rf"{to_camel_case(name)}[\s,]*[({{@#]" for name in nested)]
+    return re.compile(rf"\b({'|'.join(patterns)})")
