@@ -1,6 +1,7 @@
 """The apps, the pages and their security."""
 
 import re
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from whist_service.settings import environment
@@ -85,6 +86,9 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 # Static files are served straight from the packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+# /play imports the TypeScript SDK. A checkout serves it from its source, and the wheel has it in games/web/static.
+_SDK_SOURCE = Path(__file__).parents[2] / "clients/typescript/src"
+STATICFILES_DIRS = [("whist-client", _SDK_SOURCE)] if _SDK_SOURCE.is_dir() else []
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = environment.time_zone("WHIST_TIME_ZONE", "UTC")

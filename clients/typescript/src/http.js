@@ -1,93 +1,131 @@
 // Every request to the REST API: the token, errors and retries.
 
-import { recall } from "../preferences.js";
+/** @import { Options, RetryOptions } from "./types.js" */
+import { Clock } from "./clock.js";
+import { WhistError, asWhistError, errorIn, parseJson } from "./errors.js";
+import { Tokens } from "./tokens.js";
+import { Waker, withTimeout } from "./waiting.js";
 
-export const API = "/api/v1";
-const TIMEOUT_MS = 10_000;
 const MAX_ATTEMPTS = 6;
+const MAX_RETRY_AFTER_SECONDS = 10;
+const MOVE = /^POST \/tables\/[^/]+\/(actions|play|bid)$/;
 
-/** A problem document, or the code "offline" where none arrived. Act on `code`; `message` is for people. */
-export class Refusal extends Error {
-  constructor({ status = 0, code = "offline", detail = "", field }, retryAfter) {
-    super(detail);
-    Object.assign(this, { status, code, field, retryAfter });
+export class Http {
+  clock = new Clock();
+  waker = new Waker();
+  #base;
+
+  /** @param {Options} options */
+  constructor(options) {
+    if (!/^https?:\/\/./i.test(options?.url)) throw new TypeError("`url` must be the service's address, such as http://127.0.0.1:8000.");
+    this.#base = `${options.url.replace(/(\/api\/v1)?\/*$/, "")}/api/v1`;
+    this.fetch = options.fetch;
+    this.timeoutMs = options.timeoutMs ?? 10_000;
+    this.tokens = new Tokens(options, this.timeoutMs);
   }
 
-  /** Whether the same request may succeed in a moment. */
-  get isTransient() {
-    return this.code === "offline" || this.status >= 500 || this.retryAfter > 0;
+  /**
+   * @param {string} route
+   * @param {any} [input]
+   * @param {RetryOptions} [options]
+   */
+  async request(route, input, { retryUntil, onRetry } = {}) {
+    const send = this.prepare(route, input);
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await send();
+      } catch (error) {
+        if (!(error instanceof WhistError) || !error.isTransient) throw error;
+        const isSpent = attempt >= MAX_ATTEMPTS || (error.retryAfter ?? 0) > MAX_RETRY_AFTER_SECONDS;
+        if (isSpent && (!retryUntil || retryUntil.aborted)) throw error;
+        onRetry?.(error, attempt);
+        await this.waker.pause(attempt, error);
+      }
+    }
   }
-}
 
-export const get = (path) => retried(() => request("GET", path));
-export const patch = (path, body) => retried(() => request("PATCH", path, body));
-export const remove = (path) => retried(() => request("DELETE", path));
-
-/** A retry must not do it twice. An action names its turn; anything else carries one key through all attempts. */
-export function post(path, body = {}) {
-  const headers = body.turn ? {} : { "Idempotency-Key": randomText() };
-  return retried(() => request("POST", path, body, headers));
-}
-
-/** One attempt. */
-export async function request(method, path, body, headers) {
-  const token = recall("token");
-  let response, answer;
-  try {
-    response = await fetch(API + path, {
-      method,
-      headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }), ...headers },
-      body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+  /**
+   * Returns a function that makes one attempt. However often that is called, the service acts once:
+   * a move names its turn, and any other POST carries the same key each time.
+   * @param {string} route
+   * @param {any} [input]
+   * @returns {() => Promise<any>}
+   */
+  prepare(route, input = {}) {
+    const { method, url, body, type } = this.encode(route, input);
+    const key = method === "POST" && !(MOVE.test(route) && input.turn) ? randomKey() : null;
+    const timeoutMs = this.timeoutMs + (Number(input.wait) || 0) * 1000; // A long-poll is meant to be slow.
+    return () => this.authorized((authorization) => {
+      // Without a token, whoever guesses the key gets the response.
+      const isKeySafe = authorization.Authorization || hasCrypto();
+      const headers = { ...authorization, ...(type && { "Content-Type": type }), ...(key && isKeySafe && { "Idempotency-Key": key }) };
+      return withTimeout(timeoutMs, (signal) => this.#exchange(url, { method, headers, body, signal }));
     });
-    answer = response.status === 204 ? null : await response.json();
-  } catch {
-    throw new Refusal({}); // No network, no answer in time, or a proxy's error page.
   }
-  if (!response.ok) throw new Refusal(answer, Number(response.headers.get("Retry-After")));
-  return answer;
-}
 
-async function retried(send) {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await send();
-    } catch (error) {
-      const wait = backoff(attempt, error);
-      if (!error.isTransient || attempt === MAX_ATTEMPTS || wait > TIMEOUT_MS) throw error;
-      await sleepUntilOnline(wait);
+  /**
+   * Puts each of the input's fields in the path, the query or the body.
+   * @param {string} route
+   * @param {any} input
+   */
+  encode(route, input) {
+    const [, method, template] = /^(GET|POST|PUT|PATCH|DELETE) (\/.*)$/.exec(route) ?? [];
+    if (!method || !template) throw new TypeError(`A route is a method and a path, such as "GET /me", not "${route}".`);
+    const isFile = Object.prototype.toString.call(input) !== "[object Object]";
+    const fields = isFile ? {} : { ...input };
+    const url = this.#base + template.replace(/\{(\w+)\}/g, (_, field) => {
+      const value = String(fields[field] ?? "");
+      // A URL can't hold these: they would lead to another route.
+      if (/^\.{0,2}$/.test(value)) throw new WhistError({ code: "invalid", field, detail: `${field}: it is missing, or only dots.` });
+      delete fields[field];
+      return encodeURIComponent(value);
+    });
+    if (method === "GET" || method === "DELETE") return { method, url: url + queryOf(fields) };
+    if (isFile) return { method, url, body: input, type: "application/octet-stream" };
+    return { method, url, body: JSON.stringify(fields), type: "application/json" };
+  }
+
+  /**
+   * Calls `send` with the token's header, and once more if the token was refused and there is a way to get another.
+   * @template T
+   * @param {(headers: Record<string, string>) => Promise<T>} send
+   */
+  async authorized(send) {
+    for (let isFirst = true; ; isFirst = false) {
+      const token = await this.tokens.get();
+      try {
+        return await send(token ? { Authorization: `Bearer ${token}` } : {});
+      } catch (thrown) {
+        const error = asWhistError(thrown);
+        if (!(isFirst && error.code === "unauthenticated" && this.tokens.renew(token))) throw error;
+      }
     }
   }
-}
 
-/** Outlasts an outage of any length, until `signal` aborts. `send` must be harmless to repeat with no key. */
-export async function persist(send, signal, onDelay) {
-  for (;;) {
-    try {
-      return await send();
-    } catch (error) {
-      if (!error.isTransient || signal.aborted) throw error;
-      onDelay?.(error);
-      await sleepUntilOnline(backoff(1, error));
-    }
+  /**
+   * @param {string} url
+   * @param {RequestInit} init
+   */
+  async #exchange(url, init) {
+    const response = await (this.fetch ?? fetch)(url, init);
+    this.clock.setRoughly(response.headers.get("Date"));
+    const text = await response.text();
+    const answer = response.status === 204 ? null : parseJson(text);
+    if (!response.ok || answer === undefined) throw errorIn(response.status, text, response.headers.get("Retry-After"));
+    return answer;
   }
 }
 
-/** A clock may be running, so the wait ends early when the network returns. */
-function sleepUntilOnline(milliseconds) {
-  return new Promise((resolve) => {
-    setTimeout(resolve, milliseconds);
-    addEventListener("online", resolve, { signal: AbortSignal.timeout(Math.ceil(milliseconds)) });
-  });
+/** @param {Record<string, any>} fields */
+function queryOf(fields) {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== null);
+  return given.map(([name, value], index) => `${index ? "&" : "?"}${name}=${encodeURIComponent(value)}`).join("");
 }
 
-/** In milliseconds. The jitter keeps a roomful of phones from coming back at the same instant. */
-export function backoff(attempt, refusal) {
-  return refusal?.retryAfter * 1000 || Math.min(250 * 2 ** attempt, 5000) * (0.5 + Math.random() / 2);
+/** React Native has none. */
+const hasCrypto = () => Boolean(globalThis.crypto?.getRandomValues);
+
+function randomKey() {
+  const numbers = new Uint32Array(4);
+  return (hasCrypto() ? crypto.getRandomValues(numbers) : numbers.map(() => Math.random() * 2 ** 32)).join("-");
 }
-
-export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-export const randomText = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
-export const tablePath = (id) => `/tables/${encodeURIComponent(id)}`;

@@ -1,74 +1,109 @@
-// Keeps a stream of Server-Sent Events open, through lost networks, sleeping phones and restarts.
+// Keeps a stream open, through lost networks, sleeping phones and restarts. Every stream goes through here.
 
-import { API, backoff, request } from "./http.js";
+/** @import { Http } from "./http.js" */
+/** @import { FollowOptions } from "./types.js" */
+import { WhistError, asWhistError, throwUncaught } from "./errors.js";
+import { readMessages } from "./sse.js";
+import { backoff } from "./waiting.js";
 
-const MESSAGES = ["message", "snapshot", "turn", "presence", "chat", "notice", "heartbeat"];
 const MAX_SILENCE_MS = 20_000; // A heartbeat comes every 15 seconds.
 
-let skew = 0;
-
-/** Compare deadlines with this: a device's own clock may be minutes off. */
-export const serverNow = () => Date.now() + skew;
-
 /**
- * Calls `onMessage(name, data)` until `signal` aborts. An event of a table's log has the name "message".
- * `prepare` runs before each attempt, and gives its query. `onRefused` gets an error that no retry would cure.
- * Returns a function that connects anew.
+ * Calls `onMessage(name, data)` until it is closed. `prepare` runs before each attempt, and gives the route's input.
+ * @param {Http} http
+ * @param {string} route
+ * @param {FollowOptions & { prepare?: () => Promise<object>, onMessage: (name: string, data: any) => void }} options
  */
-export function openStream(path, { signal, prepare, onOpen, onMessage, onOnline, onRefused }) {
-  let source, timer;
+export function openStream(http, route, { signal, prepare, onMessage, onOnline, onError = throwUncaught }) {
+  const life = new AbortController();
+  let attempt = new AbortController();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
   let failures = 0;
-  let attempts = 0;
+  let mustWait = false;
 
-  function close() {
-    source?.close();
-    clearTimeout(timer);
-    return ++attempts;
-  }
-
-  async function connect() {
-    const attempt = close();
-    if (signal.aborted) return;
+  /**
+   * Calls a handler of the app's, whose own bug must not pass for a broken connection.
+   * @template T
+   * @param {((value: T) => unknown) | undefined} handler
+   * @param {T} value
+   */
+  function tell(handler, value) {
     try {
-      // EventSource can send no header, and a token must stay out of URLs: a ticket stands in for a minute.
-      const [query, { ticket }] = await Promise.all([prepare?.(), request("POST", "/stream-tickets")]);
-      if (attempt === attempts) listen(`${API}${path}?${new URLSearchParams({ ...query, ticket })}`);
+      if (!life.signal.aborted) handler?.(value);
     } catch (error) {
-      if (attempt !== attempts) return;
-      if (error.isTransient) retry(error);
-      else onRefused(error);
+      throwUncaught(error);
     }
   }
 
-  function listen(url) {
-    source = new EventSource(url);
-    source.onopen = onOpen;
-    source.onerror = () => retry(); // Its own retry would use the old ticket.
-    for (const name of MESSAGES) source.addEventListener(name, hear);
-    timer = setTimeout(retry, MAX_SILENCE_MS);
-  }
-
-  function hear({ type, data }) {
-    const message = JSON.parse(data);
-    if (message.server_time) skew = Date.parse(message.server_time) - Date.now();
+  function hangUp() {
+    attempt.abort();
     clearTimeout(timer);
-    timer = setTimeout(retry, MAX_SILENCE_MS);
-    failures = 0;
-    onOnline?.(true);
-    onMessage(type, message);
   }
 
-  function retry(refusal) {
-    close();
-    onOnline?.(false);
-    timer = setTimeout(connect, backoff(++failures, refusal));
+  /** @param {number} milliseconds */
+  function expectMessageIn(milliseconds) {
+    clearTimeout(timer);
+    timer = setTimeout(() => retry(asWhistError("the stream is silent")), milliseconds);
+  }
+
+  async function connect() {
+    hangUp();
+    mustWait = false;
+    const { signal } = (attempt = new AbortController());
+    let isOpen = false;
+
+    /** @type {typeof onMessage} */
+    function hear(name, data) {
+      // After `closed`, the next attempt finds out whether a new token helps, or what the lasting error is.
+      if (signal.aborted || name === "closed") return;
+      expectMessageIn(MAX_SILENCE_MS);
+      if (data.server_time) http.clock.set(data.server_time);
+      if (name === "heartbeat") failures = 0;
+      if (!isOpen) tell(onOnline, (isOpen = true));
+      onMessage(name, data);
+    }
+
+    try {
+      const { url } = http.encode(route, (await prepare?.()) ?? {});
+      await http.authorized(async (headers) => {
+        if (signal.aborted) return;
+        expectMessageIn(http.timeoutMs);
+        await readMessages({ url, headers, signal }, http.fetch, hear);
+      });
+      throw asWhistError("the stream ended");
+    } catch (error) {
+      if (signal.aborted) return;
+      if (error instanceof WhistError && error.isTransient) return retry(error);
+      close();
+      if (error instanceof WhistError) onError(error);
+      else throwUncaught(error);
+    }
+  }
+
+  /** @param {WhistError} error */
+  function retry(error) {
+    hangUp();
+    mustWait = error.retryAfter !== null;
+    timer = setTimeout(connect, backoff(++failures, error));
+    tell(onOnline, false);
+  }
+
+  function reconnect() {
+    if (!life.signal.aborted && !mustWait) connect();
+  }
+
+  function close() {
+    life.abort();
+    hangUp();
+    stopListening();
+    signal?.removeEventListener("abort", close);
   }
 
   // After a sleep or a change of network, a connection that looks open may be dead.
-  addEventListener("online", connect, { signal });
-  addEventListener("offline", connect, { signal });
-  document.addEventListener("visibilitychange", () => document.hidden || connect(), { signal });
-  signal.addEventListener("abort", close);
-  connect();
-  return connect;
+  const stopListening = http.waker.listen(reconnect);
+  signal?.addEventListener("abort", close);
+  if (signal?.aborted) close();
+  reconnect();
+  return { signal: life.signal, tell, reconnect, close };
 }

@@ -1,91 +1,162 @@
-// Follows one table, and acts at it. The view on show moves only by the stream's messages, in their order.
+// Follows one table, and acts at it. The view moves only by the stream's messages, so it keeps step with the events.
 
-import { pace } from "../preferences.js";
-import { afterEvent, afterTurn } from "./events.js";
-import { post, request, sleep, tablePath } from "./http.js";
+/** @import { Http } from "./http.js" */
+/** @import { Arguments, Bid, Card, Command, CommandInput, CommandRoute, MyTurn, Output, TableOptions, TableView } from "./types.js" */
+import { WhistError, throwUncaught } from "./errors.js";
 import { openStream } from "./stream.js";
 
 const ECHO_MS = 2500;
-const MAX_BEHIND = 16;
-const SHORTEST_CLOCK_FOR_PAUSES = 10;
 
-/** Dispatches "change" and "open", and with a `detail`: "event", "chat" and "refused". */
-export class Table extends EventTarget {
+export class Table {
+  /**
+   * The latest view, or null until the first has come.
+   * @type {TableView | null}
+   */
   view = null;
-  /** The seats whose players are connected, once that is known. */
-  connected = null;
-  online = true;
-  /** The `trick_won` or `hand_scored` event on which the table lingers, so that the player sees it. */
-  lingering = null;
 
-  #inbox = [];
-  #lastSeq = 0;
-  #reconnect;
+  #http;
+  #options;
+  #onMoved;
+  #stream;
+  /** The `seq` of the last event that was handled. */
+  #seq = 0;
+  /** @type {TableView | null} */
+  #nextView = null;
+  #lastTurn = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #echoTimer;
 
-  constructor(id, signal) {
-    super();
-    this.path = tablePath(id);
-    this.signal = signal;
-    this.#reconnect = openStream(`${this.path}/stream`, {
-      signal,
-      prepare: () => this.#catchUp(),
+  /**
+   * Use `whist.followTable`.
+   * @param {Http} http
+   * @param {string} id
+   * @param {TableOptions} options
+   * @param {(turn: number) => void} onMoved
+   */
+  constructor(http, id, options, onMoved) {
+    this.id = id;
+    this.#http = http;
+    this.#options = options;
+    this.#onMoved = onMoved;
+    this.#stream = openStream(http, "GET /tables/{table_id}/stream", {
+      ...options,
+      prepare: () => this.#resume(),
       onMessage: (name, data) => this.#receive(name, data),
-      onOpen: () => this.#tell("open"),
-      onOnline: (online) => online !== this.online && this.#change({ online }),
-      onRefused: (refusal) => this.#tell("refused", refusal),
     });
+    this.#stream.signal.addEventListener("abort", () => clearTimeout(this.#echoTimer));
   }
 
-  /** send("actions", { type, card, turn }), send("start"). An answer that the stream doesn't echo shows it is dead. */
-  async send(what, body) {
-    const { seq } = await post(`${this.path}/${what}`, body);
-    setTimeout(() => seq > this.#lastSeq && this.#reconnect(), ECHO_MS);
+  /** True after `close()`, or after an error that ended the stream for good. */
+  get closed() {
+    return this.#stream.signal.aborted;
   }
 
-  /** The view holds all that was missed. And EventSource hides why it was refused, which this request tells. */
-  async #catchUp() {
-    const view = await request("GET", this.path);
-    if (view.seq >= this.#lastSeq) this.#receive("snapshot", view);
-    return { after: view.seq };
+  /** For the turn in play, by the server's clock. Null when no clock is running. */
+  get secondsLeft() {
+    return this.#http.clock.secondsUntil(this.view?.turn?.deadline);
   }
 
-  async #receive(name, data) {
-    if (name === "presence") return this.#change({ connected: data.connected });
-    if (name === "chat") return this.#tell("chat", data);
-    if (name === "heartbeat") return;
-    this.#lastSeq = Math.max(this.#lastSeq, data.seq);
-    if (this.#inbox.push([name, data]) > 1) return; // The loop below is running already.
-    while (this.#inbox.length) {
-      await this.#show(...this.#inbox[0]);
-      this.#inbox.shift();
+  /**
+   * Plays a card, trying for as long as the table is followed. Name the `turn` if you chose from an earlier view.
+   * @param {Card} card
+   * @param {{ turn?: number, onRetry?: (error: WhistError, attempt: number) => void }} [options]
+   */
+  play(card, options) {
+    return this.#move({ type: "play", card }, options);
+  }
+
+  /**
+   * Bids, in the same way as `play`.
+   * @param {Bid} bid
+   * @param {{ turn?: number, onRetry?: (error: WhistError, attempt: number) => void }} [options]
+   */
+  bid(bid, options) {
+    return this.#move({ type: "bid", bid }, options);
+  }
+
+  /**
+   * Sends any `POST /tables/{table_id}/...`, such as `send("start")` or `send("chat", { text })`.
+   * @template {Command} C
+   * @param {C} command
+   * @param {Arguments<CommandInput<C>>} rest
+   * @returns {Promise<Output<CommandRoute<C>>>}
+   */
+  async send(command, ...[input, options]) {
+    const answer = await this.#http.request(`POST /tables/{table_id}/${command}`, { ...input, table_id: this.id }, options);
+    if (answer?.id === this.id && answer.seq > this.#seq && !this.closed) {
+      // A change that the stream doesn't echo shows that it is dead, long before a heartbeat is missed.
+      clearTimeout(this.#echoTimer);
+      this.#echoTimer = setTimeout(() => answer.seq > this.#seq && this.#stream.reconnect(), ECHO_MS);
     }
+    return answer;
   }
 
-  async #show(name, data) {
-    if (name === "snapshot") return this.#change({ view: data });
-    if (name === "turn") return this.#change({ view: afterTurn(this.view, data) });
-    if (data.seq <= this.view.seq) return; // The snapshot had it.
-    this.#tell("event", data);
-    if (data.type === "trick_won") await this.#linger(data, pace().trick);
-    this.view = afterEvent(this.view, data);
-    if (data.type === "hand_scored") await this.#linger(data, pace().score);
-    this.#change({ lingering: null });
+  /** Stops following. The stream stays open after the game, for chat, until you call this. */
+  close() {
+    this.#stream.close();
   }
 
-  /** A pause must never cost the player a turn. */
-  async #linger(event, milliseconds) {
-    const shortClock = (this.view.turn_seconds ?? Infinity) < SHORTEST_CLOCK_FOR_PAUSES;
-    if (shortClock || document.hidden || this.#inbox.length > MAX_BEHIND) return;
-    this.#change({ lingering: event });
-    await sleep(milliseconds);
+  /**
+   * Naming the turn makes every retry harmless, and keeps a late one from landing on a later turn.
+   * @param {{ type: "play", card: Card } | { type: "bid", bid: Bid }} move
+   * @param {Parameters<Table["play"]>[1]} options
+   * @returns {Promise<TableView>}
+   */
+  async #move(move, { turn = this.view?.turn?.number, onRetry } = {}) {
+    if (!turn) throw new WhistError({ code: "wrong_phase", detail: "The table's view shows no turn to take." });
+    const view = await this.send("actions", { ...move, turn }, { retryUntil: this.#stream.signal, onRetry });
+    this.#onMoved(turn);
+    return view;
   }
 
-  #change(fields) {
-    Object.assign(this, fields);
-    this.#tell("change");
+  /** The first time, the view says where the log ends, so that the stream need not replay all of it. */
+  async #resume() {
+    if (!this.#seq) {
+      const { seq } = await this.#http.prepare("GET /tables/{id}", { id: this.id })();
+      this.#seq ||= seq;
+    }
+    return { table_id: this.id, after: this.#seq, views: true };
   }
 
-  #tell(type, detail) {
-    if (!this.signal.aborted) this.dispatchEvent(new CustomEvent(type, { detail }));
+  /**
+   * @param {string} name
+   * @param {any} data
+   */
+  #receive(name, data) {
+    const { tell } = this.#stream;
+    if (name === "presence") tell(this.#options.onPresence, data.connected);
+    if (name === "chat") tell(this.#options.onChat, data);
+    if (name === "snapshot" && data.seq >= this.#seq) this.#nextView = data;
+    if (name === "event" && data.seq > this.#seq) {
+      this.#seq = data.seq;
+      tell(this.#options.onEvent, data);
+    }
+    // A stream opens with the view, and then replays the events that led to it. So that view waits for them.
+    if (this.#nextView?.seq === this.#seq && !this.closed) this.#show(this.#nextView);
+  }
+
+  /** @param {TableView} view */
+  #show(view) {
+    this.view = view;
+    this.#nextView = null;
+    this.#stream.tell(this.#options.onView, view);
+    if (!view.turn || view.turn.seat !== view.my_seat || view.turn.number <= this.#lastTurn || this.closed) return;
+    this.#lastTurn = view.turn.number;
+    this.#takeTurn(/** @type {MyTurn} */ (view)).catch(throwUncaught);
+  }
+
+  /** @param {MyTurn} view */
+  async #takeTurn(view) {
+    const { onTurn, onError = throwUncaught } = this.#options;
+    const choice = await onTurn?.(view);
+    if (typeof choice !== "string" || this.closed) return;
+    const turn = view.turn.number;
+    try {
+      await (view.turn.kind === "bid" ? this.bid(/** @type {Bid} */ (choice), { turn }) : this.play(/** @type {Card} */ (choice), { turn }));
+    } catch (error) {
+      if (!(error instanceof WhistError)) throw error;
+      // When the clock ran out first, the stream brings the next turn.
+      if (error.code !== "stale_turn") this.#stream.tell(onError, error);
+    }
   }
 }

@@ -1,12 +1,12 @@
-// The reference client. To write your own, read api/ first: the rest only draws.
+// The reference client. The SDK behind service.js talks to the API, and these files draw.
 
-import { ensureSignedIn } from "./api/session.js";
 import { showFailure } from "./screens/failure.js";
 import { showInvite } from "./screens/invite.js";
 import { showLobby } from "./screens/lobby.js";
 import { showReplay } from "./screens/replay.js";
 import { showTable } from "./screens/table.js";
 import { showTournament } from "./screens/tournament.js";
+import { ensureSignedIn } from "./session.js";
 import { el } from "./ui/dom.js";
 import { language, t } from "./words/index.js";
 

@@ -2,22 +2,22 @@
 
 const unsaved = new Map();
 
-export function recall(name) {
+export const storage = {
+  getItem: (key) => attempt(() => localStorage.getItem(key), () => unsaved.get(key) ?? null),
+  setItem: (key, value) => attempt(() => localStorage.setItem(key, value), () => unsaved.set(key, value)),
+  removeItem: (key) => attempt(() => localStorage.removeItem(key), () => unsaved.delete(key)),
+};
+
+function attempt(action, fallback) {
   try {
-    return localStorage.getItem(`whist.${name}`);
+    return action();
   } catch {
-    return unsaved.get(name) ?? null;
+    return fallback();
   }
 }
 
-export function remember(name, value) {
-  try {
-    if (value === null) localStorage.removeItem(`whist.${name}`);
-    else localStorage.setItem(`whist.${name}`, value);
-  } catch {
-    unsaved.set(name, value);
-  }
-}
+export const recall = (name) => storage.getItem(`whist.${name}`);
+export const remember = (name, value) => storage.setItem(`whist.${name}`, value);
 
 /** In milliseconds: how long a bot waits, and how long a finished trick and a hand's score stay. */
 const PACES = {

@@ -1,7 +1,8 @@
 // My name, and signing in.
 
-import { logIn, logOut, me, register, rename } from "../api/session.js";
 import { showAgain } from "../navigation.js";
+import { whist } from "../service.js";
+import { me, rename } from "../session.js";
 import { button, field, form, openDialog, submitButton } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { t } from "../words/index.js";
@@ -16,7 +17,7 @@ export function openAccount() {
 function signingIn() {
   async function submit({ isNew, ...credentials }) {
     try {
-      await (isNew ? register : logIn)(credentials);
+      await (isNew ? whist.register(credentials) : whist.logIn(credentials));
     } catch (error) {
       throw error.code === "unauthenticated" ? new Error(t("account.wrong")) : error;
     }
@@ -36,5 +37,5 @@ function signingIn() {
 }
 
 function signedIn() {
-  return [el("p", null, t("account.signed_in", me)), button(t("account.log_out"), () => logOut().then(showAgain))];
+  return [el("p", null, t("account.signed_in", me)), button(t("account.log_out"), () => whist.logOut().then(showAgain))];
 }

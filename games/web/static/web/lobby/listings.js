@@ -1,10 +1,9 @@
 // The lobby's lists of tables and tournaments.
 
-import { get, post, remove, tablePath } from "../api/http.js";
-import { followNotices } from "../api/notices.js";
-import { me } from "../api/session.js";
 import { go, link } from "../navigation.js";
 import { isMyTurn, tallyText } from "../players.js";
+import { whist } from "../service.js";
+import { me } from "../session.js";
 import { button, iconButton } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
 import { report } from "../ui/messages.js";
@@ -30,17 +29,21 @@ export function playerNames({ seats }) {
 
 export function myGames(signal) {
   const { panel, refresh } = listPanel("mine", async (limit) => {
-    const [invitations, playing, latest] = await Promise.all([get("/invitations"), get("/tables?status=playing"), get(`/tables?limit=${limit}`)]);
+    const [invitations, playing, latest] = await Promise.all([
+      whist.request("GET /invitations"),
+      whist.request("GET /tables", { status: "playing" }),
+      whist.request("GET /tables", { limit }),
+    ]);
     const tables = [...playing.items, ...latest.items.filter(({ status }) => status !== "playing")];
     return { rows: [...invitations.items.map((each) => invitationRow(each, refresh)), ...tables.map(myRow)], more: latest.next_cursor };
   });
-  followNotices(signal, refresh, report);
+  whist.followNotices({ signal, onNotices: refresh, onError: report });
   return panel;
 }
 
 export function openTables(signal) {
   const { panel, refresh } = listPanel("open", async (limit) => {
-    const pages = await Promise.all(["waiting", "playing"].map((status) => get(`/lobby/tables?status=${status}&limit=${limit}`)));
+    const pages = await Promise.all(["waiting", "playing"].map((status) => whist.request("GET /lobby/tables", { status, limit })));
     const others = pages.flatMap((page) => page.items).filter(({ seats }) => !seats.some((chair) => chair.user_id === me.id));
     return { rows: others.map(openRow), more: pages.some((page) => page.next_cursor) };
   });
@@ -61,7 +64,10 @@ export function stateOf({ status, current_round, entry_count }) {
 /** Mine, and those that I could enter. With none, there is no panel. */
 export function tournaments() {
   const { panel, refresh } = listPanel("tournaments", async (limit) => {
-    const [mine, listed] = await Promise.all([get(`/tournaments?mine=true&limit=${limit}`), get(`/tournaments?status=registration&limit=${MAX_SHOWN}`)]);
+    const [mine, listed] = await Promise.all([
+      whist.request("GET /tournaments", { mine: true, limit }),
+      whist.request("GET /tournaments", { status: "registration", limit: MAX_SHOWN }),
+    ]);
     const open = listed.items.filter((each) => each.registration_open && !each.my_entry);
     const rows = [...mine.items.filter((each) => each.my_entry), ...open.slice(0, limit)].map(tournamentRow);
     panel.hidden = rows.length === 0;
@@ -104,7 +110,7 @@ function myRow(view) {
 
 function openRow(listing) {
   const place = { table: listing.id };
-  const join = () => post(`${tablePath(listing.id)}/join`).then(() => go(place));
+  const join = () => whist.request("POST /tables/{table_id}/join", { table_id: listing.id }).then(() => go(place));
   const hasRoom = listing.seats.some((chair) => chair.kind === "empty");
   const action = hasRoom ? button(t("join"), join, { class: "small primary", "data-key": listing.id }) : link(t("watch"), place, { class: "small" });
   return row(playerNames(listing), describeTable(listing), action);
@@ -116,9 +122,9 @@ function tournamentRow(tournament) {
 }
 
 function invitationRow({ id, inviter_name, table }, refresh) {
-  const accept = () => post(`/invitations/${id}/accept`).then(() => go({ table: table.id }));
+  const accept = () => whist.request("POST /invitations/{invitation_id}/accept", { invitation_id: id }).then(() => go({ table: table.id }));
   return row(t("invite.from", { name: inviter_name }), describeTable(table),
     button(t("join"), accept, { class: "small primary", "data-key": id }),
-    iconButton("close", t("invite.decline"), () => remove(`/invitations/${id}`).then(refresh)),
+    iconButton("close", t("invite.decline"), () => whist.request("DELETE /invitations/{invitation_id}", { invitation_id: id }).then(refresh)),
   );
 }

@@ -1,9 +1,9 @@
 // The form for a table of one's own.
 
-import { post } from "../api/http.js";
-import { me, rename } from "../api/session.js";
 import { go } from "../navigation.js";
 import { chosen, pace } from "../preferences.js";
+import { whist } from "../service.js";
+import { me, rename } from "../session.js";
 import { checkbox, choice, form, openDialog, rememberedChoice, submitButton } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
 import { duration, t } from "../words/index.js";
@@ -41,7 +41,7 @@ export function openNewTable() {
 
 async function create(values) {
   await rename(values.name ?? me.name);
-  const { id } = await post("/tables", {
+  const { id } = await whist.request("POST /tables", {
     variant: values.variant,
     rules: {
       ...(values.target ? { target: Number(values.target) } : { hands: 1 }),

@@ -1,15 +1,15 @@
 // A game against three bots, in three requests.
 
-import { post, randomText, tablePath } from "../api/http.js";
 import { go } from "../navigation.js";
 import { chosen, pace } from "../preferences.js";
+import { newEntropy, whist } from "../service.js";
 import { rememberedChoice } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 
 export const quickChoices = () => el("div.settings", null, ["variant", "level", "length"].map(rememberedChoice));
 
 export async function startQuickGame() {
-  const { id } = await post("/tables", {
+  const { id } = await whist.request("POST /tables", {
     variant: chosen("variant"),
     rules: { partners: "seats", ...(chosen("length") === "hand" && { hands: 1 }) },
     seat: "S",
@@ -17,7 +17,7 @@ export async function startQuickGame() {
     bot_delay_ms: pace().bot,
     hints: true,
   });
-  await post(`${tablePath(id)}/bots`, { level: chosen("level") });
-  await post(`${tablePath(id)}/start`, { entropy: randomText() });
+  await whist.request("POST /tables/{table_id}/bots", { table_id: id, level: chosen("level") });
+  await whist.request("POST /tables/{table_id}/start", { table_id: id, entropy: newEntropy() });
   go({ table: id });
 }

@@ -1,9 +1,10 @@
 // Which plays cost a trick, with all cards known.
 
-import { get, persist, sleep } from "../api/http.js";
 import { about, tallyText } from "../players.js";
+import { whist } from "../service.js";
 import { button } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
+import { sleep } from "../ui/sleep.js";
 import { cardName, explain, t } from "../words/index.js";
 
 export function verdictOn({ cost, better }) {
@@ -12,7 +13,7 @@ export function verdictOn({ cost, better }) {
   return t("review.cost", { count: cost, better: names.join("; ") });
 }
 
-export function reviewPanel(handPath, view, { signal, onReady, onChoose }) {
+export function reviewPanel(whichHand, view, { signal, onReady, onChoose }) {
   const body = el("div.stack", null, el("p.note", null, t("review.pending")), el("progress", { "aria-hidden": "true" }));
   let mistakes = [];
 
@@ -32,8 +33,9 @@ export function reviewPanel(handPath, view, { signal, onReady, onChoose }) {
 
   /** The first request queues the work, so ask until it is ready. */
   async function load() {
+    const ask = () => whist.request("GET /tables/{table_id}/hands/{number}/review", whichHand, { retryUntil: signal });
     let review;
-    while ((review = await persist(() => get(`${handPath}/review`), signal)).status === "pending") {
+    while ((review = await ask()).status === "pending") {
       await sleep(1000);
       if (signal.aborted) return;
     }

@@ -1,25 +1,24 @@
 // Where an invite link leads.
 
-import { Refusal, get, post } from "../api/http.js";
-import { me, rename } from "../api/session.js";
 import { drawFan } from "../cards/card.js";
 import { nameField } from "../lobby/account.js";
 import { describeTable, playerNames } from "../lobby/listings.js";
 import { go, link } from "../navigation.js";
+import { WhistError, whist } from "../service.js";
+import { me, rename } from "../session.js";
 import { form, submitButton } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { languageButtons } from "../ui/frame.js";
 import { t } from "../words/index.js";
 
 export async function showInvite(root, { invite }, signal) {
-  const path = `/invite-codes/${encodeURIComponent(invite)}`;
-  const listing = await get(path).catch(explainClosed);
+  const listing = await whist.request("GET /invite-codes/{code}", { code: invite }).catch(explainClosed);
   const enter = () => signal.aborted || go({ table: listing.id }, { replace: true });
   if (listing.seats.some((chair) => chair.user_id === me.id)) return enter();
 
   async function join({ name }) {
     await rename(name);
-    await post(`${path}/join`).catch(explainClosed);
+    await whist.request("POST /invite-codes/{code}/join", { code: invite }).catch(explainClosed);
     enter();
   }
 
@@ -37,5 +36,5 @@ export async function showInvite(root, { invite }, signal) {
 
 /** A friend who comes late must not be sent to look for a mistake in the link. */
 function explainClosed(error) {
-  throw error.code === "not_found" ? new Refusal({ code: "invite_closed" }) : error;
+  throw error.code === "not_found" ? new WhistError({ code: "invite_closed" }) : error;
 }

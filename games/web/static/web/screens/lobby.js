@@ -1,6 +1,5 @@
 // The first screen: a quick game, friends, and the tables that are open.
 
-import { me } from "../api/session.js";
 import { drawFan } from "../cards/card.js";
 import { openAccount } from "../lobby/account.js";
 import { myGames, openTables, tournaments } from "../lobby/listings.js";
@@ -8,6 +7,7 @@ import { findPlayers, resumeSearch } from "../lobby/matchmaking.js";
 import { openNewTable } from "../lobby/new-table.js";
 import { quickChoices, startQuickGame } from "../lobby/quick-game.js";
 import { go } from "../navigation.js";
+import { me } from "../session.js";
 import { button, field, form, submitButton } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { languageButtons, openHelp } from "../ui/frame.js";

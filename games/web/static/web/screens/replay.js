@@ -1,11 +1,11 @@
 // A scored hand, card by card, beside its review.
 
-import { get, tablePath } from "../api/http.js";
+import { SEATS, about, tallyText, teamOf } from "../players.js";
 import { drawHolding } from "../replay/holdings.js";
 import { reviewPanel, verdictOn } from "../replay/review.js";
-import { SEATS, about, tallyText, teamOf } from "../players.js";
-import { drawGoal } from "../table/sheet.js";
+import { whist } from "../service.js";
 import { noticeBar } from "../table/notice-bar.js";
+import { drawGoal } from "../table/sheet.js";
 import { trickOnTable } from "../table/trick.js";
 import { iconButton } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
@@ -13,13 +13,16 @@ import { backLink, titleBar } from "../ui/frame.js";
 import { cardName, t } from "../words/index.js";
 
 export async function showReplay(root, place, signal) {
-  const path = `${tablePath(place.table)}/hands/${encodeURIComponent(place.hand)}`;
-  const [view, hand] = await Promise.all([get(tablePath(place.table)), get(path)]);
+  const whichHand = { table_id: place.table, number: place.hand };
+  const [view, hand] = await Promise.all([
+    whist.request("GET /tables/{id}", { id: place.table }),
+    whist.request("GET /tables/{table_id}/hands/{number}", whichHand),
+  ]);
   const holdings = el("div.contents");
   const trick = trickOnTable();
   const caption = el("p.caption", { "aria-live": "polite" });
   const slider = el("input", { type: "range", min: 0, max: hand.plays.length, value: 0, "aria-label": t("replay.played"), oninput: draw });
-  const review = reviewPanel(path, view, { signal, onReady: draw, onChoose: (mistake) => showStep(mistake.index + 1) });
+  const review = reviewPanel(whichHand, view, { signal, onReady: draw, onChoose: (mistake) => showStep(mistake.index + 1) });
 
   function showStep(played) {
     slider.value = played;

@@ -1,8 +1,8 @@
 // A table, from its first chair to its last score.
 
-import { Table } from "../api/table.js";
 import { finishedRoom } from "../table/finished.js";
 import { game } from "../table/game.js";
+import { PacedTable } from "../table/paced-table.js";
 import { waitingRoom } from "../table/waiting.js";
 import { el, redraw } from "../ui/dom.js";
 import { t } from "../words/index.js";
@@ -12,7 +12,7 @@ import { showFailure } from "./failure.js";
 const ROOMS = { waiting: waitingRoom, playing: game, finished: finishedRoom, abandoned: finishedRoom };
 
 export function showTable(root, place, signal) {
-  const table = new Table(place.table, signal);
+  const table = new PacedTable(place.table, signal);
   const connection = el("p.connection", { role: "status" });
   const stage = el("div");
   let room, shown;

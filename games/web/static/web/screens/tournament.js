@@ -1,9 +1,9 @@
 // Where an organiser's link leads: entering, the wait between rounds, and the standings.
 
-import { followTournament, isOver } from "../api/tournament.js";
 import { describeTournament, stateOf } from "../lobby/listings.js";
 import { go } from "../navigation.js";
 import { myPart } from "../tournament/entry.js";
+import { followTournament, isOver } from "../tournament/follow.js";
 import { standingsTable } from "../tournament/standings.js";
 import { el, redraw } from "../ui/dom.js";
 import { backLink, languageButtons } from "../ui/frame.js";

@@ -1,6 +1,6 @@
 // Chat, which the service keeps open before and after a game.
 
-import { get, post } from "../api/http.js";
+import { whist } from "../service.js";
 import { field, form, submitButton } from "../ui/controls.js";
 import { el, keepChildren } from "../ui/dom.js";
 import { report } from "../ui/messages.js";
@@ -9,7 +9,6 @@ import { t } from "../words/index.js";
 const MAX_LINE_LENGTH = 500;
 
 export function chat(table, signal) {
-  const path = `${table.path}/chat`;
   const lines = new Map();
   const log = el("div", { role: "log", "aria-label": t("chat"), tabindex: 0 });
 
@@ -22,12 +21,13 @@ export function chat(table, signal) {
   }
 
   async function say({ text }, fields) {
-    add(await post(path, { text }));
+    add(await table.live.send("chat", { text }));
     fields.reset();
   }
 
   // Chat is not in the table's log, so a stream that reconnects doesn't replay it.
-  const loadHistory = () => get(`${path}?limit=50`).then(({ items }) => add(...items.reverse()), report);
+  const loadHistory = () => whist.request("GET /tables/{table_id}/chat", { table_id: table.id, limit: 50 })
+    .then(({ items }) => add(...items.reverse()), report);
   table.addEventListener("open", loadHistory, { signal });
   table.addEventListener("chat", ({ detail }) => add(detail), { signal });
   loadHistory();

@@ -1,23 +1,22 @@
 // After the game: who won, the score sheet, and another game.
 
-import { post } from "../api/http.js";
-import { tournamentOf } from "../api/tournament.js";
 import { drawFan } from "../cards/card.js";
 import { go, link } from "../navigation.js";
 import { SEATS, nameOf, tallyText, teamOf } from "../players.js";
+import { tournamentOf } from "../tournament/follow.js";
 import { button } from "../ui/controls.js";
 import { el, focusIsIdle, redraw } from "../ui/dom.js";
 import { titleBar } from "../ui/frame.js";
 import { t } from "../words/index.js";
 import { chat } from "./chat.js";
-import { scoreSheet } from "./sheet.js";
 import { noticeBar } from "./notice-bar.js";
+import { scoreSheet } from "./sheet.js";
 
 export function finishedRoom(table, signal) {
   const { view } = table;
   const heading = el("h2", { tabindex: -1 }, verdict(view));
   const winners = el("p");
-  const rematch = () => post(`${table.path}/rematch`).then(({ id }) => go({ table: id }));
+  const rematch = () => table.live.send("rematch").then(({ id }) => go({ table: id }));
   const tournament = tournamentOf(view);
   const onward = tournament
     ? link(t("tournament.back"), { tournament }, { class: "primary" })

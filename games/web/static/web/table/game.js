@@ -84,7 +84,7 @@ function drawOutcome(view, { tricks, points }) {
 function openMenu(table) {
   function confirmConcession() {
     menu.close();
-    const concede = () => table.send("concede").then(() => asking.close());
+    const concede = () => table.live.send("concede").then(() => asking.close());
     const asking = openDialog(t("concede.title"),
       el("p", null, t("concede.note")),
       el("div.row", null, button(t("concede"), concede, { class: "primary" }), button(t("concede.not"), () => asking.close())),

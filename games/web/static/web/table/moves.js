@@ -1,10 +1,10 @@
 // My side of the table: what I am asked to do, and doing it.
 
-import { get, persist } from "../api/http.js";
 import { about, chairOf, isMyTurn, nameOf } from "../players.js";
+import { whist } from "../service.js";
 import { button } from "../ui/controls.js";
 import { el, focusIsIdle, redraw } from "../ui/dom.js";
-import { announce, report, toast } from "../ui/messages.js";
+import { announce, report, reportOutage, toast } from "../ui/messages.js";
 import { cardName, explainHint, t } from "../words/index.js";
 import { heldCards } from "./hand.js";
 
@@ -15,13 +15,14 @@ export function myMoves(table) {
   let hint = null;
   const ifCurrent = (move) => (move && move.turn === table.view.turn?.number ? move : null);
 
-  /** Naming the turn makes every retry harmless, and keeps a late one from landing on a later turn. */
+  /** The move names the turn on show, which may be behind the real one. */
   async function act(move) {
     if (ifCurrent(sent)) return;
     const action = (sent = { ...move, turn: table.view.turn.number });
     update();
     try {
-      await persist(() => table.send("actions", action), table.signal, report);
+      const options = { turn: action.turn, onRetry: reportOutage };
+      await (move.card ? table.live.play(move.card, options) : table.live.bid(move.bid, options));
     } catch (error) {
       if (sent === action) sent = null;
       report(error);
@@ -31,13 +32,13 @@ export function myMoves(table) {
 
   function play(card) {
     const { hand, turn } = table.view;
-    if (hand.legal_cards.includes(card)) act({ type: "play", card });
+    if (hand.legal_cards.includes(card)) act({ card });
     else if (hand.legal_cards.length) toast(t("follow", { suit: t(`suit.${hand.trick[0].card[0]}`) }));
     else announce(t(isMyTurn(table.view) && turn.kind === "bid" ? "turn.bid.me" : "error.not_your_turn"));
   }
 
   async function askForHint() {
-    hint = await get(`${table.path}/hint`);
+    hint = await whist.request("GET /tables/{table_id}/hint", { table_id: table.id });
     if (!ifCurrent(hint)) return;
     update();
     announce(hintText());
@@ -55,12 +56,12 @@ export function myMoves(table) {
     const say = (text) => el("p", null, text);
     if (view.paused) return say(t("paused"));
     if (view.my_seat && chairOf(view, view.my_seat).away) {
-      return [say(t("away.me")), button(t("away.back"), () => table.send("resume"), { class: "primary" })];
+      return [say(t("away.me")), button(t("away.back"), () => table.live.send("resume"), { class: "primary" })];
     }
     if (table.lingering?.type === "trick_won") return say(about(view, table.lingering.seat, "said.trick"));
     if (!view.turn) return null;
     if (!isMyTurn(view)) return say(t("turn.other", { name: nameOf(view, view.turn.seat) }));
-    const bid = (name) => button(t(`bid.${name}`), () => act({ type: "bid", bid: name }), { class: "primary", title: t(`goal.${name}`) });
+    const bid = (name) => button(t(`bid.${name}`), () => act({ bid: name }), { class: "primary", title: t(`goal.${name}`) });
     return [
       say(ifCurrent(hint) ? hintText() : request(view)),
       view.turn.kind === "bid" && [bid("pass"), bid("grand")],

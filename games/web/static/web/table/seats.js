@@ -1,8 +1,8 @@
 // The four players around the table, and the clock of the one to move.
 
-import { serverNow } from "../api/stream.js";
 import { drawFan } from "../cards/card.js";
 import { chairOf, nameOf, partnerOf, sideOf, teamOf, teams } from "../players.js";
+import { whist } from "../service.js";
 import { el, icon } from "../ui/dom.js";
 import { duration, t } from "../words/index.js";
 
@@ -36,7 +36,7 @@ export function drawSeat({ view, connected }, seat) {
   );
 }
 
-export const secondsLeft = ({ turn }) => (turn?.deadline ? Math.max(0, (Date.parse(turn.deadline) - serverNow()) / 1000) : null);
+export const secondsLeft = ({ turn }) => whist.secondsUntil(turn?.deadline);
 
 /** Lays a ring over the portrait of the player whose clock is running. */
 export function showClock(seats, view) {

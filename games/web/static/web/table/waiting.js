@@ -1,10 +1,10 @@
 // Before the game: who sits where, and inviting the rest.
 
-import { post, randomText } from "../api/http.js";
 import { describeTable } from "../lobby/listings.js";
 import { address, go } from "../navigation.js";
 import { chairOf } from "../players.js";
 import { chosen } from "../preferences.js";
+import { newEntropy } from "../service.js";
 import { button, field, form, rememberedChoice, submitButton } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
 import { titleBar } from "../ui/frame.js";
@@ -38,7 +38,7 @@ function drawChair(table, seat) {
   const chair = chairOf(view, seat);
   const [isMine, isEmpty, isHuman] = [seat === view.my_seat, chair.kind === "empty", chair.kind === "human"];
   const place = t(`seat.${seat}`);
-  const act = (name, what, body) => button(t(name), () => table.send(what, { seat, ...body?.() }), {
+  const act = (name, what, body) => button(t(name), () => table.live.send(what, { seat, ...body?.() }), {
     class: "small", "aria-label": `${t(name)}: ${place}`, "data-key": `${name} ${seat}`,
   });
   const notes = [place, isMine && t("you"), isHuman && connected?.includes(seat) === false && !isMine && t("offline")];
@@ -56,13 +56,13 @@ function drawChair(table, seat) {
 function drawActions(table) {
   const { view } = table;
   if (!view.my_seat) return el("p.note", null, t("watching"));
-  const leave = button(t("leave"), () => post(`${table.path}/leave`).then(() => go({})));
+  const leave = button(t("leave"), () => table.live.send("leave").then(() => go({})));
   if (!amMaker(view)) return [el("p.note.grow", null, t("waiting.for_maker")), leave];
 
   const hasRoom = view.seats.some((chair) => chair.kind === "empty");
   async function start() {
-    if (hasRoom) await table.send("bots", { level: chosen("level") });
-    await table.send("start", { entropy: randomText() });
+    if (hasRoom) await table.live.send("bots", { level: chosen("level") });
+    await table.live.send("start", { entropy: newEntropy() });
   }
   const startButton = button(t(hasRoom ? "start.with_bots" : "start"), start, { class: "primary", "data-key": "start" });
   return [hasRoom && rememberedChoice("level"), startButton, leave];
@@ -82,7 +82,7 @@ function inviting(table) {
   }
 
   async function invite({ username }, fields) {
-    await post(`${table.path}/invitations`, { username });
+    await table.live.send("invitations", { username });
     fields.reset();
     toast(t("invite.sent", { name: username }));
   }

@@ -1,13 +1,13 @@
 // My part in a tournament: the form that enters me, or what comes next for my entry.
 
-import { post, remove } from "../api/http.js";
-import { me, rename } from "../api/session.js";
-import { isOver, tournamentPath } from "../api/tournament.js";
 import { nameField } from "../lobby/account.js";
 import { address, link } from "../navigation.js";
+import { whist } from "../service.js";
+import { me, rename } from "../session.js";
 import { button, checkbox, field, form, openDialog, submitButton } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { t } from "../words/index.js";
+import { isOver } from "./follow.js";
 
 const UNNAMED = "Guest"; // An organiser can do nothing with a list of those.
 
@@ -30,7 +30,8 @@ function entryForm({ id, individuals }, partnerCode, refresh) {
   async function enter({ name, bringPartner }) {
     await rename(name);
     try {
-      await post(`${tournamentPath(id)}/entries`, partnerCode ? { partner_code: partnerCode } : { bring_partner: Boolean(bringPartner) });
+      const partner = partnerCode ? { partner_code: partnerCode } : { bring_partner: Boolean(bringPartner) };
+      await whist.request("POST /tournaments/{tournament_id}/entries", { tournament_id: id, ...partner });
     } catch (error) {
       throw error.field === "partner_code" ? new Error(t("entry.partner.gone")) : error;
     }
@@ -54,7 +55,7 @@ function partnerLink({ id }, partner) {
 
 function askToLeave({ id, current_round }, refresh) {
   async function leave() {
-    await remove(`${tournamentPath(id)}/entries/me`);
+    await whist.request("DELETE /tournaments/{tournament_id}/entries/me", { tournament_id: id });
     dialog.close();
     await refresh();
   }

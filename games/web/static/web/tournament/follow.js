@@ -1,11 +1,8 @@
 // Follows one tournament. Notices tell of my rounds and of the end; entries and others' results have to be asked for.
 
-import { get } from "./http.js";
-import { followNotices } from "./notices.js";
+import { whist } from "../service.js";
 
 const REFRESH_MS = 10_000;
-
-export const tournamentPath = (id) => `/tournaments/${encodeURIComponent(id)}`;
 
 export const isOver = ({ status }) => status === "finished" || status === "cancelled";
 
@@ -17,8 +14,8 @@ export async function followTournament(id, signal, onChange, onFailure) {
   let asked = 0;
   async function refresh() {
     const attempt = ++asked;
-    const tournament = await get(tournamentPath(id));
-    const standings = tournament.current_round && (await get(`${tournamentPath(id)}/standings`));
+    const tournament = await whist.request("GET /tournaments/{id}", { id });
+    const standings = tournament.current_round && (await whist.request("GET /tournaments/{tournament_id}/standings", { tournament_id: id }));
     if (attempt === asked && !signal.aborted) onChange(tournament, standings);
   }
   await refresh();
@@ -26,6 +23,6 @@ export async function followTournament(id, signal, onChange, onFailure) {
   const refreshQuietly = () => refresh().catch(onFailure);
   const timer = setInterval(() => document.hidden || refreshQuietly(), REFRESH_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
-  followNotices(signal, refreshQuietly, onFailure);
+  whist.followNotices({ signal, onNotices: refreshQuietly, onError: onFailure });
   return refresh;
 }

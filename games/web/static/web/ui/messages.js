@@ -19,3 +19,6 @@ export function announce(text) {
 }
 
 export const report = (error) => toast(explain(error));
+
+/** For a request that is being retried. A short break in the network is not worth a word. */
+export const reportOutage = (error, attempt) => attempt % 5 === 0 && report(error);

@@ -1,0 +1,2 @@
+export { Whist } from "./client.js";
+export { WhistError } from "./errors.js";

@@ -1,0 +1,11 @@
+// The page's one connection to the service, by way of the TypeScript SDK in clients/typescript.
+
+import { Whist } from "../whist-client/index.js";
+import { storage } from "./preferences.js";
+
+export { WhistError } from "../whist-client/index.js";
+
+export const whist = new Whist({ url: location.origin, storage });
+
+/** My part in the shuffle. */
+export const newEntropy = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
