@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import tomllib
 import venv
 
 import pytest
@@ -25,6 +26,12 @@ def git_url(directory):
     return f"git+{ROOT.as_uri()}"
 
 
+def test_the_docker_image_is_given_all_that_the_wheel_is_built_from():
+    target = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    allowed = re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    assert {*target["packages"], *target["force-include"]} <= set(allowed)
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("source", [wheel, git_url])
@@ -41,3 +48,5 @@ def test_an_installed_service_plays_a_game_and_serves_its_pages(source, tmp_path
             assert answer.status_code == 200, page
             for asset in re.findall(r'"(/static/[^"]+\.\w+)"', answer.text):
                 assert me.http.get(asset).status_code == 200, asset
+        for module in (ROOT / "clients/typescript/src").glob("*.js"):
+            assert me.http.get(f"/static/whist-client/{module.name}").text == module.read_text()

@@ -24,8 +24,7 @@ export class Whist {
    * @param {Arguments<Input<R>>} rest
    * @returns {Promise<Output<R>>}
    */
-  request(route, ...rest) {
-    const [input, options] = /** @type {any[]} */ (rest); // The union of all inputs is too much for tsc.
+  request(route, ...[input, options]) {
     return this.#http.request(route, input, options);
   }
 

@@ -93,16 +93,18 @@ type Part<T, K extends string> = T extends { [key in K]?: infer V } ? ([NonNulla
 type Content<R> = Part<Part<Operation<R>, "requestBody">, "content">;
 type InUrl<R, K extends string> = Part<Part<Operation<R>, "parameters">, K>;
 
-/** A route's path, query and body fields in one object, or the file that it takes. */
-export type Input<R> = "application/octet-stream" extends keyof Content<R>
+type InputOfOne<R> = "application/octet-stream" extends keyof Content<R>
   ? string | Blob | ArrayBuffer | Uint8Array
   : InUrl<R, "path"> & InUrl<R, "query"> & Part<Content<R>, "application/json">;
+
+/** A route's path, query and body fields in one object, or the file that it takes. */
+export type Input<R> = R extends string ? InputOfOne<R> : never; // One route at a time, or tsc tries every combination.
 
 type Json<T> = T extends { content: { "application/json": infer Body } } ? Body : null;
 type Responses<R> = Part<Operation<R>, "responses">;
 
 /** A route's response: null where it has no body. */
-export type Output<R> = Json<Responses<R>[keyof Responses<R> & (200 | 201 | 202 | 204)]>;
+export type Output<R> = R extends string ? Json<Responses<R>[keyof Responses<R> & (200 | 201 | 202 | 204)]> : never;
 
 /** The input may be left out when it has no required field. */
 export type Arguments<I> = {} extends I ? [input?: I, options?: RetryOptions] : [input: I, options?: RetryOptions];
