@@ -17,13 +17,14 @@ PLAY = """async () => {
   const { code } = await new Promise((onError) => new Whist({ url: location.origin }).followNotices({ onError }));
   const { id } = await whist.request("POST /tables", { variant: "classic", rules: { hands: 1 }, bot_delay_ms: 0 });
   const cards = [];
+  let starting;
   await new Promise((resolve, onError) => {
     const table = whist.followTable(id, {
       onError,
       onEvent: ({ type, card }) => type === "card_played" && cards.push(card),
       onTurn: ({ turn, hand }) => (turn.number % 5 || whist.wake(), hand.legal_cards[0]),
-      onView({ status, seats }) {
-        if (status === "waiting") table.send(seats.some(({ kind }) => kind === "empty") ? "bots" : "start");
+      onView({ status }) {
+        if (status === "waiting") starting ??= table.send("bots").then(() => table.send("start"));
         if (status === "finished") resolve(table.close());
       },
     });

@@ -1,4 +1,5 @@
-// Follows one table, and acts at it. The view moves only by the stream's messages, so it keeps step with the events.
+// Follows one table, and acts at it.
+// The view moves only by the stream's messages, and never by a move's response, so it keeps step with the events.
 
 /** @import { Http } from "./http.js" */
 /** @import { Arguments, Bid, Card, Command, CommandInput, CommandRoute, MyTurn, Output, TableOptions, TableView } from "./types.js" */
@@ -109,11 +110,12 @@ export class Table {
     return view;
   }
 
-  /** The first time, the view says where the log ends, so that the stream need not replay all of it. */
+  /** The first view comes from a request. It says where the log ends, so that the stream need not replay all of it. */
   async #resume() {
-    if (!this.#seq) {
-      const { seq } = await this.#http.prepare("GET /tables/{id}", { id: this.id })();
-      this.#seq ||= seq;
+    const first = this.view ? null : await this.#http.prepare("GET /tables/{id}", { id: this.id })();
+    if (!this.view && !this.closed) {
+      this.#seq = first.seq;
+      this.#show(first);
     }
     return { table_id: this.id, after: this.#seq, views: true };
   }

@@ -53,7 +53,7 @@ function follow(test, whist, id, options) {
 async function waitingTable(test, whist) {
   const { id } = await whist.request("POST /tables", { variant: "classic" });
   const followed = follow(test, whist, id);
-  await until(() => followed.table.view);
+  await until(() => followed.online.length);
   return followed;
 }
 
@@ -243,6 +243,20 @@ describe("whist-client", { concurrency: true, timeout: 240_000 }, () => {
     assert.deepEqual([wrong.errors[0].field, wrong.table.closed], ["card", false]);
   });
 
+  it("gives the first view before a move that was made while the stream opened", async (test) => {
+    const token = await newToken();
+    const other = new Whist({ url, token });
+    const { id, seq } = await other.request("POST /tables", { variant: "classic" });
+    async function lateFetch(address, init) {
+      if (address.includes("/stream")) await other.request("POST /tables/{table_id}/bots", { table_id: id, seat: "E" });
+      return fetch(address, init);
+    }
+    const heard = [];
+    follow(test, new Whist({ url, token, fetch: lateFetch }), id, { onView: (view) => heard.push(view.seq), onEvent: ({ type }) => heard.push(type) });
+    await until(() => heard.length > 2);
+    assert.deepEqual(heard, [seq, "seat_taken", seq + 1]);
+  });
+
   it("sends a file", async () => {
     const pbn = '[Board "7"]\n[Dealer "N"]\n[Deal "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"]\n';
     const whist = await guest();
@@ -265,8 +279,8 @@ describe("whist-client", { concurrency: true, timeout: 240_000 }, () => {
     const bytes = new ReadableStream({ start: (controller) => stream.forEach((byte) => controller.enqueue(Uint8Array.of(byte))) });
     const whist = new Whist({ url, fetch: async (address) => new Response(address.includes("/stream") ? bytes : '{"seq": 5}') });
     const { views, events } = follow(test, whist, "a");
-    await until(() => views.length > 1);
-    assert.deepEqual(views, [{ seq: 5 }, { seq: 6, status: "på vent" }]);
+    await until(() => views.length > 2);
+    assert.deepEqual(views, [{ seq: 5 }, { seq: 5 }, { seq: 6, status: "på vent" }]);
     assert.deepEqual(events, [{ seq: 6, type: "honours_shown" }]);
   });
 });
