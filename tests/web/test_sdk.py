@@ -37,6 +37,6 @@ PLAY = """async () => {
 @pytest.mark.slow
 def test_it_plays_where_fetch_cannot_stream(visit):
     page, streams = visit("/"), []
-    page.on("request", lambda request: "/stream" in request.url and streams.append(request.resource_type))
+    page.on("request", lambda request: "/stream?" in request.url and streams.append(request.resource_type))
     code, seen, played = json.loads(page.evaluate(PLAY))
     assert (code, seen, set(streams)) == ("unauthenticated", played, {"xhr"})
