@@ -96,7 +96,8 @@ function queryFor(root, field, types) {
 function selection(field, types, depth) {
   const isPlain = (each) => ["SCALAR", "ENUM"].includes(types.get(named(each.type).name).kind);
   if (isPlain(field)) return "";
-  const inner = fieldsOf(types.get(named(field.type).name)).filter((each) => depth === 1 || isPlain(each));
+  const fields = fieldsOf(types.get(named(field.type).name));
+  const inner = fields.filter((each) => !each.args.length && (depth === 1 || isPlain(each)));
   const lines = inner.length ? inner.map((each) => each.name + selection(each, types, depth + 1)) : ["__typename"];
   const indent = "  ".repeat(depth);
   return ` {\n${lines.map((line) => `${indent}  ${line}\n`).join("")}${indent}}`;
