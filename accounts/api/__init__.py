@@ -1,3 +1,3 @@
-from accounts.api import account, apps, credentials, identities, safety, sign_in
+from accounts.api import account, apps, credentials, examples, identities, safety, sign_in
 
-__all__ = ["account", "apps", "credentials", "identities", "safety", "sign_in"]
+__all__ = ["account", "apps", "credentials", "examples", "identities", "safety", "sign_in"]

@@ -20,7 +20,7 @@ def me(caller: Caller) -> UserView:
     return view_user(services.user_of(caller), with_email=Scope.ACCOUNT in caller.scopes)
 
 
-@operation("PATCH", "/me", Scope.ACCOUNT, app_players=True)
+@operation("PATCH", "/me", Scope.ACCOUNT, app_players=True, example={"name": "Ada"})
 def update_me(caller: Caller, name: Name | None = None, is_bot: IsBot | None = None) -> UserView:
     """Change my name, or mark me as a bot. A game in progress keeps what it started with."""
     services.update_profile(user=(user := services.user_of(caller)), name=name, is_bot=is_bot)
@@ -34,7 +34,14 @@ def delete_me(caller: Caller) -> None:
     services.delete_account(user=user)
 
 
-@operation("PUT", "/me/email", Scope.ACCOUNT, cost=PASSWORD_COST, slow=True)
+@operation(
+    "PUT",
+    "/me/email",
+    Scope.ACCOUNT,
+    cost=PASSWORD_COST,
+    slow=True,
+    example={"email": "<your email address>", "password": "<your password>"},
+)
 def change_email(caller: Caller, email: Email | None, password: Password) -> UserView:
     """Set my email address, and send it a confirmation link. Null removes the address."""
     passwords.confirm(user=(user := services.account_of(caller)), password=password, address=caller.address)
@@ -48,7 +55,14 @@ def resend_verification(caller: Caller) -> None:
     emails.send_verification(user=services.account_of(caller))
 
 
-@operation("POST", "/me/password", Scope.ACCOUNT, cost=PASSWORD_COST, slow=True)
+@operation(
+    "POST",
+    "/me/password",
+    Scope.ACCOUNT,
+    cost=PASSWORD_COST,
+    slow=True,
+    example={"password": "<your password>", "new_password": "<a new password>"},
+)
 def change_password(caller: Caller, password: Password, new_password: Password) -> None:
     """Change my password, and revoke my other session tokens."""
     passwords.confirm(user=(user := services.account_of(caller)), password=password, address=caller.address)

@@ -27,7 +27,13 @@ AvatarHosts = Annotated[
 ]
 
 
-@operation("POST", "/apps", Scope.ACCOUNT, status=201)
+@operation(
+    "POST",
+    "/apps",
+    Scope.ACCOUNT,
+    status=201,
+    example={"name": "My app", "redirect_uris": ["com.example.whist:/signed-in"]},
+)
 def register_app(
     caller: Caller,
     name: AppName,
@@ -55,7 +61,7 @@ def app(caller: Caller, app_id: Id) -> AppView:
     return view_app(owned_app(caller, app_id))
 
 
-@operation("PATCH", "/apps/{app_id}", Scope.ACCOUNT)
+@operation("PATCH", "/apps/{app_id}", Scope.ACCOUNT, example={"name": "My app"})
 def update_app(
     caller: Caller,
     app_id: Id,

@@ -42,7 +42,7 @@ def revoke_device(caller: Caller, device_id: Id) -> None:
     credentials.revoke_device(user_id=caller.user_id, device_id=device_id)
 
 
-@operation("POST", "/me/keys", Scope.ACCOUNT, status=201)
+@operation("POST", "/me/keys", Scope.ACCOUNT, status=201, example={"name": "My bot", "scopes": ["read", "play"]})
 def create_api_key(
     caller: Caller,
     name: Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_LENGTH)],

@@ -13,6 +13,7 @@ from accounts.services import user_of
 from accounts.views import SignInView, view_user
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
@@ -30,7 +31,13 @@ _PROVIDER = "/apps/{app_id}/identity-providers/{name}"
 
 
 # GraphQL has no "text or list" type, but takes one value wherever it takes a list. So it gets a field of its own.
-@operation("PUT", _PROVIDER, Scope.ACCOUNT, graphql=("setIdentityProvider",))
+@operation(
+    "PUT",
+    _PROVIDER,
+    Scope.ACCOUNT,
+    graphql=("setIdentityProvider",),
+    example={"issuer": "<its issuer>", "audience": "<your app's id there>", "jwks_url": "<the URL of its keys>"},
+)
 def put_identity_provider(
     caller: Caller, app_id: Id, name: ProviderName, issuer: Issuer, audience: Audience | Audiences, jwks_url: JwksUrl
 ) -> IdentityProviderView:
@@ -62,7 +69,14 @@ def delete_identity_provider(caller: Caller, app_id: Id, name: ProviderName) -> 
     providers.delete(app=owned_app(caller, app_id), name=name)
 
 
-@operation("POST", "/auth/id-token", None, external=True)
+@operation(
+    "POST",
+    "/auth/id-token",
+    None,
+    external=True,
+    errors=(Code.UNAUTHENTICATED,),
+    example={"client_id": "<your app's client id>", "id_token": "<the provider's ID token>"},
+)
 def sign_in_with_id_token(
     caller: Caller,
     client_id: ClientId,
@@ -80,7 +94,15 @@ def sign_in_with_id_token(
     return SignInView(token, view_user(user, with_email=False))
 
 
-@operation("POST", "/me/identities", Scope.ACCOUNT, app_players=True, status=201, external=True)
+@operation(
+    "POST",
+    "/me/identities",
+    Scope.ACCOUNT,
+    app_players=True,
+    status=201,
+    external=True,
+    example={"client_id": "<your app's client id>", "id_token": "<the provider's ID token>"},
+)
 def link_identity(caller: Caller, client_id: ClientId, id_token: IdToken, nonce: Nonce | None = None) -> IdentityView:
     """Let an identity sign in as me through an app. That app's developer can then read and play as me."""
     claims = id_tokens.verify(app := app_of_client(client_id), id_token, nonce)

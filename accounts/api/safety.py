@@ -10,7 +10,7 @@ from accounts.views import BlockView, ReportView, ServiceView, block_viewer, vie
 from whist_service.kernel import limits
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
-from whist_service.kernel.errors import invalid
+from whist_service.kernel.errors import Code, invalid
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
@@ -38,7 +38,14 @@ def my_blocks(caller: Caller, cursor: Cursor | None = None, limit: Limit = DEFAU
     return paginate(mine, "-created_at", cursor, limit, block_viewer(caller.user_id))
 
 
-@operation("POST", "/reports", Scope.PLAY, status=201)
+@operation(
+    "POST",
+    "/reports",
+    Scope.PLAY,
+    status=201,
+    errors=(Code.NOT_FOUND,),
+    example={"user_id": "<the player's id>", "reason": "spam"},
+)
 def report_player(
     caller: Caller,
     user_id: Id,

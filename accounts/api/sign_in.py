@@ -9,15 +9,26 @@ from whist_service.kernel.api.policies import require_scope
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 
+_ACCOUNT = {"username": "ada", "password": "queen of trumps"}
 
-@operation("POST", "/auth/guest", None, status=201)
+
+@operation("POST", "/auth/guest", None, status=201, example={"name": "Ada"})
 def create_guest(caller: Caller, name: Name | None = None, device: Device = "") -> SignInView:
     """Create a guest, who can play at once without registering."""
     user, token = services.create_guest(name=name, address=caller.address, device=device)
     return SignInView(token, view_user(user))
 
 
-@operation("POST", "/auth/register", None, status=201, cost=PASSWORD_COST, slow=True)
+@operation(
+    "POST",
+    "/auth/register",
+    None,
+    status=201,
+    cost=PASSWORD_COST,
+    slow=True,
+    errors=(Code.UNAUTHENTICATED,),
+    example=_ACCOUNT,
+)
 def register(
     caller: Caller, username: Username, password: Password, email: Email | None = None, device: Device = ""
 ) -> SignInView:
@@ -36,7 +47,7 @@ def register(
     return SignInView(caller.token if guest else tokens.issue(user, device), view_user(user))
 
 
-@operation("POST", "/auth/login", None, cost=PASSWORD_COST, slow=True)
+@operation("POST", "/auth/login", None, cost=PASSWORD_COST, slow=True, errors=(Code.UNAUTHENTICATED,), example=_ACCOUNT)
 def log_in(caller: Caller, username: Username, password: Password, device: Device = "") -> SignInView:
     """Get a new session token for an account."""
     user = backends.check_credentials(username=username, password=password, address=caller.address)
@@ -49,19 +60,26 @@ def log_out(caller: Caller) -> None:
     Token.objects.filter(pk=caller.credential_id).delete()
 
 
-@operation("POST", "/auth/verify-email", None)
+@operation("POST", "/auth/verify-email", None, example={"code": "<the code in the mail>"})
 def verify_email(caller: Caller, code: MailedCode) -> None:
     """Confirm an email address. The link in the mail does the same."""
     emails.verify(code=code)
 
 
-@operation("POST", "/auth/forgot-password", None)
+@operation("POST", "/auth/forgot-password", None, example={"email": "<your email address>"})
 def forgot_password(caller: Caller, email: Email) -> None:
     """Mail a link for choosing a new password. The response doesn't reveal whether the address has an account."""
     passwords.request_reset(email=email, address=caller.address)
 
 
-@operation("POST", "/auth/reset-password", None, cost=PASSWORD_COST, slow=True)
+@operation(
+    "POST",
+    "/auth/reset-password",
+    None,
+    cost=PASSWORD_COST,
+    slow=True,
+    example={"code": "<the code in the mail>", "new_password": "<a new password>"},
+)
 def reset_password(caller: Caller, code: MailedCode, new_password: Password) -> None:
     """Choose a new password, and revoke every token of the account. The link in the mail does the same."""
     passwords.reset(code=code, new_password=new_password)

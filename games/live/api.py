@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from games.live import chat, presence, tickets
+from games.live import chat, openapi, presence, tickets
 from games.live.fanout.players import waiting_for
 from games.live.messages import ChatLineView, PlayerMessage, Presence, TableMessage, Waiting
 from games.live.models import MAX_LINE_LENGTH
@@ -15,9 +15,12 @@ from games.tables import access, selectors, store
 from games.tables.api.inputs import After
 from games.tables.selectors import EventPage
 from whist_service.kernel.api.connection import KeepOpen
+from whist_service.kernel.api.openapi_examples import Answers, example_answers
+from whist_service.kernel.api.openapi_responses import describe_stream
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.api.rest import EVENT_STREAM
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
 
@@ -94,7 +97,14 @@ def table_presence(caller: Caller, table_id: Id) -> Presence:
     return Presence(presence.seats_of(table, presence.connected(table.user_ids)))
 
 
-@operation("POST", "/tables/{table_id}/chat", Scope.PLAY, status=201)
+@operation(
+    "POST",
+    "/tables/{table_id}/chat",
+    Scope.PLAY,
+    status=201,
+    errors=(Code.NOT_SEATED, Code.NO_TABLE_TALK),
+    example={"text": "Good evening"},
+)
 def send_chat(caller: Caller, table_id: Id, text: Annotated[str, Meta(max_length=MAX_LINE_LENGTH)]) -> ChatLineView:
     """Say something to my table, before or after its game."""
     return chat.say(table_id=table_id, user_id=caller.user_id, text=text)
@@ -106,3 +116,16 @@ def table_chat(
 ) -> Page[ChatLineView]:
     """What was said at a table, newest first. A stream carries only what is said while it is open."""
     return chat.lines_for(table_id, caller.principal, cursor, limit)
+
+
+describe_stream(table_stream, openapi.messages_of(TableMessage))
+describe_stream(my_stream, openapi.messages_of(PlayerMessage))
+
+
+@example_answers
+def _examples() -> Answers:
+    return {
+        EventPage: openapi.example_page(),
+        table_stream: openapi.example_table_stream(),
+        my_stream: openapi.example_player_stream(),
+    }

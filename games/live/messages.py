@@ -37,10 +37,14 @@ class Heartbeat(Struct, frozen=True):
 
 
 class Presence(Struct, frozen=True):
+    """Which of a table's players are connected."""
+
     connected: Annotated[list[Seat], Meta(description="The seats whose players are connected now.")]
 
 
 class ChatLineView(Struct, frozen=True):
+    """A line of a table's chat."""
+
     id: str
     table_id: str
     user_id: str

@@ -37,6 +37,8 @@ class TableListing(Struct, frozen=True):
 
 
 class ConnectedPlayer(Struct, frozen=True):
+    """A player who is connected now."""
+
     id: str
     name: str
     is_bot: bool
@@ -50,6 +52,8 @@ class InviteLink(Struct, frozen=True):
 
 
 class InvitationView(Struct, frozen=True):
+    """An invitation to a table."""
+
     id: str
     table: TableListing
     inviter_id: str

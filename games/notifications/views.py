@@ -24,6 +24,8 @@ Label = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH, description="A name of 
 
 
 class WebhookView(Struct, frozen=True):
+    """A URL to which the service sends notices."""
+
     id: str
     url: str
     label: str
@@ -64,6 +66,8 @@ LocalizationKeys = Annotated[bool, Meta(description="Pushes name the app's own s
 
 
 class PushDeviceView(Struct, frozen=True):
+    """A device that gets a player's notices by push."""
+
     id: str
     app_id: str
     provider: PushProvider

@@ -11,6 +11,8 @@ from games.rules.variants import VariantName
 
 
 class GameCounts(Struct, frozen=True):
+    """How many games a player has played, and how they ended."""
+
     played: int
     won: int
     drawn: int

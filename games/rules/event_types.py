@@ -24,35 +24,49 @@ class EventView(Struct, frozen=True, tag_field="type"):
 
 
 class TableCreatedView(EventView, frozen=True, tag="table_created"):
+    """The table was made."""
+
     variant: VariantName
     rules: Rules
     commitment: str
 
 
 class SeatTakenView(EventView, frozen=True, tag="seat_taken"):
+    """A player or a bot took a seat."""
+
     seat: Seat
     kind: SeatKind
     level: BotLevel | None
 
 
 class SeatLeftView(EventView, frozen=True, tag="seat_left"):
+    """A seat became empty."""
+
     seat: Seat
 
 
 class SeatsSwappedView(EventView, frozen=True, tag="seats_swapped"):
+    """Two seats were swapped."""
+
     seat: Seat
     other: Seat
 
 
 class GameStartedView(EventView, frozen=True, tag="game_started"):
+    """The game started."""
+
     entropy: tuple[str, ...]
 
 
 class PartnersCutView(EventView, frozen=True, tag="partners_cut"):
+    """The players cut for partners, and moved to their new seats."""
+
     draws: tuple[Draw, ...]
 
 
 class HandDealtView(EventView, frozen=True, tag="hand_dealt"):
+    """A hand was dealt."""
+
     hand: int
     dealer: Seat
     trump: Trump
@@ -61,6 +75,8 @@ class HandDealtView(EventView, frozen=True, tag="hand_dealt"):
 
 
 class BidMadeView(EventView, frozen=True, tag="bid_made"):
+    """A seat bid."""
+
     hand: int
     turn: int
     seat: Seat
@@ -69,6 +85,8 @@ class BidMadeView(EventView, frozen=True, tag="bid_made"):
 
 
 class ContractSetView(EventView, frozen=True, tag="contract_set"):
+    """The bidding ended."""
+
     hand: int
     contract: Bid
     bidder: Seat | None
@@ -76,6 +94,8 @@ class ContractSetView(EventView, frozen=True, tag="contract_set"):
 
 
 class CardPlayedView(EventView, frozen=True, tag="card_played"):
+    """A seat played a card."""
+
     hand: int
     turn: int
     seat: Seat
@@ -84,12 +104,16 @@ class CardPlayedView(EventView, frozen=True, tag="card_played"):
 
 
 class TrickWonView(EventView, frozen=True, tag="trick_won"):
+    """A seat won the trick."""
+
     hand: int
     seat: Seat
     tricks: Tally
 
 
 class HandScoredView(EventView, frozen=True, tag="hand_scored"):
+    """A hand was scored."""
+
     hand: int
     tricks: Tally
     points: Tally
@@ -97,18 +121,26 @@ class HandScoredView(EventView, frozen=True, tag="hand_scored"):
 
 
 class SeatAwayView(EventView, frozen=True, tag="seat_away"):
+    """A player is away, and a bot stands in."""
+
     seat: Seat
 
 
 class SeatResumedView(EventView, frozen=True, tag="seat_resumed"):
+    """A player who was away came back."""
+
     seat: Seat
 
 
 class ConcessionOfferedView(EventView, frozen=True, tag="concession_offered"):
+    """A player offered to give up the game."""
+
     seat: Seat
 
 
 class GameFinishedView(EventView, frozen=True, tag="game_finished"):
+    """The game was finished or abandoned."""
+
     status: Status
     end_reason: EndReason
     winner: Team | None

@@ -12,6 +12,8 @@ from games.rules.terms import By
 
 
 class RecordedPlay(Struct, frozen=True):
+    """A card of a scored hand, and who played it."""
+
     seat: Seat
     card: Card
     by: By

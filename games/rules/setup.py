@@ -28,9 +28,11 @@ def resolve_rules(name: VariantName, asked: Rules, presets: Sequence[Deal] = ())
     """Returns every option that applies, with its default where none was asked for. Raises `Illegal` for a bad one."""
     variant = VARIANTS[name]
     given = {option: value for option, value in asdict(asked).items() if value is not None}
+    options = [option for option, value in asdict(variant.defaults).items() if option == "hands" or value is not None]
     for option in given:
-        if option != "hands" and getattr(variant.defaults, option) is None:
-            raise Illegal("invalid", f"{variant.title} has no option {option}.", f"rules.{option}")
+        if option not in options:
+            detail = f"{variant.title} has no option {option}. Use one of: {', '.join(options)}."
+            raise Illegal("invalid", detail, f"rules.{option}")
     if asked.target and asked.hands:
         raise Illegal("invalid", "Give either target or hands, not both.", "rules.hands")
     rules = replace(variant.defaults, **given)

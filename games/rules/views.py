@@ -21,11 +21,15 @@ class Reader(Struct, frozen=True):
 
 
 class PlayView(Struct, frozen=True):
+    """A card in a trick, and the seat that played it."""
+
     seat: Seat
     card: Annotated[Card | None, Meta(description="Null only to an onlooker at a duplicate board still in play.")]
 
 
 class TrickView(Struct, frozen=True):
+    """A finished trick."""
+
     plays: list[PlayView]
     winner: Seat
 

@@ -33,6 +33,8 @@ class SeatingView(Struct, frozen=True):
 
 
 class TurnView(Struct, frozen=True):
+    """Who is to move, and by when."""
+
     number: Annotated[int, Meta(description="Send it with the action, and a retry is harmless.")]
     seat: Seat
     kind: TurnKind

@@ -6,7 +6,10 @@ import httpx
 import msgspec
 import pytest
 
+from games.tables.api.playing import BidAction, PlayAction
 from tests.support.rules import random_deal
+from whist_service.kernel.api.inputs import validate
+from whist_service.kernel.errors import Refusal
 
 CLASSIC = {"variant": "classic"}
 
@@ -49,6 +52,31 @@ def test_a_bad_table_is_refused_by_name_and_not_made(api, body, field, said):
     assert (problem["code"], problem.get("field")) == ("invalid", field)
     assert said in problem["detail"]
     assert me.get("/tables")["items"] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "detail"),
+    [
+        ("/tables/a/actions", {"type": "play", "bid": "pass"}, "bid: no such field. Use one of: card, turn."),
+        ("/tables/a/actions", {"card": "SA", "type": "bid"}, "card: no such field. Use one of: bid, turn."),
+        ("/tables/a/actions", {"type": "lead"}, "type: 'lead' is not allowed. Use one of: play, bid."),
+        ("/tables", CLASSIC | {"deals": [{"n": 1}]}, "deals[0].n: no such field. Use one of: dealer, cards, trump."),
+        (
+            "/tables",
+            {"variant": "norwegian", "rules": {"trump": "turned"}},
+            "rules.trump: Norwegian whist has no option trump. "
+            "Use one of: partners, target, hands, pass_book, open_tricks.",
+        ),
+    ],
+)
+def test_a_refusal_offers_only_what_is_allowed_there(api, path, body, detail):
+    assert api.guest().refused("POST", path, body)["detail"] == detail
+
+
+def test_a_refusal_follows_the_tag_of_each_item_in_a_list():
+    actions = [{"type": "bid", "bid": "pass"}, {"type": "play", "bid": "pass"}]
+    with pytest.raises(Refusal, match=r"^\[1\].bid: no such field. Use one of: card, turn.$"):
+        validate(actions, list[PlayAction | BidAction])
 
 
 @pytest.mark.parametrize(

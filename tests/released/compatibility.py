@@ -72,13 +72,20 @@ class OpenApiChange:
             yield f"{place} now needs a body"
         yield from self._content(old_body, new_body, f"{place} body", is_input=True)
         for status, answer in old["responses"].items():
+            # Release 1 listed every error on every route. The tests' client checks that each real one is still listed.
+            if int(status) >= 400 and status not in new["responses"]:
+                continue
             later = _resolved(self._new, new["responses"].get(status, {}))
             yield from self._content(_resolved(self._old, answer), later, f"{place} {status}", is_input=False)
 
     def _content(self, old, new, place, is_input):
         for kind, content in old.get("content", {}).items():
             if later := new.get("content", {}).get(kind):
-                yield from self._schema(content["schema"], later["schema"], place, is_input)
+                for name, schema in _schemas(self._old, kind, content).items():
+                    if later_schema := _schemas(self._new, kind, later).get(name):
+                        yield from self._schema(schema, later_schema, place + name, is_input)
+                    else:
+                        yield f"{place}{name} is gone"
             else:
                 yield f"{place} is no longer {kind}"
 
@@ -111,6 +118,17 @@ class OpenApiChange:
                 yield f"{place}.{name} is gone"
         if old.get("items"):
             yield from self._schema(old["items"], new["items"], f"{place}[]", is_input)
+
+
+def _schemas(document, kind, content):
+    """The schema of a body or, for a stream, that of each message."""
+    if kind != "text/event-stream":
+        return {"": content["schema"]}
+    if "x-messages" in content:
+        return {f" {name}": message["schema"] for name, message in content["x-messages"].items()}
+    # Release 1 showed a wrapper that was never sent, with a nullable field for each message.
+    fields = _resolved(document, content["schema"])["properties"]
+    return {" message" if name == "event" else f" {name}": schema for name, schema in fields.items()}
 
 
 def _tightened(old, new):

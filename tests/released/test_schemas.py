@@ -43,6 +43,14 @@ def security(document):
     return document["paths"]["/api/v1/tables/{id}"]["get"]["security"]
 
 
+def answers(document, path):
+    return document["paths"][f"/api/v1{path}"]["get"]["responses"]
+
+
+def messages(document):
+    return answers(document, "/me/stream")["200"]["content"]["text/event-stream"]["x-messages"]
+
+
 def new_table(document):
     return schemas(document)["CreateTableRequest"]
 
@@ -51,6 +59,9 @@ def new_table(document):
     ("change", "said"),
     [
         (lambda doc: doc["paths"].pop("/api/v1/tables/{id}"), "GET /api/v1/tables/{id} is gone"),
+        (lambda doc: answers(doc, "/me").pop("200"), "200 is no longer application/json"),
+        (lambda doc: messages(doc).pop("notice"), "200 notice is gone"),
+        (lambda doc: schemas(doc)["Heartbeat"]["properties"].pop("seq"), "200 heartbeat.seq is gone"),
         (lambda doc: table(doc).pop("seq"), ".seq is gone"),
         (lambda doc: table(doc).update(seq={"anyOf": [{"type": "integer"}, {"type": "null"}]}), "can now be null"),
         (lambda doc: table(doc).update(seq={"type": "string"}), "can no longer be integer"),
@@ -67,6 +78,13 @@ def test_the_check_sees_a_break(exported, change, said):
     old = json.loads(exported["openapi.json"])
     change(new := copy.deepcopy(old))
     assert any(said in each for each in OpenApiChange(old, new).breaks())
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_a_generated_client_keeps_the_models_of_the_streams(exported, release):
+    old, new = json.loads(read(release, "openapi.json")), json.loads(exported["openapi.json"])
+    for name in ("TableMessage", "PlayerMessage"):
+        assert schemas(old)[name]["properties"].keys() <= schemas(new)[name]["properties"].keys()
 
 
 def test_the_check_allows_growth(exported):

@@ -6,6 +6,8 @@ import time
 
 import httpx
 
+from tests.support.listed_errors import check_error_is_listed
+
 _numbers = itertools.count()
 PASSWORD = "correct horse battery"
 
@@ -13,6 +15,8 @@ PASSWORD = "correct horse battery"
 class Api:
     def __init__(self, http: httpx.Client, token=None, user=None):
         self.http, self.token, self.user = http, token, user
+        if check_error_is_listed not in (hooks := http.event_hooks["response"]):
+            hooks.append(check_error_is_listed)
 
     @property
     def id(self):

@@ -18,33 +18,34 @@ class Code(StrEnum):
     """The stable name of an error."""
 
     status: int
+    meaning: str
 
-    def __new__(cls, name: str, status: int = 0) -> "Code":
+    def __new__(cls, name: str, status: int = 0, meaning: str = "") -> "Code":
         member = str.__new__(cls, name)
-        member._value_, member.status = name, status
+        member._value_, member.status, member.meaning = name, status, meaning
         return member
 
-    INVALID = "invalid", 400
-    UNAUTHENTICATED = "unauthenticated", 401
-    NOT_SEATED = "not_seated", 403
-    FORBIDDEN = "forbidden", 403
-    NOT_FOUND = "not_found", 404
-    METHOD_NOT_ALLOWED = "method_not_allowed", 405
-    STALE_TURN = "stale_turn", 409
-    NOT_YOUR_TURN = "not_your_turn", 409
-    WRONG_PHASE = "wrong_phase", 409
-    SEAT_TAKEN = "seat_taken", 409
-    TABLE_FULL = "table_full", 409
-    ALREADY_SEATED = "already_seated", 409
-    NO_TABLE_TALK = "no_table_talk", 409
-    CONFLICT = "conflict", 409
-    TOO_LARGE = "too_large", 413
-    CARD_NOT_HELD = "card_not_held", 422
-    MUST_FOLLOW_SUIT = "must_follow_suit", 422
-    IDEMPOTENCY_KEY_REUSED = "idempotency_key_reused", 422
-    RATE_LIMITED = "rate_limited", 429
-    INTERNAL = "internal", 500
-    UNAVAILABLE = "unavailable", 503
+    INVALID = "invalid", 400, "An input is missing, unknown or not allowed."
+    UNAUTHENTICATED = "unauthenticated", 401, "The token or other credential is missing, wrong or no longer valid."
+    NOT_SEATED = "not_seated", 403, "You have no seat at this table."
+    FORBIDDEN = "forbidden", 403, "This token or this account may not do that."
+    NOT_FOUND = "not_found", 404, "It does not exist, or you may not know of it."
+    METHOD_NOT_ALLOWED = "method_not_allowed", 405, "The route does not take this method."
+    STALE_TURN = "stale_turn", 409, "The `turn` that was named is not open to this move."
+    NOT_YOUR_TURN = "not_your_turn", 409, "Another seat is to move."
+    WRONG_PHASE = "wrong_phase", 409, "That can't be done at this stage."
+    SEAT_TAKEN = "seat_taken", 409, "Someone else has that seat."
+    TABLE_FULL = "table_full", 409, "All four seats are taken."
+    ALREADY_SEATED = "already_seated", 409, "The player has a seat or an entry already."
+    NO_TABLE_TALK = "no_table_talk", 409, "That must wait until the game is over."
+    CONFLICT = "conflict", 409, "It clashes with what is stored, or with another request."
+    TOO_LARGE = "too_large", 413, "The body, or a value in it, is over its limit."
+    CARD_NOT_HELD = "card_not_held", 422, "You don't hold that card."
+    MUST_FOLLOW_SUIT = "must_follow_suit", 422, "You must play a card of the suit that was led."
+    IDEMPOTENCY_KEY_REUSED = "idempotency_key_reused", 422, "This key was used for a different request."
+    RATE_LIMITED = "rate_limited", 429, "Too many requests. Wait, and then send it again."
+    INTERNAL = "internal", 500, "The service failed, and has logged why."
+    UNAVAILABLE = "unavailable", 503, "The service is busy or stopping. Send the request again."
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
@@ -102,4 +103,4 @@ def _names_a_missing_row(cause: BaseException | None) -> bool:
 
 
 def internal_error() -> Refusal:
-    return Refusal(Code.INTERNAL, "The service failed, and has logged why.")
+    return Refusal(Code.INTERNAL, Code.INTERNAL.meaning)

@@ -22,7 +22,7 @@ ExternalId = Annotated[
 ]
 
 
-@operation("POST", "/app/players", None, servers="only")
+@operation("POST", "/app/players", None, servers="only", example={"external_id": "42", "name": "Ada"})
 def sign_in_app_player(
     caller: Caller,
     external_id: ExternalId,

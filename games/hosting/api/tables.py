@@ -32,7 +32,14 @@ class SeatedPlayers(Struct, frozen=True, forbid_unknown_fields=True):
     W: Id | None = None
 
 
-@operation("POST", "/app/tables", None, servers="only", status=201)
+@operation(
+    "POST",
+    "/app/tables",
+    None,
+    servers="only",
+    status=201,
+    example={"variant": "classic", "players": {"N": "<a player's id>"}, "metadata": {"match": "final"}},
+)
 def create_app_table(
     caller: Caller,
     variant: VariantName,

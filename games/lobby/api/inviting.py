@@ -6,16 +6,18 @@ from games.lobby import codes, invitations, rematches
 from games.lobby.views import InvitationView, InviteLink, TableListing, invitation_viewer, view_listing
 from games.rules.seats import Seat
 from games.tables.api.inputs import Entropy, InviteCode
+from games.tables.api.seating import SITTING_ERRORS
 from games.tables.selectors import view_for
 from games.tables.services import seating
 from games.tables.views import TableView
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
 
-@operation("GET", "/tables/{table_id}/invite-link", Scope.READ)
+@operation("GET", "/tables/{table_id}/invite-link", Scope.READ, errors=(Code.NOT_SEATED,))
 def invite_link(caller: Caller, table_id: Id) -> InviteLink:
     """Get my table's invite code, and a link that opens the table in a browser."""
     return codes.link_to(table_id, caller.user_id)
@@ -27,7 +29,7 @@ def table_by_code(caller: Caller, code: InviteCode) -> TableListing:
     return view_listing(codes.table_by_code(caller, code))
 
 
-@operation("POST", "/invite-codes/{code}/join", Scope.PLAY)
+@operation("POST", "/invite-codes/{code}/join", Scope.PLAY, errors=SITTING_ERRORS)
 def join_by_code(
     caller: Caller, code: InviteCode, seat: Seat | None = None, entropy: Entropy | None = None
 ) -> TableView:
@@ -37,7 +39,14 @@ def join_by_code(
     return view_for(table, caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/invitations", Scope.PLAY, status=201)
+@operation(
+    "POST",
+    "/tables/{table_id}/invitations",
+    Scope.PLAY,
+    status=201,
+    errors=(Code.NOT_SEATED, Code.WRONG_PHASE, Code.ALREADY_SEATED, Code.NO_TABLE_TALK),
+    example={"username": "<the player's username>"},
+)
 def invite_player(
     caller: Caller, table_id: Id, username: Username | None = None, user_id: Id | None = None
 ) -> InvitationView:
@@ -49,7 +58,7 @@ def invite_player(
     return invitation_viewer(caller.user_id)(sent)
 
 
-@operation("GET", "/tables/{table_id}/invitations", Scope.READ)
+@operation("GET", "/tables/{table_id}/invitations", Scope.READ, errors=(Code.NOT_SEATED,))
 def table_invitations(
     caller: Caller, table_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[InvitationView]:
@@ -72,7 +81,7 @@ def invitation(caller: Caller, invitation_id: Id) -> InvitationView:
     return invitation_viewer(caller.user_id)(found)
 
 
-@operation("POST", "/invitations/{invitation_id}/accept", Scope.PLAY)
+@operation("POST", "/invitations/{invitation_id}/accept", Scope.PLAY, errors=SITTING_ERRORS)
 def accept_invitation(caller: Caller, invitation_id: Id, seat: Seat | None = None) -> TableView:
     """Take a seat at the table that I was invited to."""
     return view_for(rematches.accept(invitation_id=invitation_id, user=user_of(caller), seat=seat), caller.user_id)
@@ -84,7 +93,9 @@ def dismiss_invitation(caller: Caller, invitation_id: Id) -> None:
     invitations.dismiss(invitation_id=invitation_id, user_id=caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/rematch", Scope.PLAY)
+@operation(
+    "POST", "/tables/{table_id}/rematch", Scope.PLAY, errors=(Code.NOT_SEATED, Code.WRONG_PHASE, Code.TABLE_FULL)
+)
 def rematch(caller: Caller, table_id: Id) -> TableView:
     """Play again with the same players, bots and options. Returns the new table.
 

@@ -18,7 +18,14 @@ from whist_service.kernel.errors import Code, Refusal
 BotsAfter = Annotated[int, Meta(ge=0, le=3600, description="When bots may fill the empty seats; null for never.")]
 
 
-@operation("POST", "/matchmaking", Scope.PLAY, status=201)
+@operation(
+    "POST",
+    "/matchmaking",
+    Scope.PLAY,
+    status=201,
+    errors=(Code.ALREADY_SEATED,),
+    example={"variant": "classic", "bots_after_seconds": 10},
+)
 def enter_queue(
     caller: Caller,
     variant: VariantName,
@@ -35,14 +42,20 @@ def enter_queue(
     return view_entry(queue.enter(user_id=caller.user_id, preferences=preferences, as_pair=as_pair))
 
 
-@operation("POST", "/matchmaking/pair", Scope.PLAY)
+@operation(
+    "POST",
+    "/matchmaking/pair",
+    Scope.PLAY,
+    errors=(Code.NOT_FOUND, Code.ALREADY_SEATED),
+    example={"pair_code": "<your partner's code>"},
+)
 def join_pair(caller: Caller, pair_code: InviteCode) -> QueueEntryView:
     """Queue as the partner of the player who gave me this code."""
     with throttle_wrong_codes(caller):
         return view_entry(queue.join_partner(user_id=caller.user_id, pair_code=pair_code))
 
 
-@operation("GET", "/matchmaking", Scope.READ)
+@operation("GET", "/matchmaking", Scope.READ, errors=(Code.NOT_FOUND,))
 def my_queue_entry(caller: Caller) -> QueueEntryView:
     """Get my latest queue entry and its status."""
     if (entry := queue.entry_of(caller.user_id)) is None:
@@ -50,7 +63,7 @@ def my_queue_entry(caller: Caller) -> QueueEntryView:
     return view_entry(entry)
 
 
-@operation("DELETE", "/matchmaking", Scope.PLAY)
+@operation("DELETE", "/matchmaking", Scope.PLAY, errors=(Code.ALREADY_SEATED,))
 def leave_queue(caller: Caller) -> None:
     """Leave the queue, with my partner if I have one. The error `already_seated` means that I was matched first."""
     queue.cancel(user_id=caller.user_id)

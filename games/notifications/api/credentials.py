@@ -20,13 +20,34 @@ ServiceAccount = Annotated[
 ]
 
 
-@operation("PUT", "/apps/{app_id}/push/fcm", Scope.ACCOUNT, slow=True, cost=20)
+@operation(
+    "PUT",
+    "/apps/{app_id}/push/fcm",
+    Scope.ACCOUNT,
+    slow=True,
+    cost=20,
+    example={
+        "service_account": {"project_id": "<its project>", "client_email": "<its address>", "private_key": "<its key>"}
+    },
+)
 def set_fcm_credentials(caller: Caller, app_id: Id, service_account: ServiceAccount) -> PushCredentialsView:
     """Let the service push to my app's devices through Firebase Cloud Messaging."""
     return view_credentials(credentials.set_fcm(app=owned_app(caller, app_id), service_account=service_account))
 
 
-@operation("PUT", "/apps/{app_id}/push/apns", Scope.ACCOUNT, slow=True, cost=20)
+@operation(
+    "PUT",
+    "/apps/{app_id}/push/apns",
+    Scope.ACCOUNT,
+    slow=True,
+    cost=20,
+    example={
+        "team_id": "<your team id>",
+        "key_id": "<the key's id>",
+        "bundle_id": "com.example.whist",
+        "private_key": "<the text of the .p8 file>",
+    },
+)
 def set_apns_credentials(
     caller: Caller, app_id: Id, team_id: Short, key_id: Short, bundle_id: Short, private_key: PrivateKey
 ) -> PushCredentialsView:
@@ -37,7 +58,9 @@ def set_apns_credentials(
     )
 
 
-@operation("PUT", "/apps/{app_id}/push/web-push", Scope.ACCOUNT, slow=True, cost=20)
+@operation(
+    "PUT", "/apps/{app_id}/push/web-push", Scope.ACCOUNT, slow=True, cost=20, example={"subject": "<your mailto: URL>"}
+)
 def set_web_push_credentials(
     caller: Caller, app_id: Id, subject: Short, private_key: PrivateKey | None = None
 ) -> PushCredentialsView:

@@ -18,7 +18,13 @@ DeviceToken = Annotated[str, Meta(max_length=4096, description="From FCM, or fro
 Sandbox = Annotated[bool, Meta(description="The token is from a development build, for the APNs sandbox.")]
 
 
-@operation("POST", "/me/push-devices", Scope.PLAY, status=201)
+@operation(
+    "POST",
+    "/me/push-devices",
+    Scope.PLAY,
+    status=201,
+    example={"provider": "apns", "app_id": "<your app's id>", "token": "<the device's token>"},
+)
 def register_push_device(
     caller: Caller,
     provider: PushProvider,

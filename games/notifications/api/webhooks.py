@@ -10,6 +10,7 @@ from games.notifications.services import deliveries, webhooks
 from games.notifications.views import DeliveryView, Kinds, Label, WebhookView, WebhookWithSecret
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
@@ -18,7 +19,9 @@ Url = Annotated[
 ]
 
 
-@operation("POST", "/webhooks", Scope.PLAY, status=201)
+@operation(
+    "POST", "/webhooks", Scope.PLAY, status=201, errors=(Code.NOT_FOUND,), example={"url": "<your server's URL>"}
+)
 def create_webhook(
     caller: Caller, url: Url, kinds: Kinds | None = None, label: Label = "", app_id: Id | None = None
 ) -> WebhookWithSecret:
@@ -43,7 +46,7 @@ def webhook(caller: Caller, webhook_id: Id) -> WebhookView:
     return views.view_webhook(selectors.webhook(caller, webhook_id))
 
 
-@operation("PATCH", "/webhooks/{webhook_id}", Scope.PLAY)
+@operation("PATCH", "/webhooks/{webhook_id}", Scope.PLAY, example={"enabled": True})
 def update_webhook(
     caller: Caller,
     webhook_id: Id,

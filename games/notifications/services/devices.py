@@ -26,6 +26,8 @@ _POINT_BYTES = 65
 
 
 class SubscriptionKeys(Struct, frozen=True):
+    """The keys that encrypt a push for a browser."""
+
     p256dh: Annotated[str, Meta(max_length=200)]
     auth: Annotated[str, Meta(max_length=200)]
 

@@ -9,6 +9,7 @@ from games.social.profiles import profile_of, profiles_of
 from games.social.views import FriendRequestView, FriendView, ProfileView
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, paginate
 
@@ -20,14 +21,14 @@ class FriendRequestDirection(StrEnum):
     SENT = "sent"
 
 
-@operation("PUT", "/me/friends/{user_id}", Scope.PLAY)
+@operation("PUT", "/me/friends/{user_id}", Scope.PLAY, errors=(Code.NO_TABLE_TALK,))
 def add_friend(caller: Caller, user_id: Id) -> ProfileView:
     """Ask a player to be my friend, or accept their request. Refused while we are in a game together."""
     friends.add(user_id=caller.user_id, other_id=user_id)
     return profile_of(user_id, caller.user_id)
 
 
-@operation("DELETE", "/me/friends/{user_id}", Scope.PLAY)
+@operation("DELETE", "/me/friends/{user_id}", Scope.PLAY, errors=(Code.NO_TABLE_TALK,))
 def remove_friend(caller: Caller, user_id: Id) -> None:
     """Remove a friend, decline their request or withdraw mine. Refused while we are in a game together."""
     friends.remove(user_id=caller.user_id, other_id=user_id)

@@ -33,7 +33,7 @@ def my_data_item(caller: Caller, key: Key) -> DataItemView:
     return view_item(private_data.find(caller.user_id, caller.app_id, key))
 
 
-@operation("PUT", "/me/data/{key}", Scope.PLAY)
+@operation("PUT", "/me/data/{key}", Scope.PLAY, example={"value": {"card_back": "blue"}})
 def set_my_data_item(caller: Caller, key: Key, value: Value, version: Version | None = None) -> DataItemView:
     """Store one key of my private data. No other app and no other player can read it."""
     item = private_data.put(user_id=caller.user_id, app_id=caller.app_id, key=key, value=value, version=version)
@@ -62,7 +62,7 @@ def player_data_item(caller: Caller, user_id: Id, key: Key) -> DataItemView:
     return view_item(private_data.find(user_id, caller.app_id, key))
 
 
-@operation("PUT", "/app/players/{user_id}/data/{key}", None, servers="only")
+@operation("PUT", "/app/players/{user_id}/data/{key}", None, servers="only", example={"value": {"card_back": "blue"}})
 def set_player_data_item(
     caller: Caller, user_id: Id, key: Key, value: Value, version: Version | None = None
 ) -> DataItemView:

@@ -14,7 +14,7 @@ from games.social.selectors import require_visible, visible_ids
 from games.social.views import ProfileView, RecentPlayerView
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
-from whist_service.kernel.errors import invalid
+from whist_service.kernel.errors import Code, invalid
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Limit
 
@@ -39,14 +39,21 @@ def player_profiles(caller: Caller, ids: Ids) -> list[ProfileView]:
     return [found[each] for each in asked if each in found]
 
 
-@operation("PUT", "/me/avatar", Scope.ACCOUNT, app_players=True)
+@operation(
+    "PUT",
+    "/me/avatar",
+    Scope.ACCOUNT,
+    app_players=True,
+    errors=(Code.NOT_FOUND,),
+    example={"url": "<the picture's URL>"},
+)
 def set_my_avatar(caller: Caller, url: AvatarUrl) -> ProfileView:
     """Set my avatar. Those in a game with me see the change when it ends."""
     avatars.set_avatar(user=user_of(caller), url=url, field="url")
     return profile_of(caller.user_id, caller.user_id)
 
 
-@operation("DELETE", "/me/avatar", Scope.ACCOUNT, app_players=True)
+@operation("DELETE", "/me/avatar", Scope.ACCOUNT, app_players=True, errors=(Code.NOT_FOUND,))
 def delete_my_avatar(caller: Caller) -> None:
     """Remove my avatar."""
     avatars.set_avatar(user=user_of(caller), url=None)

@@ -1,3 +1,3 @@
-from games.tables.api import playing, reading, seating
+from games.tables.api import examples, playing, reading, seating
 
-__all__ = ["playing", "reading", "seating"]
+__all__ = ["examples", "playing", "reading", "seating"]

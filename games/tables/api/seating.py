@@ -12,10 +12,15 @@ from games.tables.table import DEFAULT_BOT_DELAY_MS, DEFAULT_TURN_SECONDS, Setup
 from games.tables.views import TableView
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 from whist_service.kernel.ids import Id
 
+SITTING_ERRORS = (Code.WRONG_PHASE, Code.SEAT_TAKEN, Code.TABLE_FULL, Code.ALREADY_SEATED)
+# One hand, with no clock to run out while its player fills in a form.
+_FIRST_TABLE = {"variant": "classic", "rules": {"hands": 1}, "turn_seconds": None, "bot_delay_ms": 0}
 
-@operation("POST", "/tables", Scope.PLAY, status=201)
+
+@operation("POST", "/tables", Scope.PLAY, status=201, example=_FIRST_TABLE)
 def create_table(
     caller: Caller,
     variant: VariantName,
@@ -37,7 +42,7 @@ def create_table(
     return view_for(table, caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/join", Scope.PLAY)
+@operation("POST", "/tables/{table_id}/join", Scope.PLAY, errors=SITTING_ERRORS)
 def join_table(
     caller: Caller,
     table_id: Id,
@@ -50,13 +55,19 @@ def join_table(
     return view_for(table, caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/bots", Scope.PLAY)
+@operation(
+    "POST",
+    "/tables/{table_id}/bots",
+    Scope.PLAY,
+    errors=(Code.NOT_SEATED, Code.WRONG_PHASE, Code.SEAT_TAKEN, Code.TABLE_FULL),
+    example={"level": "club"},
+)
 def add_bots(caller: Caller, table_id: Id, level: BotLevel = BotLevel.CLUB, seat: Seat | None = None) -> TableView:
     """Seat a bot. Without `seat`, bots fill every empty seat. Only the host may."""
     return view_for(seating.add_bots(table_id=table_id, user_id=caller.user_id, level=level, seat=seat), caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/leave", Scope.PLAY)
+@operation("POST", "/tables/{table_id}/leave", Scope.PLAY, errors=(Code.NOT_SEATED, Code.WRONG_PHASE))
 def leave_table(caller: Caller, table_id: Id) -> None:
     """Give up my seat before the start.
 
@@ -65,19 +76,27 @@ def leave_table(caller: Caller, table_id: Id) -> None:
     seating.leave(table_id=table_id, user_id=caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/seat", Scope.PLAY)
+@operation(
+    "POST",
+    "/tables/{table_id}/seat",
+    Scope.PLAY,
+    errors=(Code.NOT_SEATED, Code.WRONG_PHASE, Code.SEAT_TAKEN),
+    example={"seat": "S"},
+)
 def change_seat(caller: Caller, table_id: Id, seat: Seat) -> TableView:
     """Move to an empty seat or a bot's, before the start. The host may also swap with a player."""
     return view_for(seating.change_seat(table_id=table_id, user_id=caller.user_id, seat=seat), caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/remove", Scope.PLAY)
+@operation(
+    "POST", "/tables/{table_id}/remove", Scope.PLAY, errors=(Code.NOT_SEATED, Code.WRONG_PHASE), example={"seat": "W"}
+)
 def remove_player(caller: Caller, table_id: Id, seat: Seat) -> TableView:
     """Remove a player or a bot before the start. Only the host may."""
     return view_for(seating.remove(table_id=table_id, user_id=caller.user_id, seat=seat), caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/start", Scope.PLAY)
+@operation("POST", "/tables/{table_id}/start", Scope.PLAY, errors=(Code.NOT_SEATED, Code.WRONG_PHASE))
 def start_game(caller: Caller, table_id: Id, entropy: Entropy | None = None) -> TableView:
     """Deal the first hand, once four are seated. Only the host may."""
     return view_for(seating.start(table_id=table_id, user_id=caller.user_id, entropy=entropy), caller.user_id)

@@ -24,7 +24,7 @@ _ENTRY = "/tournaments/{tournament_id}/entries/{entry_number}"
 _ROUND = "/tournaments/{tournament_id}/rounds/{number}"
 
 
-@operation("POST", _ENTRY + "/withdraw", Scope.ORGANISE, cost=5, slow=True)
+@operation("POST", _ENTRY + "/withdraw", Scope.ORGANISE, cost=5, slow=True, errors=(Code.WRONG_PHASE,))
 def withdraw_tournament_entry(caller: Caller, tournament_id: Id, entry_number: int, reason: Reason = "") -> EntryView:
     """Withdraw an entry. Its results stand. Online it forfeits its match, except in a drive or duplicate."""
     adjustments.withdraw(
@@ -33,7 +33,7 @@ def withdraw_tournament_entry(caller: Caller, tournament_id: Id, entry_number: i
     return _entry(tournament_id, entry_number)
 
 
-@operation("POST", _ENTRY + "/admit", Scope.ORGANISE, cost=5, slow=True)
+@operation("POST", _ENTRY + "/admit", Scope.ORGANISE, cost=5, slow=True, errors=(Code.WRONG_PHASE,))
 def admit_tournament_entry(caller: Caller, tournament_id: Id, entry_number: int, reason: Reason = "") -> EntryView:
     """Bring back an entry that was withdrawn, or let one in from the waiting list."""
     entries.admit(
@@ -42,7 +42,15 @@ def admit_tournament_entry(caller: Caller, tournament_id: Id, entry_number: int,
     return _entry(tournament_id, entry_number)
 
 
-@operation("PUT", _ENTRY + "/players/{position}", Scope.ORGANISE, cost=5, slow=True)
+@operation(
+    "PUT",
+    _ENTRY + "/players/{position}",
+    Scope.ORGANISE,
+    cost=5,
+    slow=True,
+    errors=(Code.WRONG_PHASE, Code.ALREADY_SEATED),
+    example={"name": "<the substitute's name>"},
+)
 def substitute_tournament_player(
     caller: Caller,
     tournament_id: Id,
@@ -74,7 +82,7 @@ def substitute_tournament_player(
     return _entry(tournament_id, entry_number)
 
 
-@operation("PUT", _ENTRY + "/penalty", Scope.ORGANISE)
+@operation("PUT", _ENTRY + "/penalty", Scope.ORGANISE, example={"total": 2, "reason": "Revoke"})
 def set_tournament_penalty(
     caller: Caller,
     tournament_id: Id,
@@ -93,7 +101,7 @@ def set_tournament_penalty(
     return _entry(tournament_id, entry_number)
 
 
-@operation("PUT", _ROUND + "/byes/{entry_number}", Scope.ORGANISE, cost=5, slow=True)
+@operation("PUT", _ROUND + "/byes/{entry_number}", Scope.ORGANISE, cost=5, slow=True, errors=(Code.WRONG_PHASE,))
 def give_tournament_bye(
     caller: Caller, tournament_id: Id, number: int, entry_number: int, reason: Reason = ""
 ) -> EntryView:
@@ -101,7 +109,7 @@ def give_tournament_bye(
     return _set_bye(caller, tournament_id, number, entry_number, reason, excused=True)
 
 
-@operation("DELETE", _ROUND + "/byes/{entry_number}", Scope.ORGANISE)
+@operation("DELETE", _ROUND + "/byes/{entry_number}", Scope.ORGANISE, errors=(Code.WRONG_PHASE,))
 def remove_tournament_bye(
     caller: Caller, tournament_id: Id, number: int, entry_number: int, reason: Reason = ""
 ) -> EntryView:
@@ -109,7 +117,15 @@ def remove_tournament_bye(
     return _set_bye(caller, tournament_id, number, entry_number, reason, excused=False)
 
 
-@operation("PUT", _ROUND + "/tables/{table_number}/walkover", Scope.ORGANISE, cost=5, slow=True)
+@operation(
+    "PUT",
+    _ROUND + "/tables/{table_number}/walkover",
+    Scope.ORGANISE,
+    cost=5,
+    slow=True,
+    errors=(Code.WRONG_PHASE,),
+    example={"winner": "NS", "reason": "East and West did not come"},
+)
 def award_tournament_match(
     caller: Caller,
     tournament_id: Id,

@@ -9,6 +9,8 @@ from whist_service.kernel.errors import Code, Refusal
 
 
 class ParsedDeals(Struct, frozen=True):
+    """The deals of a PBN file."""
+
     deals: list[Board]
 
 

@@ -16,10 +16,20 @@ from games.tournaments.selectors.views import MyEntryView, TournamentView
 from games.tournaments.services import adjustments, entries
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 from whist_service.kernel.ids import Id
 
 
-@operation("POST", "/tournaments/{tournament_id}/entrants", Scope.ORGANISE, status=201, cost=5, slow=True)
+@operation(
+    "POST",
+    "/tournaments/{tournament_id}/entrants",
+    Scope.ORGANISE,
+    status=201,
+    cost=5,
+    slow=True,
+    errors=(Code.WRONG_PHASE, Code.ALREADY_SEATED),
+    example={"bots": 2},
+)
 def add_tournament_entrants(
     caller: Caller,
     tournament_id: Id,
@@ -37,7 +47,7 @@ def add_tournament_entrants(
     return tournament_view(get_tournament(tournament_id), caller.user_id)
 
 
-@operation("DELETE", "/tournaments/{tournament_id}/entrants/{entry_id}", Scope.ORGANISE)
+@operation("DELETE", "/tournaments/{tournament_id}/entrants/{entry_id}", Scope.ORGANISE, errors=(Code.WRONG_PHASE,))
 def remove_tournament_entrant(caller: Caller, tournament_id: Id, entry_id: Id, reason: Reason = "") -> None:
     """Delete an entry as the organiser, before the first round is paired. A repeat changes nothing."""
     adjustments.remove_entry_by_id(
@@ -45,7 +55,13 @@ def remove_tournament_entrant(caller: Caller, tournament_id: Id, entry_id: Id, r
     )
 
 
-@operation("POST", "/tournaments/{tournament_id}/entries", Scope.PLAY, status=201)
+@operation(
+    "POST",
+    "/tournaments/{tournament_id}/entries",
+    Scope.PLAY,
+    status=201,
+    errors=(Code.WRONG_PHASE, Code.ALREADY_SEATED),
+)
 def enter_tournament(
     caller: Caller,
     tournament_id: Id,
@@ -61,7 +77,7 @@ def enter_tournament(
         return own_entries(user.id, [tournament_id])[tournament_id]
 
 
-@operation("DELETE", "/tournaments/{tournament_id}/entries/me", Scope.PLAY)
+@operation("DELETE", "/tournaments/{tournament_id}/entries/me", Scope.PLAY, errors=(Code.WRONG_PHASE,))
 def leave_tournament(caller: Caller, tournament_id: Id) -> None:
     """Leave. Before the start my partner stays in. After it the whole entry withdraws, and its results stand."""
     adjustments.leave(tournament_id=tournament_id, user=user_of(caller))

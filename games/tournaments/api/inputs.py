@@ -80,5 +80,7 @@ class NewEntrant(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ScoreSheet(Struct, frozen=True, forbid_unknown_fields=True):
+    """The result of each hand at one table."""
+
     table_number: int
     hands: Annotated[list[scoring.Line], Meta(max_length=MAX_HANDS)]

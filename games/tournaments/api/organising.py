@@ -19,7 +19,14 @@ from whist_service.kernel.errors import Code, Refusal, invalid
 from whist_service.kernel.ids import Id
 
 
-@operation("POST", "/tournaments", Scope.ORGANISE, status=201, body="tournament")
+@operation(
+    "POST",
+    "/tournaments",
+    Scope.ORGANISE,
+    status=201,
+    body="tournament",
+    example={"name": "Friday whist", "variant": "classic", "format": "swiss", "hands_per_round": 1},
+)
 def create_tournament(caller: Caller, tournament: NewTournament) -> TournamentView:
     """Create a tournament. This needs the Organiser role."""
     if not (user := user_of(caller)).has_perm(MAY_CREATE):
@@ -28,21 +35,36 @@ def create_tournament(caller: Caller, tournament: NewTournament) -> TournamentVi
     return tournament_view(get_tournament(created.pk), caller.user_id)
 
 
-@operation("PATCH", "/tournaments/{id}", Scope.ORGANISE, body="settings")
+@operation("PATCH", "/tournaments/{id}", Scope.ORGANISE, body="settings", example={"name": "Saturday whist"})
 def change_tournament(caller: Caller, id: Id, settings: TournamentSettings) -> TournamentView:
     """Change some settings. A few, such as `hands_per_round`, are fixed once the first round is paired."""
     setup.change_settings(tournament_id=id, by=organiser_for(caller, id), settings=settings.given())
     return tournament_view(get_tournament(id), caller.user_id)
 
 
-@operation("POST", "/tournaments/{tournament_id}/rounds/{number}/start", Scope.ORGANISE, cost=5, slow=True)
+@operation(
+    "POST",
+    "/tournaments/{tournament_id}/rounds/{number}/start",
+    Scope.ORGANISE,
+    cost=5,
+    slow=True,
+    errors=(Code.WRONG_PHASE,),
+)
 def start_tournament_round(caller: Caller, tournament_id: Id, number: int) -> RoundView:
     """Pair this round, and open its tables. A repeat changes nothing."""
     rounds.start_round(tournament_id=tournament_id, by=organiser_for(caller, tournament_id), number=number)
     return round_view(Progress(get_tournament(tournament_id)), number, for_organiser=True)
 
 
-@operation("POST", "/tournaments/{tournament_id}/rounds/{number}/results", Scope.ORGANISE, cost=5, slow=True)
+@operation(
+    "POST",
+    "/tournaments/{tournament_id}/rounds/{number}/results",
+    Scope.ORGANISE,
+    cost=5,
+    slow=True,
+    errors=(Code.WRONG_PHASE,),
+    example={"sheets": [{"table_number": 1, "hands": [{"ns": 7, "ew": 6}]}]},
+)
 def record_tournament_results(
     caller: Caller,
     tournament_id: Id,
@@ -64,7 +86,7 @@ def record_tournament_results(
     return round_view(Progress(get_tournament(tournament_id)), number, for_organiser=True)
 
 
-@operation("POST", "/tournaments/{tournament_id}/finish", Scope.ORGANISE, cost=5, slow=True)
+@operation("POST", "/tournaments/{tournament_id}/finish", Scope.ORGANISE, cost=5, slow=True, errors=(Code.WRONG_PHASE,))
 def finish_tournament(caller: Caller, tournament_id: Id, reason: Reason = "") -> TournamentView:
     """Make the standings final. An online tournament does so by itself after its last round."""
     rounds.finish(tournament_id=tournament_id, by=organiser_for(caller, tournament_id), reason=reason)

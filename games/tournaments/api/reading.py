@@ -31,10 +31,14 @@ _WHOLE_TOURNAMENT = 5
 
 
 class Prizes(Struct, frozen=True):
+    """A tournament's prize lists."""
+
     lists: list[PrizeListView]
 
 
 class Bracket(Struct, frozen=True):
+    """A knockout's rounds, up to the final."""
+
     rounds: list[BracketRoundView]
 
 

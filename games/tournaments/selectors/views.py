@@ -16,6 +16,8 @@ from games.tournaments.models import EntryStatus, RoundStatus, TournamentStatus,
 
 
 class EntryPlayerView(Struct, frozen=True):
+    """One of an entry's players."""
+
     name: str
     user_id: str | None
 
@@ -37,6 +39,8 @@ class EntryView(Struct, frozen=True):
 
 
 class MyEntryView(Struct, frozen=True):
+    """The caller's own entry in a tournament."""
+
     entry: EntryView
     partner_code: Annotated[str, Meta(description="A partner enters with this.")] | None
     waiting_place: Annotated[int, Meta(description="1 is the next to be admitted.")] | None
@@ -55,6 +59,8 @@ class DriveView(Struct, frozen=True):
 
 
 class TournamentView(Struct, frozen=True):
+    """A tournament and its settings."""
+
     id: str
     name: str
     description: str
@@ -79,12 +85,16 @@ class TournamentView(Struct, frozen=True):
 
 
 class MatchSeatView(Struct, frozen=True):
+    """Who has a seat in a match."""
+
     seat: Seat
     entry_number: int
     name: str
 
 
 class MatchSideView(Struct, frozen=True):
+    """One side of a match, or an entry that has a bye."""
+
     entry_numbers: list[int]
     name: str
 
@@ -125,6 +135,8 @@ class MatchView(Struct, frozen=True):
 
 
 class RoundSummaryView(Struct, frozen=True):
+    """A round of a tournament, without its matches."""
+
     number: int
     status: RoundStatus
     started_at: datetime | None
@@ -132,11 +144,15 @@ class RoundSummaryView(Struct, frozen=True):
 
 
 class RoundView(RoundSummaryView, frozen=True):
+    """A round of a tournament, with its matches and byes."""
+
     matches: list[MatchView]
     byes: list[MatchSideView]
 
 
 class StandingView(Struct, frozen=True):
+    """An entry's line in the standings."""
+
     rank: int
     shared: Annotated[bool, Meta(description="Whether another has the same rank.")]
     entry: EntryView
@@ -159,6 +175,8 @@ class StandingsView(Struct, frozen=True):
 
 
 class PrizeWinnerView(Struct, frozen=True):
+    """An entry's place in a prize list."""
+
     rank: int
     shared: bool
     entry: EntryView
@@ -166,6 +184,8 @@ class PrizeWinnerView(Struct, frozen=True):
 
 
 class PrizeListView(Struct, frozen=True):
+    """The winners of one prize list."""
+
     title: str
     winners: list[PrizeWinnerView]
 
@@ -192,6 +212,8 @@ class BracketTieView(Struct, frozen=True):
 
 
 class BracketRoundView(Struct, frozen=True):
+    """One round of a knockout's bracket."""
+
     number: int
     title: str
     ties: list[BracketTieView]

@@ -20,6 +20,7 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SURROGATE = re.compile(rb"\\ud[89a-f]", re.IGNORECASE)
 _SURROGATE_PAIR = re.compile(rb"\\ud[89ab]..\\ud[c-f]..", re.IGNORECASE)
 _LOCATION = re.compile(r"(?P<cause>.*?)(?: - at (?:`key` in )?`\$\.?(?P<path>[^`]*)`)?", re.DOTALL)
+_STEP = re.compile(r"([A-Za-z_]\w*)|\[(\d+)\]")
 _NAMED_FIELD = re.compile(r"Object (?P<fault>contains unknown|missing required) field `(?P<name>.*)`", re.DOTALL)
 
 
@@ -40,7 +41,7 @@ def validate(data: object, shape: Any, *, from_text: bool = False) -> Any:
     try:
         converted = msgspec.convert(data, shape, strict=not from_text)
     except msgspec.ValidationError as error:
-        raise _explain(str(error), shape) from None
+        raise _explain(str(error), data, shape) from None
     if from_text:  # Only now are its numbers numbers.
         _check_storable(msgspec.structs.asdict(converted), "", 0, shape)
     return converted
@@ -82,28 +83,33 @@ def _large_integer_fields(shape: Any) -> frozenset[str]:
     return frozenset(each.name for each in fields if getattr(each.type, "extra", None) == LARGE_INTEGERS)
 
 
-def _explain(message: str, shape: Any) -> Refusal:
+def _explain(message: str, data: object, shape: Any) -> Refusal:
     located = _LOCATION.fullmatch(message)
     cause, path = (located["cause"], located["path"] or "") if located else (message, "")
     if named := _NAMED_FIELD.fullmatch(cause):
         field = f"{path}.{named['name']}" if path else named["name"]
         if named["fault"] == "missing required":
             return _invalid(field, "this field is required")
-        return _invalid(field, f"no such field{_choices(shape, path)}")
+        return _invalid(field, f"no such field{_choices(data, shape, path)}")
     if cause.startswith(("Invalid enum value", "Invalid value")):
-        return _invalid(path, f"{cause.partition('value ')[2][:40]} is not allowed{_choices(shape, path)}")
+        return _invalid(path, f"{cause.partition('value ')[2][:40]} is not allowed{_choices(data, shape, path)}")
     return _invalid(path, cause[:1].lower() + cause[1:])
 
 
-def _choices(shape: Any, path: str) -> str:
+def _choices(data: object, shape: Any, path: str) -> str:
     """The field names or values that would have been right at `path`."""
-    kinds = _leaves(msgspec.inspect.type_info(shape))
-    for name in re.findall(r"[A-Za-z_]\w*", path):
-        structs = [kind for kind in kinds if isinstance(kind, msgspec.inspect.StructType)]
-        if tags := [str(struct.tag) for struct in structs if struct.tag_field == name]:
-            return f". Use one of: {', '.join(tags)}"
-        fields = [field for struct in structs for field in struct.fields if field.encode_name == name]
-        kinds = [leaf for field in fields for leaf in _leaves(field.type)]
+    kinds = _meant(_leaves(msgspec.inspect.type_info(shape)), data)
+    for name, index in _STEP.findall(path):
+        if name:
+            structs = [kind for kind in kinds if isinstance(kind, msgspec.inspect.StructType)]
+            if tags := [str(struct.tag) for struct in structs if struct.tag_field == name]:
+                return f". Use one of: {', '.join(tags)}"
+            fields = [field for struct in structs for field in struct.fields if field.encode_name == name]
+            kinds = [leaf for field in fields for leaf in _leaves(field.type)]
+            data = data.get(name) if isinstance(data, dict) else None
+        else:
+            data = data[int(index)] if isinstance(data, list) else None
+        kinds = _meant(kinds, data)
     names: list[str] = []
     for kind in kinds:
         if isinstance(kind, msgspec.inspect.StructType):
@@ -111,6 +117,12 @@ def _choices(shape: Any, path: str) -> str:
         elif isinstance(kind, msgspec.inspect.EnumType):
             names += [str(member.value) for member in kind.cls]
     return f". Use one of: {', '.join(dict.fromkeys(names))}" if names else ""
+
+
+def _meant(kinds: list[msgspec.inspect.Type], data: object) -> list[msgspec.inspect.Type]:
+    """The member of a union that the data's tag names, or all of them if it names none."""
+    structs = [kind for kind in kinds if isinstance(kind, msgspec.inspect.StructType) and kind.tag_field]
+    return [each for each in structs if isinstance(data, dict) and data.get(each.tag_field) == each.tag] or kinds
 
 
 def _leaves(kind: msgspec.inspect.Type) -> list[msgspec.inspect.Type]:

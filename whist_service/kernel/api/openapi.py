@@ -6,18 +6,49 @@ from typing import Any
 import msgspec
 
 from whist_service.kernel import idempotency
+from whist_service.kernel.api.openapi_responses import Responses, answer_types
 from whist_service.kernel.api.openapi_schemas import for_generators
 from whist_service.kernel.api.operations import Operation, all_operations
 from whist_service.kernel.api.rest import API_ROOT
-from whist_service.kernel.errors import PROBLEM_JSON, Code, Problem
+from whist_service.kernel.errors import Problem
 
 Json = dict[str, Any]
 _REFERENCE = "#/components/schemas/{name}"
-_FIRST_TAGS = ("auth", "tables", "me")
-_INTRODUCTION = """Classic and Norwegian whist, as a service.
+_INTRODUCTION = """Classic and Norwegian whist, as a service. All of this is in GraphQL too, at `/graphql`.
 
-To play: `POST /auth/guest`, press **Authorize** and paste the token, then make a table, add bots and start it.
-Every error is an RFC 9457 problem document with a stable `code`. All of this is in GraphQL too, at `/graphql`."""
+To play a first game, execute these with their examples:
+
+1. `POST /auth/guest`. Press **Authorize**, and paste the answer's `token`.
+2. `POST /tables`. The answer's `id` is the `table_id` from here on.
+3. `POST /tables/{table_id}/bots`, and then `POST /tables/{table_id}/start`.
+4. `GET /tables/{id}`. When it is your turn, `hand.legal_cards` has the cards that you may play.
+5. `POST /tables/{table_id}/play`, with one of them as `card`. Repeat 4 and 5 until `status` is `finished`.
+
+In an example, replace a value such as `<your password>` with your own.
+
+Every error is an RFC 9457 problem document, with a stable `code` and a `detail` that names the cause. Each route lists
+its codes. Besides those, a wrong method gets 405, an oversized body 413, and a fault in the service 500."""
+_TAGS = {
+    "auth": "Get a token: as a guest, with a password, or with an ID token.",
+    "tables": "Make a table, fill it, play at it and follow it.",
+    "me": "My account, and all that is mine: friends, blocks, keys, devices, data and notices.",
+    "lobby": "Public tables, and the players who are connected.",
+    "matchmaking": "Queue for a game, alone or with a partner.",
+    "invitations": "Invitations to a table, for a named player.",
+    "invite-codes": "Find a table and join it, by its code.",
+    "stream-tickets": "Open a stream from a browser's `EventSource`.",
+    "players": "Any player's public profile, statistics and ratings.",
+    "leaderboards": "The rated players of each variant, best first.",
+    "tournaments": "Follow a tournament, enter one or organise one.",
+    "deals": "Read deals from a PBN file.",
+    "apps": "For a developer: register an app, with its identity providers and its credentials for push.",
+    "app": "For an app's own server: its players, their data and the tables that it hosts.",
+    "webhooks": "Have notices sent to a URL.",
+    "webhook-messages": "What the service sends to a webhook.",
+    "reports": "Report a player to the operator.",
+    "service": "Who operates this service.",
+}
+"""A route's tag is the first word of its path. The reference page shows them in this order."""
 
 _TOKENS = "A session token, an API key, or an OAuth 2 access token: see `/.well-known/oauth-authorization-server`."
 _WEBHOOK_HEADERS = {
@@ -39,21 +70,23 @@ def document() -> Json:
     shapes = list(dict.fromkeys([Problem, *sent, *(shape for each in operations for shape in _shapes(each))]))
     references, components = msgspec.json.schema_components(shapes, ref_template=_REFERENCE)
     schemas = dict(zip(shapes, references, strict=True))
+    responses = Responses(schemas)
     paths: dict[str, Json] = defaultdict(dict)
     for each in operations:
-        paths[f"{API_ROOT}{each.path}"][each.method.lower()] = _describe(each, schemas, components)
+        route = _describe(each, schemas, components) | {"responses": responses.of(each)}
+        paths[f"{API_ROOT}{each.path}"][each.method.lower()] = route
     for each in operations:
         for shape in _parameter_shapes(each).values():
             del components[shape.__name__]
     described = {
         "openapi": "3.1.0",
         "info": {"title": "Whist Service", "version": "1", "description": _INTRODUCTION},
-        "tags": [{"name": tag} for tag in _FIRST_TAGS],
+        "tags": [{"name": tag, "description": description} for tag, description in _TAGS.items()],
         "paths": dict(paths),
         "webhooks": {name: _webhook(name, summary, schemas[body]) for name, (summary, body) in _webhooks.items()},
         "components": {
             "schemas": dict(sorted(components.items())),
-            "responses": {f"Problem{status}": _problem(status, schemas[Problem]) for status in _statuses()},
+            **responses.components(),
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer", "description": _TOKENS}},
         },
     }
@@ -79,15 +112,8 @@ def _parameter_shapes(operation: Operation) -> Json:
     return {"path": operation.path_inputs} | ({} if operation.takes_json_fields else {"query": operation.other_inputs})
 
 
-def _body_shape(operation: Operation) -> Any:
-    if operation.body:
-        return operation.hints[operation.body]
-    has_fields = operation.takes_json_fields and operation.other_inputs.__struct_fields__
-    return operation.other_inputs if has_fields else None
-
-
 def _shapes(operation: Operation) -> list[Any]:
-    return [*_parameter_shapes(operation).values(), _body_shape(operation), operation.returns]
+    return [*_parameter_shapes(operation).values(), operation.body_type, *answer_types(operation)]
 
 
 def _describe(operation: Operation, schemas: dict[Any, Json], components: Json) -> Json:
@@ -104,16 +130,17 @@ def _describe(operation: Operation, schemas: dict[Any, Json], components: Json) 
             for shape in [{"required": []} | components[struct.__name__]]
             for name, schema in shape["properties"].items()
         ],
-        "responses": _responses(operation, schemas[operation.returns]),
     }
     if operation.takes_idempotency_key:
         described["parameters"].append(_idempotency_key(operation))
-    if (body := _body_shape(operation)) is bytes:
-        content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    if (body := operation.body_type) is bytes:
+        content: Json = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
         described["requestBody"] = {"required": True, "content": content}
     elif body is not None:
         required = bool(operation.body or components[body.__name__].get("required"))
-        described["requestBody"] = {"required": required, "content": {"application/json": {"schema": schemas[body]}}}
+        # With no example, Swagger UI makes up a value for every field, and most such bodies are refused.
+        content = {"application/json": {"schema": schemas[body], "example": operation.example or {}}}
+        described["requestBody"] = {"required": required, "content": content}
     return described
 
 
@@ -144,23 +171,3 @@ def _never_null(schema: Json) -> Json:
         return schema
     (kind,) = (option for option in schema["anyOf"] if option != {"type": "null"})
     return {key: value for key, value in schema.items() if key not in ("anyOf", "default")} | dict(kind)
-
-
-def _responses(operation: Operation, answer: Json) -> Json:
-    responses: Json = (
-        {"204": {"description": "Done."}}
-        if operation.returns_nothing
-        else {str(operation.status): {"description": "Done.", "content": {operation.produces: {"schema": answer}}}}
-    )
-    if operation.method == "GET" and operation.produces == "application/json":
-        responses["304"] = {"description": "Unchanged since the `ETag` sent as `If-None-Match`."}
-    return responses | {str(status): {"$ref": f"#/components/responses/Problem{status}"} for status in _statuses()}
-
-
-def _statuses() -> list[int]:
-    return sorted({code.status for code in Code} - {Code.METHOD_NOT_ALLOWED.status, Code.INTERNAL.status})
-
-
-def _problem(status: int, schema: Json) -> Json:
-    codes = ", ".join(f"`{code}`" for code in Code if code.status == status)
-    return {"description": codes, "content": {PROBLEM_JSON: {"schema": schema}}}

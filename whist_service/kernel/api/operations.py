@@ -16,6 +16,7 @@ from whist_service.kernel.api.connection import KeepOpen
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES
 from whist_service.kernel.api.policies import Policy, Servers
 from whist_service.kernel.callers import Caller, Scope
+from whist_service.kernel.errors import Code
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
@@ -53,6 +54,10 @@ class Operation:
     """Run it in the `slow` thread pool, because it may take a good part of a second."""
     external: bool = False
     """Run it in the `external` thread pool, because it may wait for another service, with `pools.wait_for`."""
+    errors: tuple[Code, ...] = ()
+    """The errors that it can give, apart from those that `error_codes` works out."""
+    example: dict[str, Any] | None = None
+    """A body for the OpenAPI document, by default `{}`. Write a value that only the caller has as `<your password>`."""
 
     @property
     def name(self) -> str:
@@ -102,6 +107,29 @@ class Operation:
     def takes_idempotency_key(self) -> bool:
         """Only POST takes one: the other methods are safe to repeat."""
         return self.method == "POST"
+
+    @cached_property
+    def body_type(self) -> Any:
+        """The type of the request's body, or None if it takes none."""
+        if self.body:
+            return self.hints[self.body]
+        return self.other_inputs if self.takes_json_fields and self.other_inputs.__struct_fields__ else None
+
+    @property
+    def error_codes(self) -> list[Code]:
+        """Every error that the route can give to a request of the right method and size, unless it has a bug."""
+        follows = {
+            Code.INVALID: True,  # Even a route with no inputs refuses an unknown one.
+            Code.UNAUTHENTICATED: self.needs_token,
+            Code.FORBIDDEN: True,  # Even a public route refuses the token of a suspended account.
+            Code.NOT_FOUND: bool(self.path_names),
+            Code.CONFLICT: self.policy.writes,  # Any write can race a deletion, and a POST its own retry.
+            Code.TOO_LARGE: self.body_type is not None,
+            Code.IDEMPOTENCY_KEY_REUSED: self.takes_idempotency_key,
+            Code.RATE_LIMITED: True,
+            Code.UNAVAILABLE: True,
+        }
+        return [code for code in Code if follows.get(code) or code in self.errors]
 
     @cached_property
     def returns(self) -> Any:
