@@ -12,6 +12,7 @@ from tests.access.conftest import world  # noqa: F401
 from tests.access.table import ROWS
 from tests.released.compatibility import losses
 from tests.support import readers
+from tests.support.api import Api
 from whist_service.kernel.api import openapi
 from whist_service.kernel.api.operations import all_operations
 from whist_service.kernel.errors import Code
@@ -100,7 +101,7 @@ def test_the_examples_make_a_first_game_with_the_answers_shown(api, document):
 
     signed_in = execute(api, "create_guest")
     assert differences("create_guest", signed_in) == {".token", ".user.id", ".user.created_at"}
-    me = type(api)(api.http, **signed_in)
+    me = Api(api.http, **signed_in)
     table = execute(me, "create_table")
     by_chance = {".id", ".seats[0].user_id", ".fairness.commitment", ".invite_code", ".created_at"}
     assert differences("create_table", table) == by_chance

@@ -5,6 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.api import eventually
+
 
 def run(page, example=None):
     if example:
@@ -57,6 +59,33 @@ def test_the_explorer_browses_the_schema_and_writes_a_query(visit):
 
 
 @pytest.mark.slow
-def test_the_rest_docs_render_from_this_host_alone(visit):
-    page = visit("/api/v1/docs")
-    expect(page.locator('[data-path$="/auth/guest"]')).to_be_visible()
+def test_the_rest_docs_examples_play_a_card(visit):
+    # Swagger UI draws only the routes that are in sight.
+    page = visit("/api/v1/docs", viewport={"width": 1000, "height": 4000})
+
+    def execute(name, body=None, **path):
+        route = page.locator(f".opblock[id$='-{name}']")
+        route.locator(".opblock-summary-control").click()
+        for parameter, value in path.items():
+            route.locator(f"[data-param-name={parameter}] input").fill(value)
+            route.locator(f"[data-param-name={parameter}] input").blur()
+        if body:
+            route.locator("textarea").fill(json.dumps(body))
+        with page.expect_response("**/api/v1/**") as sent:
+            route.get_by_role("button", name="Execute").click()
+        assert sent.value.ok, sent.value.text()
+        route.locator(".opblock-summary-control").click()
+        return sent.value.json()
+
+    token = execute("create_guest")["token"]
+    page.get_by_role("button", name="Authorize", exact=True).click()
+    page.locator(".modal-ux input").fill(token)
+    page.locator(".modal-ux .authorize").click()
+    page.locator(".modal-ux .btn-done").click()
+    table_id = execute("create_table")["id"]
+    execute("add_bots", table_id=table_id)
+    execute("start_game", table_id=table_id)
+    view = eventually(lambda: (seen := execute("table", id=table_id))["hand"]["legal_cards"] and seen)
+    assert view["turn"]["deadline"] is None
+    card = view["hand"]["legal_cards"][0]
+    assert card not in execute("play_card", {"card": card}, table_id=table_id)["hand"]["my_cards"]

@@ -11,6 +11,8 @@ from msgspec import Meta, Struct
 from whist_service.kernel.throttled_log import ThrottledLog
 
 PROBLEM_JSON = "application/problem+json"
+# Python 3.13 renamed these two, and the OpenAPI document must not depend on the version.
+_TITLES = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 _database_errors = ThrottledLog(logging.getLogger(__name__), logging.ERROR)
 
 
@@ -68,7 +70,8 @@ class Refusal(Exception):
 
     def problem(self) -> Problem:
         status = self.code.status
-        return Problem("about:blank", HTTPStatus(status).phrase, status, self.code, self.detail, self.field)
+        title = _TITLES.get(status) or HTTPStatus(status).phrase
+        return Problem("about:blank", title, status, self.code, self.detail, self.field)
 
     def headers(self) -> dict[str, str]:
         headers = {"Content-Type": PROBLEM_JSON}

@@ -24,7 +24,8 @@ To play a first game, execute these with their examples:
 4. `GET /tables/{id}`. When it is your turn, `hand.legal_cards` has the cards that you may play.
 5. `POST /tables/{table_id}/play`, with one of them as `card`. Repeat 4 and 5 until `status` is `finished`.
 
-In an example, replace a value such as `<your password>` with your own.
+In an example, replace a value such as `<your password>` with your own. This page can't show a stream, so read one with
+`curl -N`.
 
 Every error is an RFC 9457 problem document, with a stable `code` and a `detail` that names the cause. Each route lists
 its codes. Besides those, a wrong method gets 405, an oversized body 413, and a fault in the service 500."""
