@@ -16,6 +16,8 @@ from games.tournaments.models import EntryStatus, RoundStatus, TournamentStatus,
 
 
 class EntryPlayerView(Struct, frozen=True):
+    """One of an entry's players."""
+
     name: str
     user_id: str | None
 
@@ -37,6 +39,8 @@ class EntryView(Struct, frozen=True):
 
 
 class MyEntryView(Struct, frozen=True):
+    """The caller's own entry in a tournament."""
+
     entry: EntryView
     partner_code: Annotated[str, Meta(description="A partner enters with this.")] | None
     waiting_place: Annotated[int, Meta(description="1 is the next to be admitted.")] | None
@@ -55,6 +59,8 @@ class DriveView(Struct, frozen=True):
 
 
 class TournamentView(Struct, frozen=True):
+    """A tournament and its settings."""
+
     id: str
     name: str
     description: str
@@ -79,6 +85,8 @@ class TournamentView(Struct, frozen=True):
 
 
 class MatchSeatView(Struct, frozen=True):
+    """Who has a seat in a match."""
+
     seat: Seat
     entry_number: int
     name: str
@@ -86,6 +94,8 @@ class MatchSeatView(Struct, frozen=True):
 
 
 class MatchSideView(Struct, frozen=True):
+    """One side of a match, or an entry that has a bye."""
+
     entry_numbers: list[int]
     name: str
 
@@ -126,6 +136,8 @@ class MatchView(Struct, frozen=True):
 
 
 class RoundSummaryView(Struct, frozen=True):
+    """A round of a tournament, without its matches."""
+
     number: int
     status: RoundStatus
     started_at: datetime | None
@@ -133,11 +145,15 @@ class RoundSummaryView(Struct, frozen=True):
 
 
 class RoundView(RoundSummaryView, frozen=True):
+    """A round of a tournament, with its matches and byes."""
+
     matches: list[MatchView]
     byes: list[MatchSideView]
 
 
 class StandingView(Struct, frozen=True):
+    """An entry's line in the standings."""
+
     rank: int
     shared: Annotated[bool, Meta(description="Whether another has the same rank.")]
     entry: EntryView
@@ -160,6 +176,8 @@ class StandingsView(Struct, frozen=True):
 
 
 class PrizeWinnerView(Struct, frozen=True):
+    """An entry's place in a prize list."""
+
     rank: int
     shared: bool
     entry: EntryView
@@ -167,6 +185,8 @@ class PrizeWinnerView(Struct, frozen=True):
 
 
 class PrizeListView(Struct, frozen=True):
+    """The winners of one prize list."""
+
     title: str
     winners: list[PrizeWinnerView]
 
@@ -193,6 +213,8 @@ class BracketTieView(Struct, frozen=True):
 
 
 class BracketRoundView(Struct, frozen=True):
+    """One round of a knockout's bracket."""
+
     number: int
     title: str
     ties: list[BracketTieView]
