@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from games.live.messages import Heartbeat, Message, Presence, TurnAnnouncement, Waiting
-from games.live.transports.http import _frames
+from games.live.transports.http import frames
 from games.tables import announcements
 from games.tables.api import examples
 from games.tables.selectors import EventPage
@@ -49,10 +49,10 @@ def example_table_stream() -> str:
         ("heartbeat", Heartbeat(before.seq, WHEN)),
         *(("event", event) for event in examples.events(after, None)[before.seq :]),
     ]
-    return _frames([*messages, _STOPPING]).decode()
+    return frames([*messages, _STOPPING]).decode()
 
 
 def example_player_stream() -> str:
     notice = announcements.turn_notice(examples.at_my_turn(), WHEN)
     messages = [("snapshot", Waiting([], WHEN)), ("notice", notice), ("heartbeat", Heartbeat(None, WHEN))]
-    return _frames([*messages, _STOPPING]).decode()
+    return frames([*messages, _STOPPING]).decode()

@@ -80,13 +80,13 @@ async def _send(follower: Follower, batches: AsyncIterator[list[Message]], conne
             try:
                 await connection.write(_RECONNECT_SOON)
                 async for batch in batches:
-                    await connection.write(_frames(batch))
+                    await connection.write(frames(batch))
             except Refusal as refusal:
                 follower.end(Refusal(refusal.code, refusal.detail))
-                await connection.write(_frames([("closed", refusal.problem())]), more=False)
+                await connection.write(frames([("closed", refusal.problem())]), more=False)
 
 
-def _frames(batch: list[tuple[str, Any]]) -> bytes:
+def frames(batch: list[tuple[str, Any]]) -> bytes:
     return b"".join(
         [
             b"id: %d\ndata: %b\n\n" % (value.seq, _encode(value))

@@ -23,6 +23,7 @@ from whist_service.kernel.api.operations import Operation, operation_of
 from whist_service.kernel.callers import Caller
 
 After = Annotated[int | None, strawberry.argument(description="The last `seq` that the caller has.")]
+Views = Annotated[bool | None, strawberry.argument(description="Send a `snapshot` after every change.")]
 
 
 @dataclass
@@ -60,9 +61,11 @@ async def table_events(info: Info, table_id: strawberry.ID, after: After = None)
     return (value async for name, value in await _follow_table(info.context, table_id, after or 0) if name == "event")
 
 
-async def table_messages(info: Info, table_id: strawberry.ID, after: After = None) -> AsyncIterator[Any]:
+async def table_messages(
+    info: Info, table_id: strawberry.ID, after: After = None, views: Views = False
+) -> AsyncIterator[Any]:
     """All that an app needs to play at a table: the view, its events, turns, presence and chat."""
-    messages = await _follow_table(info.context, table_id, after or 0)
+    messages = await _follow_table(info.context, table_id, after or 0, views=bool(views))
     return (TableMessage(**{name: value}) async for name, value in messages)
 
 
