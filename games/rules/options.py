@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from games.rules.cards import Trump
 
@@ -31,9 +32,13 @@ class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     target: Annotated[int, Meta(ge=1, le=100, description="The score that ends the game.")] | None = None
     hands: Annotated[int, Meta(ge=1, le=MAX_HANDS, description="Hands to play, instead of `target`.")] | None = None
     trump: TrumpRule | None = None
-    trump_order: Annotated[tuple[Trump, ...], Meta(min_length=1, max_length=10)] | None = None
+    trump_order: Annotated[tuple[Trump, ...], Meta(max_length=10, description="Empty is as if left out.")] | None = None
     pass_book: Annotated[int, Meta(ge=6, le=7, description="A pass hand pays for each trick under it.")] | None = None
     open_tricks: Annotated[bool, Meta(description="Leave finished tricks face up, for teaching.")] | None = None
+
+    def __post_init__(self) -> None:
+        if self.trump_order == ():  # What a generated client sends for a list that was never set.
+            force_setattr(self, "trump_order", None)
 
 
 # Names from release 1.0.

@@ -2,6 +2,7 @@
 
 _CEILINGS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 _FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
+_BRANCHES = ("then", "else")
 # These rows record what happened in a game or a round. One more would change history, or show a hidden card.
 _FIXED_ROWS = {
     *("events", "seats", "draws", "bids", "trick", "plays", "past_tricks", "results"),
@@ -116,7 +117,9 @@ class OpenApiChange:
 def _tightened(old, new):
     yield from (name for name in _CEILINGS if name in new and new[name] < old.get(name, float("inf")))
     yield from (name for name in _FLOORS if name in new and new[name] > old.get(name, float("-inf")))
-    yield from ["pattern"] if new.get("pattern") not in (None, old.get("pattern")) else []
+    # A pattern without a closing look-ahead accepts all that it did with one.
+    patterns = (None, old.get("pattern"), old.get("pattern", "").removesuffix(r"(?!\n)"))
+    yield from ["pattern"] if new.get("pattern") not in patterns else []
 
 
 def _parameters(operation):
@@ -138,7 +141,13 @@ def _resolved(document, node):
 def _options(document, schema):
     """The members of a union, or the one schema, by what tells them apart."""
     schema = _resolved(document, schema)
-    if "anyOf" in schema:
-        return {kind: each for member in schema["anyOf"] for kind, each in _options(document, member).items()}
-    tags = schema.get("properties", {}).get("type", {}).get("enum", [])
+    if members := schema.get("anyOf") or schema.get("oneOf") or [schema[key] for key in _BRANCHES if key in schema]:
+        return {kind: each for member in members for kind, each in _options(document, member).items()}
+    if "allOf" in schema:
+        (only,) = schema["allOf"]
+        return _options(document, only)
+    if isinstance(schema.get("type"), list):
+        return {kind: {} if kind == "null" else schema for kind in schema["type"]}
+    tag = schema.get("properties", {}).get("type", {})
+    tags = ["unknown"] if "not" in tag else tag.get("enum", [])
     return {f"tagged {tags[0]}" if len(tags) == 1 else schema.get("type", "string"): schema}

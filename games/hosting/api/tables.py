@@ -10,7 +10,7 @@ from games.rules.seats import SEATS
 from games.rules.terms import BotLevel, Status
 from games.rules.variants import VariantName
 from games.tables import store
-from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, Rated, TurnSeconds
+from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, NoClock, Rated, TurnSeconds
 from games.tables.selectors import view_for
 from games.tables.table import DEFAULT_BOT_DELAY_MS, DEFAULT_TURN_SECONDS, Setup, Visibility
 from games.tables.views import TableView
@@ -48,12 +48,14 @@ def create_app_table(
     hints: Hints = False,
     calls_off_no_shows: CallsOff = False,
     entropy: Entropy | None = None,
+    no_clock: NoClock = False,
 ) -> TableView:
     """Seat players and start their game. When it ends, my app's webhook gets `table_finished`.
 
     Each player must be one whom my app made, or an account that has granted it `play`.
     """
-    setup = Setup(visibility, turn_seconds, bot_delay_ms, rated, hints, calls_off_no_shows=calls_off_no_shows)
+    clock = None if no_clock else turn_seconds
+    setup = Setup(visibility, clock, bot_delay_ms, rated, hints, calls_off_no_shows=calls_off_no_shows)
     table = services.create_table(
         app_id=caller.app_id,
         variant=variant,

@@ -5,7 +5,7 @@ from games.rules.options import Rules
 from games.rules.seats import Seat
 from games.rules.terms import BotLevel
 from games.rules.variants import VariantName
-from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, InviteCode, Rated, TurnSeconds
+from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, InviteCode, NoClock, Rated, TurnSeconds
 from games.tables.selectors import view_for
 from games.tables.services import seating
 from games.tables.table import DEFAULT_BOT_DELAY_MS, DEFAULT_TURN_SECONDS, Setup, Visibility
@@ -27,10 +27,11 @@ def create_table(
     deals: Deals | None = None,
     rated: Rated = True,
     hints: Hints = False,
+    no_clock: NoClock = False,
 ) -> TableView:
     """Make a table, and sit at it."""
     maker = user_of(caller)
-    setup = Setup(visibility, turn_seconds, bot_delay_ms, wants_rating=rated, hints=hints)
+    setup = Setup(visibility, None if no_clock else turn_seconds, bot_delay_ms, wants_rating=rated, hints=hints)
     table = seating.create_table(
         variant=variant, players={seat: maker}, maker=maker, rules=rules, setup=setup, deals=deals or ()
     )

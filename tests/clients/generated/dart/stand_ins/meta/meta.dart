@@ -1,0 +1,1 @@
+// Stands in for package:meta, which a generated client imports and never uses.
