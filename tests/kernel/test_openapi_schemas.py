@@ -2,11 +2,13 @@
 
 import json
 import re
+from copy import deepcopy
 
 import jsonschema_rs
 import pytest
 
 from tests.clients.generated.document import DOCUMENT, SCHEMAS
+from tests.released.compatibility import OpenApiChange
 from tests.support.games import Game
 
 
@@ -53,3 +55,19 @@ def test_a_request_is_valid_as_the_service_reads_it(name, value, valid):
 def test_an_audience_is_one_string_or_several(audience, valid):
     provider = {"issuer": "https://id.example", "jwks_url": "https://id.example/keys", "audience": audience}
     assert is_valid("PutIdentityProviderRequest", provider) == valid
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "said"),
+    [
+        ("EventView", lambda it: it["oneOf"].pop(0), "can no longer be tagged table_created"),
+        ("CreateTableRequest", lambda it: it["properties"]["turn_seconds"].update(type="integer"), "no longer be null"),
+        ("CreateTableRequest", lambda it: it["properties"]["turn_seconds"].update(maximum=9), "tighter maximum"),
+        ("TournamentSettingsTrumpOrder", lambda it: it.update(maxItems=2), "tighter maxItems"),
+        ("PutIdentityProviderRequest", lambda it: it["properties"]["audience"].pop("else"), "no longer be array"),
+    ],
+)
+def test_the_check_of_released_schemas_sees_a_break_in_these_forms(name, change, said):
+    change(changed := deepcopy(SCHEMAS[name]))
+    new = DOCUMENT | {"components": DOCUMENT["components"] | {"schemas": SCHEMAS | {name: changed}}}
+    assert any(said in each for each in OpenApiChange(DOCUMENT, new).breaks())

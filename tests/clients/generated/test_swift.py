@@ -13,7 +13,7 @@ def sent_by_default(source, name):
     """A nil is left out of the request, and any other default argument is sent."""
     defaults = dict(re.findall(r"[( ](\w+): [^=,]+ = ([^,]*?)(?=, |\) \{)", re.search("public init.*", source)[0]))
     optional = [field for field in SCHEMAS[name]["properties"] if field not in BARE[name]]
-    values = {field: defaults[camel_case(field) if len(field) > 1 else field.lower()] for field in optional}
+    values = {field: defaults[camel_case(field)] for field in optional}
     values = {field: re.sub(r"\.encodeValue\((.*)\)", r"\1", value) for field, value in values.items()}
     return {field: json.loads(value) for field, value in values.items() if value != "nil"}
 
