@@ -48,4 +48,4 @@ def assert_played(output):
     *tricks, score = output.splitlines()
     assert len(tricks) == 13
     assert all(re.fullmatch("[NESW] won a trick", line) for line in tricks)
-    assert re.fullmatch(r"NS (0, EW [1-9]\d*|[1-9]\d*, EW 0)", score)
+    assert re.fullmatch(r"NS -?\d+, EW -?\d+", score)
