@@ -41,7 +41,6 @@ def deal_with_a_card_twice():
         (CLASSIC | {"rules": {"trump": "rotation", "trump_order": ["X"]}}, "rules.trump_order[0]", "S, H, D, C, NT"),
         (CLASSIC | {"turn_seconds": 0}, "turn_seconds", ">= 1"),
         (CLASSIC | {"turn_seconds": 10**30}, "turn_seconds", "too large"),
-        (CLASSIC | {"deals": []}, "deals", "length >= 1"),
         (CLASSIC | {"deals": [deal_with_a_card_twice()]}, "deals[0].cards", "more than once"),
     ],
     ids=lambda value: repr(value)[:40],

@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 from whist_service.kernel import pools
 from whist_service.kernel.api.connection import KeepOpen, KeepOpenResponse
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
+from whist_service.kernel.api.nulls import without_unset
 from whist_service.kernel.api.operations import PATH_PARAMETER, Operation, all_operations
 from whist_service.kernel.api.policies import Policy, caller_of
 from whist_service.kernel.errors import Code, Refusal
@@ -140,9 +141,16 @@ def _arguments(operation: Operation, request: Request, path: dict[str, str]) -> 
         meant = {name: value for name, value in query if not name.startswith("_")}  # Those are cache-busters.
         others = validate(meant, operation.other_inputs, from_text=True)
     if operation.body:
-        body, shape = read_body(request, operation.max_body_bytes), operation.hints[operation.body]
-        arguments[operation.body] = body if shape is bytes else validate(read_json(body), shape)
+        arguments[operation.body] = _whole_body(operation, operation.hints[operation.body], request)
     return arguments | msgspec.structs.asdict(others)
+
+
+def _whole_body(operation: Operation, shape: Any, request: Request) -> Any:
+    body = read_body(request, operation.max_body_bytes)
+    if shape is bytes:
+        return body
+    data = read_json(body)
+    return validate(data if operation.method == "PATCH" else without_unset(data, shape), shape)
 
 
 def _conditional(request: Request, content: bytes) -> HttpResponse:
