@@ -16,6 +16,8 @@ from games.rules.terms import BotLevel, By
 from games.rules.variants import VARIANTS, VariantName
 
 Player = Callable[[Knowledge, int], Move]
+Mover = Callable[[State, int], Move]
+"""Moves for a player. It gets the whole state, and must pass on only what the seat to move may know."""
 
 
 class Game(NamedTuple):
@@ -46,11 +48,20 @@ def deal(game: Game, label: str) -> tuple[State, Shoe]:
 
 def states(game: Game, label: str, players: Mapping[Team, Player]) -> Iterator[State]:
     """Plays a hand. Yields the state before each move, and once more when the hand is scored."""
+    return play_hand(game, label, {team: mover_for(player) for team, player in players.items()})
+
+
+def mover_for(player: Player) -> Mover:
+    return lambda state, seed: player(knowledge_of_mover(state), seed)
+
+
+def play_hand(game: Game, label: str, movers: Mapping[Team, Mover]) -> Iterator[State]:
+    """Like `states`, for players who need something other than `Knowledge`."""
     state, shoe = deal(game, label)
     while state.hand:
         yield state
-        knowledge = knowledge_of_mover(state)
+        seat = state.hand.to_move
         seed = int.from_bytes(hashlib.sha256(f"{label}:{state.turn}".encode()).digest()[:8])
-        choice = players[knowledge.seat.team](knowledge, seed)
-        state = apply_all(state, play.move(state, shoe, knowledge.seat, choice, By.BOT))
+        choice = movers[seat.team](state, seed)
+        state = apply_all(state, play.move(state, shoe, seat, choice, By.BOT))
     yield state

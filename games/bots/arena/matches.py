@@ -3,7 +3,7 @@
 import importlib
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from random import Random
@@ -11,10 +11,10 @@ from random import Random
 from msgspec import Struct
 
 from games.bots import choose_move
-from games.bots.arena.hands import GAMES, states
+from games.bots.arena.hands import GAMES, Mover, mover_for, play_hand
 from games.rules.knowledge import Knowledge
 from games.rules.seats import Team
-from games.rules.state import Move
+from games.rules.state import Move, State
 from games.rules.terms import BotLevel
 from games.rules.tricks import TRICKS_IN_A_HAND
 
@@ -69,24 +69,32 @@ class Outcome(Struct, frozen=True):
         return cls(match, len(duplicates), tricks, points, statistics.fmean(thinking), max(thinking))
 
 
-def play_match(match: Match, deals: int, pool: Executor) -> Iterator[Duplicate]:
-    return pool.map(partial(play_duplicate, match), range(deals), chunksize=_DEALS_IN_A_TASK)
+def built_in(player: str) -> Mover:
+    return mover_for(partial(move_of, player))
 
 
-def play_duplicate(match: Match, number: int) -> Duplicate:
+def play_match(
+    match: Match, deals: int, pool: Executor, mover_of: Callable[[str], Mover] = built_in
+) -> Iterator[Duplicate]:
+    return pool.map(partial(play_duplicate, match, mover_of=mover_of), range(deals), chunksize=_DEALS_IN_A_TASK)
+
+
+def play_duplicate(match: Match, number: int, mover_of: Callable[[str], Mover] = built_in) -> Duplicate:
+    """Plays one deal from both sides. `mover_of` is called for each hand, with each player's name."""
     if BotLevel.EXPERT in (match.player, match.opponent):
         importlib.import_module("games.bots.expert")  # Loading is not thinking.
     thinking: list[float] = []
 
-    def timed(knowledge: Knowledge, seed: int) -> Move:
+    def timed(mover: Mover, state: State, seed: int) -> Move:
         began = time.thread_time()
-        move = move_of(match.player, knowledge, seed)
+        move = mover(state, seed)
         thinking.append(time.thread_time() - began)
         return move
 
     label, tricks, points = f"{match.seed}:{match.game}:{number}", 0, 0
     for team in Team:
-        *_, end = states(GAMES[match.game], label, {team: timed, team.other: partial(move_of, match.opponent)})
+        movers = {team: partial(timed, mover_of(match.player)), team.other: mover_of(match.opponent)}
+        *_, end = play_hand(GAMES[match.game], label, movers)
         result = end.results[0]
         tricks += result.tricks[team]
         points += result.points[team] - result.points[team.other]

@@ -1,6 +1,7 @@
 import os
 from argparse import ArgumentParser
 from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from itertools import pairwise
 from multiprocessing import get_context
 from typing import Any
@@ -13,8 +14,11 @@ from games.bots.arena.hands import GAMES
 from games.bots.arena.matches import LADDER, Match, Outcome, play_match
 from games.rules.terms import BotLevel
 from games.rules.variants import VARIANTS
+from whist_service.management import bot_functions
 
-_ROW = "{:<11} {:<21} {:>6}  {:>17}  {:>13}  {:>7}  {:>8}"
+_ROW = "{:<11} {:<{width}} {:>6}  {:>17}  {:>13}  {:>7}  {:>8}"
+_MIN_MATCH_WIDTH = 21
+_FUNCTION = "a function, as module:function or path/to/file.py:function"
 _HEADINGS = ("game", "match", "deals", "tricks above even", "points ahead", "mean ms", "worst ms")
 
 
@@ -23,7 +27,8 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("players", nargs="*", help=f"each meets the next; default: {' '.join(LADDER)}")
+        players = f"each is a level or {_FUNCTION}, and meets the next; default: {' '.join(LADDER)}"
+        parser.add_argument("players", nargs="*", help=players)
         parser.add_argument("--games", nargs="+", choices=list(GAMES), default=list(GAMES), help="default: all")
         parser.add_argument("--deals", type=int, default=2000, help="each is played twice; default: 2000")
         parser.add_argument("--seed", type=int, default=1, help="default: 1")
@@ -32,33 +37,42 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         players = options["players"] or LADDER
-        if len(players) < 2 or not set(players) <= set(LADDER):
-            raise CommandError(f"Name two or more of: {', '.join(LADDER)}.")
+        functions = [player for player in players if player not in LADDER]
+        if len(players) < 2 or not all(":" in player for player in functions):
+            raise CommandError(f"Name two or more of: {', '.join(LADDER)}, or {_FUNCTION}.")
         if options["deals"] < 2 or options["processes"] < 1:
             raise CommandError("--deals must be at least 2, and --processes at least 1.")
+        for player in functions:
+            bot_functions.load(player)  # So that a wrong name is told before any match is played.
         if BotLevel.EXPERT in players:
             call_command("compile_bots", stdout=self.stderr, verbosity=0)
+        width = max(_MIN_MATCH_WIDTH, *(len(" v ".join(pair)) for pair in pairwise(players)))
         if not options["json"]:
-            self.stdout.write(_ROW.format(*_HEADINGS))
+            self.stdout.write(_ROW.format(*_HEADINGS, width=width))
         pool = ProcessPoolExecutor(options["processes"], get_context("spawn"))
         try:
             for player, opponent in pairwise(players):
                 for game in options["games"]:
                     outcome = _play(Match(game, player, opponent, options["seed"]), options["deals"], pool)
-                    self.stdout.write(msgspec.json.encode(outcome).decode() if options["json"] else _row(outcome))
+                    self.stdout.write(
+                        msgspec.json.encode(outcome).decode() if options["json"] else _row(outcome, width)
+                    )
                     self.stdout.flush()
+        except BrokenProcessPool:
+            raise CommandError("A process died while it was playing. A bot may have crashed or ended it.") from None
         finally:
             pool.shutdown(cancel_futures=True)
 
 
 def _play(match: Match, deals: int, pool: Executor) -> Outcome:
     title = f"{match.game}: {match.player} v {match.opponent}"
-    progress = tqdm(play_match(match, deals, pool), title, deals, leave=False, unit="deal", disable=None)
+    duplicates = play_match(match, deals, pool, bot_functions.mover_of)
+    progress = tqdm(duplicates, title, deals, leave=False, unit="deal", disable=None)
     return Outcome.of(match, list(progress))
 
 
-def _row(outcome: Outcome) -> str:
+def _row(outcome: Outcome, width: int) -> str:
     match = outcome.match
     tricks = outcome.tricks_above_even if VARIANTS[GAMES[match.game].variant].most_tricks_always_win else "-"
     margins, times = (str(tricks), str(outcome.points_ahead)), (f"{outcome.mean_ms:.2f}", f"{outcome.worst_ms:.1f}")
-    return _ROW.format(match.game, f"{match.player} v {match.opponent}", outcome.deals, *margins, *times)
+    return _ROW.format(match.game, f"{match.player} v {match.opponent}", outcome.deals, *margins, *times, width=width)
