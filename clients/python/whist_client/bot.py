@@ -6,6 +6,7 @@ then reads the view, calls the function and sends the move.
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -81,6 +82,7 @@ class _Runner:
                     if not error.is_transient and error.code != "internal":
                         raise
                     log.warning("Could not check my tables, and will try again. %s", error)
+                    time.sleep(error.retry_after or 0)
                 if self._fatal is None:
                     self._check_now.wait(CHECK_SECONDS)
             raise self._fatal

@@ -173,6 +173,9 @@ class Client:
                     content = response.read()
             except WhistError as error:
                 self._wait_to_retry(request, error, pauses, give_up_at)
+                if isinstance(error.__cause__, httpx.TimeoutException):  # The request may just be a slow one.
+                    timeouts = request.extensions["timeout"]
+                    request.extensions["timeout"] = {phase: 2 * seconds for phase, seconds in timeouts.items()}
             else:
                 is_json = "json" in response.headers.get("Content-Type", "")
                 return response.json() if content and is_json else content or None
