@@ -93,8 +93,8 @@ def play_duplicate(match: Match, number: int, mover_of: Callable[[str], Mover] =
 
     label, tricks, points = f"{match.seed}:{match.game}:{number}", 0, 0
     for team in Team:
-        movers = {team: partial(timed, mover_of(match.player)), team.other: mover_of(match.opponent)}
-        *_, end = play_hand(GAMES[match.game], label, movers)
+        player: Mover = partial(timed, mover_of(match.player))
+        *_, end = play_hand(GAMES[match.game], label, {team: player, team.other: mover_of(match.opponent)})
         result = end.results[0]
         tricks += result.tricks[team]
         points += result.points[team] - result.points[team.other]
