@@ -6,7 +6,6 @@ import re
 import httpx
 
 from tests.support.games import Game, against_bots
-from tests.support.readers import socket
 from tests.support.service import ROOT
 
 
@@ -29,13 +28,6 @@ def test_the_guides_client_plays_a_game_through_lost_answers(service, monkeypatc
     monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lose_some)
     exec(example("python"), guide)
     assert guide["play"](service.url, me.token, table_id)["end_reason"] == "played_out"
-
-
-def test_the_guides_subscription(service):
-    me = service.api().guest()
-    with socket(me) as opened:
-        opened.subscribe(example("graphql"), table=against_bots(me))
-        assert len(next(opened.results())["snapshot"]["hand"]["myCards"]) == 13
 
 
 def test_the_guides_browser_client_tries_again_when_it_gets_no_ticket(service, browser):

@@ -103,10 +103,11 @@ def test_lost_and_doubled_wake_ups_lose_and_double_no_event(api, connect, monkey
 def test_views_follow_every_move_even_when_the_wake_ups_are_lost(api, connect, monkeypatch):
     game = Game(api, "norwegian", rules={"hands": 2}, turn_seconds=600)
     reader, read = connect(game.players["E"], f"{game.path}/stream?views=true"), [game.view("E")]
-    monkeypatch.setattr(pubsub, "local_listeners", [])
-    for _ in range(58):
-        game.play(1)
-        read.append(game.view("E"))
+    with monkeypatch.context() as patch:
+        patch.setattr(pubsub, "local_listeners", [])
+        for _ in range(58):
+            game.play(1)
+            read.append(game.view("E"))
     eventually(lambda: read[-1]["seq"] in reader.seqs())
     sent = [json.loads(each.partition("\n")[0]) for each in reader.text.split("event: snapshot\ndata: ")[1:]]
     assert sent == read
