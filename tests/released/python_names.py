@@ -22,9 +22,12 @@ RECORDS = Path(__file__).parent / "python"
 _PROMISED = re.compile(
     r"games\.(rules|bots|tournaments\.(formats|files))(\..+)?|.+\.(services|selectors|models)(\..+)?"
 )
+_CLIENT_METHODS = ("guest", "login", "request", "items", "move", "seconds_left", "follow", "stream", "close")
 _NAMED_IN_THE_DOCS = {
     "games.tables.announcements": ["game_ended"],
     "games.tables.formats": ["CURRENT"],
+    "whist_client": ["Client", "WhistError", "is_my_turn", "run_bot", *(f"Client.{name}" for name in _CLIENT_METHODS)],
+    "whist_service.kernel.api.nested_fields": ["link", "nest"],
     "whist_service.kernel.api.operations": ["operation"],
     "whist_service.kernel.callers": ["Caller", "Scope"],
     "whist_service.kernel.errors": ["Refusal"],
@@ -109,6 +112,7 @@ def _defined(body):
 
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    sys.path.append("clients/python")
     django.setup()
     with (RECORDS / f"{int(sys.argv[1])}.json.gz").open("xb") as file:
         file.write(gzip.compress(json.dumps(offered(Path.cwd()), indent=0).encode(), mtime=0))
