@@ -20,8 +20,6 @@ from whist_service.kernel.api.graphql_plan import Estimate, lengths, weights
 from whist_service.kernel.paging import DEFAULT_LIMIT, MAX_LIMIT, Page
 
 Given = Mapping[str, Any]
-_FILLERS = 3
-"""The bots that this very request may add to a tournament."""
 _PRIZE_LISTS_OF_ONE_ENTRY = 6
 
 
@@ -30,22 +28,21 @@ def _page(estimate: Estimate, given: Given) -> int:
 
 
 def _entries(estimate: Estimate, given: Given) -> int:
-    """A tournament that the query names by id counts as large as it is. Any other counts as the largest possible."""
-    return estimate.once(_count, Entry, _tournament_id(given)) + _FILLERS if _tournament_id(given) else MAX_ENTRIES
+    return _size(Entry, estimate, given, MAX_ENTRIES)
 
 
 def _rounds(estimate: Estimate, given: Given) -> int:
-    # One more, which this very request may pair.
-    paired = estimate.once(_count, Round, _tournament_id(given)) + 1 if _tournament_id(given) else MAX_LIMIT
-    return min(paired, _page(estimate, given))
+    return min(_size(Round, estimate, given, MAX_LIMIT), _page(estimate, given))
 
 
 def _standings(estimate: Estimate, given: Given) -> int:
     return min(int(given.get("top") or MAX_ENTRIES), _entries(estimate, given))
 
 
-def _tournament_id(given: Given) -> str:
-    return str(given.get("tournamentId") or given.get("id") or "")
+def _size(model: type[Entry | Round], estimate: Estimate, given: Given, otherwise: int) -> int:
+    """A tournament that a query names by id counts as large as it is. A mutation could enlarge it first."""
+    tournament_id = given.get("tournamentId") or given.get("id")
+    return estimate.once(_count, model, str(tournament_id)) if tournament_id and not estimate.is_mutation else otherwise
 
 
 def _count(model: type[Entry | Round], tournament_id: str) -> int:

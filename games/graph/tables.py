@@ -58,7 +58,7 @@ def _numbers(count: int, cursor: str | None, limit: int) -> Page[int]:
     return Page(list(range(before + 1, last + 1)), str(last) if last < count else None)
 
 
-nest(TableView, "hands", hands, "table_id")
+nest(TableView, "hands", hands, "table_id", slow=True)
 nest(TableView, "scored_hand", scored_hand, "table_id")
 nest(TableView, "reviews", reviews, "table_id")
 nest(TableView, "review", hand_review, "table_id")

@@ -113,7 +113,7 @@ def test_a_retry_keeps_its_key_and_an_unknown_code_or_a_long_wait_is_raised():
 def test_following_ignores_what_it_does_not_know_and_ends_only_for_a_lasting_error():
     view = {"status": "adjourned", "end_reason": None, "seq": 7}
     messages = [("snapshot", view), ("fireworks", [1]), ("event", {"type": "card_bent", "seq": 7})]
-    endings, resumed_after = [("not_found", 404), ("from_the_future", 503)], []
+    endings, resumed_after = [("not_found", 404), ("internal", 500), ("from_the_future", 503)], []
 
     class FutureService(Http1):
         def do_GET(self):
@@ -127,7 +127,7 @@ def test_following_ignores_what_it_does_not_know_and_ends_only_for_a_lasting_err
         views = client.follow("any")
         assert next(views) == view
         assert error_of(next, views).code == "not_found"
-    assert resumed_after == [None, "7"]
+    assert resumed_after == [None, "7", "7"]
 
 
 @pytest.mark.slow

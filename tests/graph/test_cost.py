@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games.tables.models import TableRow
 from tests.support.games import Game
-from tests.support.tournaments import Evening
+from tests.support.tournaments import Evening, signed_in
 from whist_service.kernel import limits
 from whist_service.kernel.api.graphql_view import pool_for
 from whist_service.kernel.rate_counters import RateCounters
@@ -42,6 +42,20 @@ def test_too_many_rows_are_refused_before_any_is_read(api, query, costliest):
 def test_the_rows_are_counted_as_the_docs_say(api):
     # A call is 20, its page 1, a table 10 and a hand 25: 21 + 100 * 10 + 100 * 21 + 100 * 100 * 25.
     assert "may return 253,121 rows" in api.guest().graphql_error(f"{{ me {{ {EVERY_HAND} }} }}")["message"]
+
+
+def test_aliases_of_a_rows_parts_multiply_its_price(api):
+    cards = " ".join(f"c{number}: card" for number in range(3))
+    plays = " ".join(f"p{number}: plays {{ {cards} }}" for number in range(4))
+    query = f"{{ myTables(limit: 10) {{ items {{ hands {{ items {{ number {plays} }} }} }} }} }}"
+    assert f"counts as {10 * 20 * 25 * 4 * 3:,} of them" in api.guest().graphql_error(query)["message"]
+
+
+def test_a_mutation_cannot_enlarge_a_tournament_after_it_is_priced(api):
+    evening = Evening(venue="online")
+    rows = " ".join(f"s{number}: standings {{ rows {{ rank }} }}" for number in range(10))
+    query = f"mutation($id: ID!) {{ addTournamentEntrants(tournamentId: $id, bots: 2000) {{ {rows} }} }}"
+    assert signed_in(api, evening.organiser).graphql_error(query, id=evening.id)["extensions"]["code"] == "too_large"
 
 
 def test_a_refused_request_runs_none_of_its_mutations(api):
@@ -90,9 +104,15 @@ def test_nested_fields_count_against_the_rate_limit_as_their_routes_would(api, s
 
 @pytest.mark.parametrize(
     ("selection", "pool"),
-    [("standings { final }", "slow"), ("round(number: 1) { number }", "slow"), ("entries { nextCursor }", "api")],
+    [
+        ("standings { final }", "slow"),
+        ("standings\ufeff{ final }", "slow"),
+        ("hands { nextCursor }", "slow"),
+        ("round(number: 1) { number }", "slow"),
+        ("entries { nextCursor }", "api"),
+    ],
 )
-def test_a_field_that_reads_a_whole_tournament_keeps_off_the_threads_of_moves(selection, pool):
+def test_a_field_that_reads_much_keeps_off_the_threads_of_moves(selection, pool):
     assert pool_for(f"{{ myNotices {{ notices {{ round tournament {{ {selection} }} }} }} }}", 100).name == pool
 
 

@@ -121,3 +121,8 @@ def test_an_error_in_one_nested_field_leaves_the_rest_of_the_screen(api):
     )
     assert answer["data"] == {"me": {"name": "Ada", "tables": None}}
     assert [each["extensions"] for each in answer["errors"]] == [{"code": "invalid", "field": "limit"}]
+
+
+def test_a_sign_in_may_share_a_fragment_with_the_home_screen(api):
+    query = "mutation { createGuest { user { isGuest player { name } tables { nextCursor } } } }"
+    assert api.graphql(query)["createGuest"]["user"] == {"isGuest": True, "player": None, "tables": None}

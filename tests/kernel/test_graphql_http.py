@@ -139,3 +139,8 @@ async def test_a_get_waits_for_the_pool_of_its_fields_and_is_shed_in_the_type_th
         for query in ("{\nexportMyData { exportedAt } }", "{ __typename }" + " " * 10_000):
             shed = await get(query)
             assert (*outcome(shed), shed.headers["Content-Type"]) == (503, "unavailable", GRAPHQL_RESPONSE)
+
+
+@pytest.mark.parametrize("empty", [{}, [], "", None])
+def test_empty_extensions_may_be_written_in_any_way(api, empty):
+    assert api.post("/graphql", {"query": "{ __typename }", "extensions": empty}) == {"data": {"__typename": "Query"}}

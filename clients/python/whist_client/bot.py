@@ -79,7 +79,7 @@ class _Runner:
                     if not self._check() and self.until_done:
                         return
                 except WhistError as error:
-                    if not error.is_transient and error.code != "internal":
+                    if not error.is_transient:
                         raise
                     log.warning("Could not check my tables, and will try again. %s", error)
                     time.sleep(error.retry_after or 0)

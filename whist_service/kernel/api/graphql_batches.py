@@ -83,7 +83,7 @@ class SubscriptionBatches(Batches):
         kept_for, until = self._reusable.pop(path, (None, now))
         try:
             if kept_for != keys or now >= until:
-                run = field.operation.pool.run
+                run = field.pool.run
                 self._keep(path, await run(field.load, self._caller, keys, arguments(), info) if keys else {})
                 until = now + field.reuse_seconds
             self._reusable[path] = keys, until

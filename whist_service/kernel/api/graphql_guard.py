@@ -39,7 +39,7 @@ class Guard(SchemaExtension):
         context.graphql_document, plans = check(context.schema._schema, query)
         context.validation_rules = ()
         if plan := plans.get(context.operation_name):
-            batches = SubscriptionBatches if plan.is_subscription else Batches
+            batches = SubscriptionBatches if plan.kind is graphql.OperationType.SUBSCRIPTION else Batches
             context.context.batches = batches(plan, context.variables or {}, context.context.caller)
         yield
 

@@ -36,7 +36,6 @@ class Selected:
     """A field of the operation that is nested, leads to one that is, or is a list of rows inside one."""
 
     path: Path
-    attribute: str
     arguments: tuple[graphql.ArgumentNode, ...]
     nested: NestedField | None
     length: Length | None
@@ -47,7 +46,7 @@ class Selected:
 @dataclass(frozen=True)
 class Plan:
     roots: tuple[Selected, ...]
-    is_subscription: bool
+    kind: graphql.OperationType
     defaults: dict[str, Any]
     """Of the variables."""
     parents: dict[Path, tuple[Path, tuple[str, ...]]]
@@ -65,36 +64,44 @@ def plan_of(schema: graphql.GraphQLSchema, document: graphql.DocumentNode, opera
                 condition = fragment.type_condition
                 narrowed = schema.get_type(condition.name.value) if condition else owner
                 yield from fields_in(fragment.selection_set, narrowed)
-            elif not node.name.value.startswith("__"):
+            else:
                 yield owner, node
 
     def select(
         sets: list[SelectionSetNode], kind: GraphQLNamedType | None, above: Path, loaded: Path, steps: Path
-    ) -> Iterator[Selected]:
-        merged = defaultdict(list)
+    ) -> tuple[tuple[Selected, ...], int]:
+        """Returns the fields that matter here, and how often aliases repeat any part of the row that they are in."""
+        merged, selected, copies = defaultdict(list), [], Counter[str]()
         for owner, node in (each for inside in sets for each in fields_in(inside, kind)):
             merged[owner, (node.alias or node.name).value].append(node)
         for (owner, key), nodes in merged.items():
-            path, attribute = (*above, key), to_snake_case(nodes[0].name.value)
-            source, returned = source_of(owner.name), graphql.get_named_type(owner.fields[nodes[0].name.value].type)
+            if (name := nodes[0].name.value).startswith("__"):
+                copies[f"{owner}.{name}"] += 1
+                continue
+            path, attribute = (*above, key), to_snake_case(name)
+            source, returned = source_of(owner.name), graphql.get_named_type(owner.fields[name].type)
             if nested := nested_fields.get(source, {}).get(attribute):
                 parents[path] = loaded, steps
             origin = (path, ()) if nested or not above else (loaded, (*steps, attribute))
             inner = [node.selection_set for node in nodes if node.selection_set]
-            children = tuple(select(inner, returned, path, *origin))
+            children, repeats = select(inner, returned, path, *origin)
             length = lengths.get((source, attribute), lengths.get((get_origin(source) or source, attribute)))
-            is_row = nested is not None or (length is not None and loaded in parents)
+            if is_row := nested is not None or (length is not None and loaded in parents):
+                weight = weights.get(source_of(returned.name), 1) * repeats
+            else:
+                weight, copies[f"{owner}.{name}"] = 0, copies[f"{owner}.{name}"] + repeats
             if children or is_row:
-                weight = weights.get(source_of(returned.name), 1) if is_row else 0
-                yield Selected(path, attribute, tuple(nodes[0].arguments or ()), nested, length, weight, children)
+                arguments = tuple(nodes[0].arguments or ())
+                selected.append(Selected(path, arguments, nested, length, weight, children))
+        return tuple(selected), max(copies.values(), default=1)
 
-    roots = tuple(select([operation.selection_set], schema.get_root_type(operation.operation), (), (), ()))
+    roots, _ = select([operation.selection_set], schema.get_root_type(operation.operation), (), (), ())
     defaults = {
         each.variable.name.value: graphql.value_from_ast_untyped(each.default_value)
         for each in operation.variable_definitions or ()
         if each.default_value
     }
-    return Plan(roots, operation.operation is graphql.OperationType.SUBSCRIPTION, defaults, parents)
+    return Plan(roots, operation.operation, defaults, parents)
 
 
 class Estimate:
@@ -102,6 +109,7 @@ class Estimate:
 
     def __init__(self, plan: Plan, variables: Mapping[str, Any], caller: Caller) -> None:
         self.caller, self._variables = caller, plan.defaults | dict(variables)
+        self.is_mutation = plan.kind is graphql.OperationType.MUTATION
         self.once: Callable[..., int] = cache(lambda count, *arguments: count(*arguments))
         """Calls a function that counts in the database, unless it has been asked the same before."""
         self.rows: Counter[Path] = Counter()

@@ -13,6 +13,8 @@ from whist_service.kernel.api.operations import all_operations
 from whist_service.kernel.api.rest import read_body
 from whist_service.kernel.errors import Code, Refusal, invalid
 
+_EMPTY = Meta(max_length=0)
+
 
 class Envelope(Struct, rename="camel"):
     """A GraphQL request."""
@@ -23,7 +25,8 @@ class Envelope(Struct, rename="camel"):
 
 
 class _HttpEnvelope(Envelope):
-    extensions: dict[str, Any] | Annotated[list[Any], Meta(max_length=0)] | None = None  # PHP writes {} as [].
+    # PHP writes {} as [], and some clients write it as "".
+    extensions: dict[str, Any] | Annotated[list[Any], _EMPTY] | Annotated[str, _EMPTY] | None = None
 
 
 def from_body(request: Request) -> Envelope:

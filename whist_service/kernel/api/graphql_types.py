@@ -15,6 +15,8 @@ from msgspec import inspect as info
 from strawberry.scalars import JSON, Base64
 from strawberry.utils.str_converters import to_camel_case
 
+from whist_service.kernel.api.nulls import allows_null
+
 _SCALARS: dict[type, Any] = {
     info.BoolType: bool,
     info.IntType: int,
@@ -111,8 +113,7 @@ def _is_given(field: info.Field, given: dict[str, Any]) -> bool:
     """Whether the caller gave this field. A null counts as left out, unless the field's type allows None."""
     if (value := given.get(field.name, strawberry.UNSET)) is not None:
         return value is not strawberry.UNSET
-    kind = field.type.type if isinstance(field.type, info.Metadata) else field.type
-    return isinstance(kind, info.UnionType) and kind.includes_none
+    return allows_null(field)
 
 
 def description_of(kind: info.Type) -> str | None:

@@ -129,7 +129,7 @@ def _pool_for_query_string(query_string: bytes) -> pools.ThreadPool:
 def _fields_marked(option: str) -> re.Pattern[str]:
     marked = [each for each in all_operations() if getattr(each, option)]
     names = [name for each in marked for name in each.graphql or [to_camel_case(each.name)]]
-    nested = [name for own in nested_fields.values() for name, each in own.items() if getattr(each.operation, option)]
+    nested = [name for own in nested_fields.values() for name, each in own.items() if each.pool.name == option]
     # A nested field's name may be a plain field's too, but only the first has a selection.
-    patterns = [*(rf"{name}\b" for name in names), *(rf"{to_camel_case(name)}[\s,]*[({{@#]" for name in nested)]
+    patterns = [*(rf"{name}\b" for name in names), *(rf"{to_camel_case(name)}[\s,\ufeff]*[({{@#]" for name in nested)]
     return re.compile(rf"\b({'|'.join(patterns)})")

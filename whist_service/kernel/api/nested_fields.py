@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 import strawberry
 
+from whist_service.kernel import pools
 from whist_service.kernel.api.operations import Function, Operation, operation_of
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
@@ -29,6 +30,12 @@ class NestedField:
     """The key is a list of ids."""
     reuse_seconds: float = 0
     """How long a subscription may send the same value again, while its parents stay the same."""
+    slow: bool = False
+    """Load it in the `slow` thread pool even though its route is quick, as when it is a page of that route's answers."""
+
+    @property
+    def pool(self) -> pools.ThreadPool:
+        return pools.slow if self.slow else self.operation.pool
 
     @cached_property
     def inputs(self) -> Any:
@@ -43,6 +50,8 @@ class NestedField:
 
     def load(self, caller: Caller, keys: list[str], arguments: dict[str, Any], info: strawberry.Info) -> dict[str, Any]:
         """The value for each key. What the route would answer with `not_found` is left out."""
+        if not caller.is_authenticated:
+            return {}  # This is a sign-in. An error would make a client drop the whole answer, with its token.
         if self.is_batched:
             self.operation.policy.admit(caller)
             wanted = {"info": info} if "info" in self.operation.hints else {}
@@ -76,10 +85,12 @@ def like(route: Callable[..., Any], *, reuse_seconds: float = 0) -> Callable[[Fu
     return declare
 
 
-def nest(parent: type, name: str, function: Callable[..., Any], id_as: str | None = None) -> None:
+def nest(
+    parent: type, name: str, function: Callable[..., Any], id_as: str | None = None, *, slow: bool = False
+) -> None:
     """Add a field that calls an operation for each parent, with the parent's id as its parameter `id_as`."""
     operation = _graph_only[function][0] if function in _graph_only else operation_of(function)
-    nested_fields[parent][name] = NestedField(operation, attrgetter("id"), id_as)
+    nested_fields[parent][name] = NestedField(operation, attrgetter("id"), id_as, slow=slow)
 
 
 def link(

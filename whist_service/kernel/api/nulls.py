@@ -1,9 +1,9 @@
 """Generated Dart clients send null for every field that was never set, even for one that can't be null."""
 
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
-import msgspec
+from msgspec import inspect
 
 
 def without_unset(body: Any, shape: Any) -> Any:
@@ -20,5 +20,11 @@ def without_unset(body: Any, shape: Any) -> Any:
 @cache
 def _never_null(shape: Any) -> frozenset[str]:
     """For a union, those of every member, since Dart merges the members into one class."""
-    fields = (field for struct in get_args(shape) or [shape] for field in msgspec.structs.fields(struct))
-    return frozenset(field.encode_name for field in fields if type(None) not in get_args(field.type))
+    kind: Any = inspect.type_info(shape)
+    fields = (field for struct in getattr(kind, "types", [kind]) for field in struct.fields)
+    return frozenset(field.encode_name for field in fields if not allows_null(field))
+
+
+def allows_null(field: inspect.Field) -> bool:
+    kind = field.type.type if isinstance(field.type, inspect.Metadata) else field.type
+    return isinstance(kind, inspect.UnionType) and kind.includes_none
