@@ -55,12 +55,17 @@ export const cachePolicy = {
   },
 };
 
+/** No move changes these, so a header that reads them need not ask again. */
+const SETTINGS = ["variant", "rules", "preset", "hints", "turnSeconds", "botDelayMs", "inviteCode", "origin", "createdAt"];
+
 const openTable = (id, { toReference }) => toReference(`OpenTable:${id}`);
 
 /** Makes `table` the open table, unless that is newer already. */
 function show(table, open, { readField, mergeObjects }) {
   const shown = readField("table", open);
-  return table.seq < shown?.seq ? open : mergeObjects(open, { __typename: "OpenTable", table: combine(shown, table) });
+  if (table.seq < shown?.seq) return open;
+  const kept = Object.fromEntries(SETTINGS.filter((name) => shown && name in shown).map((name) => [name, shown[name]]));
+  return mergeObjects(open, { __typename: "OpenTable", table: { ...kept, ...combine(shown, table) } });
 }
 
 /** Two answers that agree on the fields they share are parts of one value. Otherwise the later replaces the earlier. */

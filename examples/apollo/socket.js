@@ -31,6 +31,9 @@ export function openSocket(url, token, options) {
   return { ...client, subscribe: (request, sink) => subscribe(client, request, sink) };
 }
 
+/** Gives a close for a bad token the shape of any other error. */
+const signInAgain = ({ reason }) => [{ message: reason, extensions: { code: reason.split(":")[0] } }];
+
 /** Subscribes again after a transient error, and keeps the variable `after` at the last event received. */
 function subscribe(client, request, sink) {
   const variables = { ...request.variables }; // graphql-ws sends this object again each time it reconnects.
@@ -57,7 +60,7 @@ function subscribe(client, request, sink) {
           if (event?.seq) variables.after = event.seq;
           sink.next(result);
         },
-        error: (cause) => isStopped || retries(cause) || sink.error(cause),
+        error: (cause) => isStopped || retries(cause) || sink.error(cause?.code === BAD_TOKEN ? signInAgain(cause) : cause),
         complete: () => isStopped || sink.complete(),
       },
     );

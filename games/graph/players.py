@@ -77,7 +77,7 @@ for parent in User, ProfileView:
     nest(parent, "statistics", player_statistics, "user_id")
     nest(parent, "rating_history", rating_history, "user_id")
 
-for user in UserView, ConnectedPlayer, AppPlayerView:
+for user in UserView, ProfileView, ConnectedPlayer, AppPlayerView:
     link(user, "player", players)
 for named in (
     SeatingView,

@@ -7,6 +7,7 @@ import graphql
 import pytest
 from strawberry.utils.str_converters import to_camel_case, to_snake_case
 
+from accounts.models import RegisteredApp
 from games.live.models import Lease
 from games.lobby.matchmaking import matcher
 from tests.access import asking
@@ -54,7 +55,7 @@ ROUTES = {
     },
     "Player": OF_A_PLAYER
     | {"avatarUrl": ("/players/{id}", lambda answer, *_: answer["avatar_url"]), "profile": "/players/{id}"},
-    "Profile": OF_A_PLAYER,
+    "Profile": OF_A_PLAYER | {"player": "/players/{id}"},
     "Table": {
         "hands": ("/tables/{id}", each_of("/tables/{id}/hands/{number}")),
         "scoredHand(number: 1)": "/tables/{id}/hands/1",
@@ -180,6 +181,7 @@ def more(world):
     for each in players:
         each.post("/matchmaking", {"variant": "norwegian"}, 201)
     matcher.match()
+    RegisteredApp.objects.filter(players=world.untrusted_app.id).update(keeps_to_itself=True)
     outbox.drain()
     return [
         ("tournament", {"id": evening.id}),

@@ -1,6 +1,7 @@
 """The pages that document the APIs. `visit` fails a test whose page reaches for another host."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -56,6 +57,13 @@ def test_the_explorer_browses_the_schema_and_writes_a_query(visit):
     expect(page.get_by_role("region", name="Answer")).to_contain_text("The variables are not JSON")
     page.get_by_label("Variables").fill('{"variant": "NORWEGIAN"}')
     assert run(page)["createTable"]["rules"]["target"] == 13
+
+
+@pytest.mark.slow
+def test_the_rest_docs_find_a_route_by_its_path(visit):
+    page = visit("/api/v1/docs")
+    page.get_by_placeholder("Find a route").fill("/Rematch")
+    expect(page.locator('[data-path^="/api/"]')).to_have_text([re.compile("rematch")])
 
 
 @pytest.mark.slow

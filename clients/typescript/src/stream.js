@@ -21,6 +21,7 @@ export function openStream(http, route, { signal, prepare, onMessage, onOnline, 
   let timer;
   let failures = 0;
   let mustWait = false;
+  let isKnownLost = false;
 
   /**
    * Calls a handler of the app's, whose own bug must not pass for a broken connection.
@@ -60,6 +61,7 @@ export function openStream(http, route, { signal, prepare, onMessage, onOnline, 
       expectMessageIn(MAX_SILENCE_MS);
       if (data.server_time) http.clock.set(data.server_time);
       if (name === "heartbeat") failures = 0;
+      isKnownLost = false;
       if (!isOpen) tell(onOnline, (isOpen = true));
       onMessage(name, data);
     }
@@ -86,7 +88,8 @@ export function openStream(http, route, { signal, prepare, onMessage, onOnline, 
     hangUp();
     mustWait = error.retryAfter !== null;
     timer = setTimeout(connect, backoff(++failures, error));
-    tell(onOnline, false);
+    if (!isKnownLost) tell(onOnline, false);
+    isKnownLost = true;
   }
 
   function reconnect() {

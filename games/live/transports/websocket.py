@@ -112,7 +112,8 @@ class Socket:
                 await self.close(_BAD_REQUEST, f"{refusal.code}: {refusal.detail}")
 
     async def send_json(self, message: Mapping[str, object]) -> None:
-        if not self._is_closed:
+        # A client resumes what was open when its socket closed. So a socket that is ending completes nothing first.
+        if not self._is_closed and self._follower.ended is None:
             with suppress(OSError, RuntimeError):  # The reader has just left, as `iter_json` is about to learn.
                 await self._send({"type": "websocket.send", "text": msgspec.json.encode(message).decode()})
 

@@ -64,6 +64,15 @@ test("a newer list with fewer fields neither evicts the open table nor mixes wit
   assert.deepEqual(cached(), before);
 });
 
+test("a header's settings outlast a newer table that leaves them out", async () => {
+  const { client, variables, cached, playOn } = await openGame();
+  const header = gql`query ($id: ID!) { table(id: $id) { id seq inviteCode rules { hands } } }`;
+  const { data } = await client.query({ query: header, variables });
+  const { seq } = await playOn();
+  await client.query({ query: TABLE, variables, fetchPolicy: "network-only" });
+  assert.deepEqual(cached(header).table, { ...plain(data.table), seq });
+});
+
 test("a mutation's answer shows only if it is the whole table", async () => {
   const { client, id, cached, myTurn } = await openGame();
   const before = cached();

@@ -29,7 +29,10 @@ const bare = createClient({
 const messages = bare.iterate({ query: `subscription { tableUpdated(tableId: "${id}") { seq } }` });
 await messages.next();
 await have("stop");
-await assert.rejects(messages.next());
+// It may get in again while the service drains. But it must not be told that its subscription is over.
+await assert.rejects(async () => {
+  for await (const { errors } of messages) if (errors) return;
+});
 assert.ok([1012, 1013].includes(codes[0]), `closed with ${codes}`);
 
 await have("start");

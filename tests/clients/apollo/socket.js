@@ -76,7 +76,7 @@ describe("the socket", { concurrency: true }, () => {
         const sink = { next: ({ errors }) => error(errors), error, complete() {} };
         openSocket(GRAPHQL, token).subscribe({ query: EVENTS, variables: { id: "none" } }, sink);
       });
-    assert.equal((await failure("bad")).code, 4403);
+    assert.equal((await failure("bad"))[0].extensions.code, "unauthenticated");
     assert.equal((await failure((await newGame("classic")).token))[0].extensions.code, "not_found");
   });
 });

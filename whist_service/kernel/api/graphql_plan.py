@@ -23,7 +23,7 @@ SLOW_CALL_ROWS = 1000
 Path = tuple[str, ...]
 """The keys of the answer that lead to a field, without list positions."""
 Length = int | Callable[["Estimate", Mapping[str, Any]], int]
-"""How long a list may be: a number, or a function of the arguments that were given on the way to it."""
+"""How long a list may be. A number is for a part of a row, such as a table's seats. A list of rows has a function."""
 
 lengths: dict[tuple[Any, str], Length] = {}
 """For each list of rows, and each list that leads to a nested field. A top-level field's type is None."""
@@ -86,7 +86,7 @@ def plan_of(schema: graphql.GraphQLSchema, document: graphql.DocumentNode, opera
             inner = [node.selection_set for node in nodes if node.selection_set]
             children, repeats = select(inner, returned, path, *origin)
             length = lengths.get((source, attribute), lengths.get((get_origin(source) or source, attribute)))
-            if is_row := nested is not None or (length is not None and loaded in parents):
+            if is_row := nested is not None or (callable(length) and loaded in parents):
                 weight = weights.get(source_of(returned.name), 1) * repeats
             else:
                 weight, copies[f"{owner}.{name}"] = 0, copies[f"{owner}.{name}"] + repeats
@@ -121,7 +121,8 @@ class Estimate:
             ((path, rows),) = self.rows.most_common(1)
             detail = (
                 f"The query may return {total:,} rows, and the limit is {MAX_ROWS:,}. "
-                f"{'.'.join(path)} counts as {rows:,} of them. Give a smaller `limit` or `top`, or split the query."
+                f"{'.'.join(path)} counts as {rows:,} of them. Give a smaller `limit` or `top` to a list on that path, "
+                "or start from a field that takes an id."
             )
             raise Refusal(Code.TOO_LARGE, detail)
 

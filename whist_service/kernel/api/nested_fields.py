@@ -31,7 +31,7 @@ class NestedField:
     reuse_seconds: float = 0
     """How long a subscription may send the same value again, while its parents stay the same."""
     slow: bool = False
-    """Load it in the `slow` thread pool even though its route is quick, as when it is a page of that route's answers."""
+    """Load it in the `slow` thread pool though its route is quick, since it is a page of that route's answers."""
 
     @property
     def pool(self) -> pools.ThreadPool:
