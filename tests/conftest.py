@@ -1,5 +1,4 @@
 import os
-import shutil
 
 import httpx
 import pytest
@@ -8,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.api import Api
 from tests.support.in_process import in_process_api, run_async
+from tests.support.programs import require
 from tests.support.service import Service
 
 settings.register_profile(
@@ -47,9 +47,8 @@ def calling_service(postgresql):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Chromium, or name it in CHROMIUM.")
+    advice = "Install Chromium, or name it in CHROMIUM."
+    chromium = os.environ.get("CHROMIUM") or require("chromium", "google-chrome", advice=advice)
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
         yield launched

@@ -1,20 +1,19 @@
 """examples/typescript, built from a running service's schema as its README says."""
 
-import os
 import re
 import shutil
 import subprocess
 
 import pytest
 
+from tests.support.programs import require
 from tests.support.service import ROOT
 
 
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_a_generated_client_compiles_and_plays_both_variants(service, tmp_path):
-    if not shutil.which("npm"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Node and npm.")
+    require("npm")
     leftovers = shutil.ignore_patterns("node_modules", "build", "schema.d.ts", "package-lock.json")
     project = shutil.copytree(ROOT / "examples/typescript", tmp_path / "client", ignore=leftovers)
 

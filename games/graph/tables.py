@@ -17,10 +17,10 @@ from games.tables.views import TableView
 from games.tournaments.selectors.views import MatchView, MyEntryView
 from whist_service.kernel.api.nested_fields import like, link, nest
 from whist_service.kernel.callers import Caller
-from whist_service.kernel.errors import Refusal, invalid
+from whist_service.kernel.errors import Refusal
 from whist_service.kernel.ids import Id
 from whist_service.kernel.notices import Notice
-from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
+from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, page_of_numbers
 
 
 @like(table)
@@ -33,11 +33,11 @@ def tables(caller: Caller, ids: list[str]) -> dict[str, TableView]:
     return views
 
 
-@like(scored_hand)
+@like(scored_hand, slow=True)
 def hands(caller: Caller, table_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT) -> Page[ScoredHand]:
     """Every card of each scored hand, from the first. Null while another table has yet to play these boards."""
     found = store.load(table_id)
-    reader, page = access.reader_of(found, caller.principal), _numbers(len(found.state.results), cursor, limit)
+    reader, page = access.reader_of(found, caller.principal), page_of_numbers(len(found.state.results), cursor, limit)
     return Page([selectors.hand_record(found, reader, number) for number in page.items], page.next_cursor)
 
 
@@ -46,19 +46,11 @@ def reviews(
     caller: Caller, table_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[HandReview]:
     """The review of each scored hand, from the first. Each request starts a few, so ask again while any is pending."""
-    page = _numbers(len(table(caller, table_id).results), cursor, limit)
+    page = page_of_numbers(len(store.load(table_id).state.results), cursor, limit)
     return Page(request_reviews(table_id=table_id, numbers=page.items, user_id=caller.user_id), page.next_cursor)
 
 
-def _numbers(count: int, cursor: str | None, limit: int) -> Page[int]:
-    """A page of the numbers from 1 to `count`."""
-    if cursor is not None and cursor not in map(str, range(count)):
-        raise invalid("cursor", "not one that this list gave out.")
-    last = min(count, (before := int(cursor or 0)) + limit)
-    return Page(list(range(before + 1, last + 1)), str(last) if last < count else None)
-
-
-nest(TableView, "hands", hands, "table_id", slow=True)
+nest(TableView, "hands", hands, "table_id")
 nest(TableView, "scored_hand", scored_hand, "table_id")
 nest(TableView, "reviews", reviews, "table_id")
 nest(TableView, "review", hand_review, "table_id")

@@ -11,7 +11,7 @@ from games.tournaments.selectors import overview, seating
 from games.tournaments.selectors.access import get_tournament
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.views import RoundView, TournamentView
-from games.tournaments.services.online import ORIGIN
+from games.tournaments.services.online import tournament_id_of
 from whist_service.kernel.api.nested_fields import like, link, nest
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.ids import Id
@@ -45,10 +45,6 @@ def one_round(
     return seating.round_view(progress, len(progress.rounds) if number is None else number)
 
 
-def _tournament_id(table: TableView) -> str | None:
-    return table.origin.removeprefix(ORIGIN) if table.origin.startswith(ORIGIN) else None
-
-
 nest(TournamentView, "entries", reading.tournament_entries, "tournament_id")
 nest(TournamentView, "rounds", rounds, "tournament_id")
 nest(TournamentView, "round", one_round, "tournament_id")
@@ -58,4 +54,4 @@ nest(TournamentView, "bracket", reading.tournament_bracket, "tournament_id")
 nest(TournamentView, "boards", reading.tournament_boards, "tournament_id")
 
 link(Notice, "tournament", tournaments, "tournament_id")
-link(TableView, "tournament", tournaments, _tournament_id)
+link(TableView, "tournament", tournaments, lambda table: tournament_id_of(table.origin))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.programs import require
 from tests.support.service import ROOT, Service
 
 EXAMPLE = ROOT / "examples/apollo"
@@ -15,8 +16,7 @@ EXAMPLE = ROOT / "examples/apollo"
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    if not shutil.which("npm"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Node and npm.")
+    require("npm")
     leftovers = shutil.ignore_patterns("node_modules", "package-lock.json")
     copy = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("apollo") / "example", ignore=leftovers)
     shutil.copytree(Path(__file__).parent / "apollo", copy / "checks")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.programs import require
 from tests.support.service import ROOT
 
 pytestmark = pytest.mark.slow
@@ -28,8 +29,7 @@ def run(script, project, **env):
 
 def new_project(directory, install):
     """Installs from a copy of the checkout, since npm builds the types beside the source."""
-    if not shutil.which("npm"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Node and npm.")
+    require("npm")
     checkout, project = directory / "checkout", directory / "project"
     leftovers = shutil.ignore_patterns("node_modules", "dist")
     shutil.copytree(ROOT / "clients/typescript", checkout / "clients/typescript", ignore=leftovers)

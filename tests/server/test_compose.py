@@ -20,6 +20,7 @@ from tests.support.cluster import Cluster
 from tests.support.games import against_bots, play_my_turns
 from tests.support.metrics import metric
 from tests.support.postgresql_programs import find_program
+from tests.support.programs import require
 from tests.support.service import ROOT, WHIST, free_port
 
 pytestmark = pytest.mark.slow
@@ -27,8 +28,7 @@ PASSWORD = "p@ss/w:rd%20"
 
 
 def compose_config(directory, dot_env):
-    if not (compose := shutil.which("docker-compose")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install docker-compose. It needs no Docker engine.")
+    compose = require("docker-compose", advice="Install docker-compose. It needs no Docker engine.")
     shutil.copy(ROOT / "docker-compose.yml", directory)
     (directory / ".env").write_text(dot_env)
     command = [compose, "config", "--format", "json"]

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model, Q, QuerySet
 from msgspec import Meta, Struct
 
-from whist_service.kernel.errors import invalid
+from whist_service.kernel.errors import Refusal, invalid
 
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound=Model)
@@ -44,6 +44,14 @@ def paginate(
     return Page([show(row) for row in found[:limit]], next_cursor)
 
 
+def page_of_numbers(count: int, cursor: str | None, limit: int) -> Page[int]:
+    """Return one page of the numbers from 1 to `count`."""
+    if cursor is not None and cursor not in map(str, range(count)):
+        raise _wrong_cursor()
+    last = min(count, (before := int(cursor or 0)) + limit)
+    return Page(list(range(before + 1, last + 1)), str(last) if last < count else None)
+
+
 def write_cursor(row: Model, field: str) -> str:
     return base64.urlsafe_b64encode(msgspec.json.encode([str(getattr(row, field)), str(row.pk)])).decode().rstrip("=")
 
@@ -58,4 +66,8 @@ def read_cursor(cursor: str, model: type[Model], field: str) -> tuple[Any, Any]:
             raise ValueError(cursor)  # Bringing it to UTC could overflow.
         return position, model._meta.pk.to_python(key)
     except (ValueError, msgspec.DecodeError, ValidationError):
-        raise invalid("cursor", "not one that this list gave out.") from None
+        raise _wrong_cursor() from None
+
+
+def _wrong_cursor() -> Refusal:
+    return invalid("cursor", "not one that this list gave out.")

@@ -147,9 +147,10 @@ class TableStream(TableFollower):
             return []
         batch = self._shown(events)
         only_moves = events and all(isinstance(each.event, _MOVES) for each in events)
-        if self._views or not only_moves or table.roster != before.roster or table.setup != before.setup:
-            batch.append(("snapshot", view_table(table, reader)))
+        if more_than_moves := not only_moves or table.roster != before.roster or table.setup != before.setup:
             self._presence_from = None
+        if more_than_moves or self._views:
+            batch.append(("snapshot", view_table(table, reader)))
         return batch + self._turn()
 
     def _turn(self) -> list[Message]:

@@ -13,8 +13,7 @@ from games.rules.scored_hands import ScoredHand, scored_hand
 from games.rules.seats import SEATS
 from games.rules.setup import create
 from games.rules.state import Move, State
-from games.rules.terms import BotLevel, By, TurnKind
-from games.rules.tricks import legal_cards
+from games.rules.terms import BotLevel, By
 from games.tables import access
 from games.tables.api.playing import concede_game, make_bid, play_card, take_action
 from games.tables.api.seating import add_bots, create_table
@@ -97,7 +96,7 @@ def _with_bots(table: Table) -> Table:
 def _moved(table: Table, move: Move | None = None) -> Table:
     """Take the current turn, by default with a pass or the first legal card."""
     hand = play.hand_in_play(table.state)
-    move = move or (Bid.PASS if hand.kind is TurnKind.BID else legal_cards(hand.held[hand.to_move], hand.trick)[0])
+    move = move or hand.legal_moves()[0]
     by = By.PLAYER if table.occupant(hand.to_move) else By.BOT
     return table.with_events(play.move(table.state, _SHOE, hand.to_move, move, by))
 

@@ -21,8 +21,8 @@ from whist_service.kernel.errors import Code, Refusal
 def take_results(endings: Iterable[GameEnded]) -> None:
     table_ids = defaultdict(list)
     for ending in endings:
-        if ending.origin.startswith(online.ORIGIN):
-            table_ids[ending.origin.removeprefix(online.ORIGIN)].append(ending.table_id)
+        if tournament_id := online.tournament_id_of(ending.origin):
+            table_ids[tournament_id].append(ending.table_id)
     # In one order, so that two workers can't deadlock.
     for tournament_id in Tournament.objects.filter(pk__in=table_ids).order_by("pk").values_list("pk", flat=True):
         with locked(tournament_id) as tournament:

@@ -29,6 +29,11 @@ from whist_service.kernel.notices import Notice, NoticeKind
 ORIGIN = "tournament:"
 
 
+def tournament_id_of(origin: str) -> str | None:
+    """The tournament that made a table, from the table's `origin`."""
+    return origin.removeprefix(ORIGIN) if origin.startswith(ORIGIN) else None
+
+
 def create_tables(progress: Progress, matches: list[Match], round_number: int) -> None:
     tournament = progress.tournament
     users = User.objects.in_bulk([p.user_id for players in progress.players.values() for p in players if p.user_id])

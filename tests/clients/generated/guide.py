@@ -2,12 +2,10 @@
 
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
-
+from tests.support.programs import require
 from tests.support.service import ROOT
 
 HERE = Path(__file__).parent
@@ -21,9 +19,7 @@ def code(language):
 
 
 def program(name):
-    if not (path := shutil.which(name)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Install {name}, as .ci/run does.")
-    return Path(path).resolve()
+    return Path(require(name)).resolve()
 
 
 def run(*command, **env):

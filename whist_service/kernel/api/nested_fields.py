@@ -4,7 +4,7 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, get_args
 
@@ -72,30 +72,29 @@ class NestedField:
 
 
 nested_fields: dict[type, dict[str, NestedField]] = defaultdict(dict)
-_graph_only: dict[Callable[..., Any], tuple[Operation, float]] = {}
+_graph_only: dict[Callable[..., Any], Callable[..., NestedField]] = {}
 
 
-def like(route: Callable[..., Any], *, reuse_seconds: float = 0) -> Callable[[Function], Function]:
+def like(route: Callable[..., Any], *, reuse_seconds: float = 0, slow: bool = False) -> Callable[[Function], Function]:
     """Give a function that only the graph calls the scope, the cost and the thread pool of a route."""
 
     def declare(function: Function) -> Function:
-        _graph_only[function] = dataclasses.replace(operation_of(route), function=function), reuse_seconds
+        operation = dataclasses.replace(operation_of(route), function=function)
+        _graph_only[function] = partial(NestedField, operation, reuse_seconds=reuse_seconds, slow=slow)
         return function
 
     return declare
 
 
-def nest(
-    parent: type, name: str, function: Callable[..., Any], id_as: str | None = None, *, slow: bool = False
-) -> None:
+def nest(parent: type, name: str, function: Callable[..., Any], id_as: str | None = None) -> None:
     """Add a field that calls an operation for each parent, with the parent's id as its parameter `id_as`."""
-    operation = _graph_only[function][0] if function in _graph_only else operation_of(function)
-    nested_fields[parent][name] = NestedField(operation, attrgetter("id"), id_as, slow=slow)
+    field = _graph_only.get(function) or partial(NestedField, operation_of(function))
+    nested_fields[parent][name] = field(attrgetter("id"), id_as)
 
 
 def link(
     parent: type, name: str, loader: Callable[..., Mapping[str, Any]], key: Key = "id", *, is_list: bool = False
 ) -> None:
     """Add a field that one call loads for all parents. The loader takes `ids`, and maps each that it finds."""
-    (operation, reuse_seconds), read = _graph_only[loader], attrgetter(key) if isinstance(key, str) else key
-    nested_fields[parent][name] = NestedField(operation, read, "ids", True, is_list, reuse_seconds)
+    read = attrgetter(key) if isinstance(key, str) else key
+    nested_fields[parent][name] = _graph_only[loader](read, "ids", is_batched=True, is_list=is_list)

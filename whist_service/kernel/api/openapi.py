@@ -86,7 +86,7 @@ def document() -> Json:
         "paths": dict(paths),
         "webhooks": {name: _webhook(name, summary, schemas[body]) for name, (summary, body) in _webhooks.items()},
         "components": {
-            "schemas": dict(sorted(components.items())),
+            "schemas": components,
             **responses.components(),
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer", "description": _TOKENS}},
         },
