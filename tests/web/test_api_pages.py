@@ -68,10 +68,19 @@ def test_the_rest_docs_find_a_route_by_its_path(visit):
 
 @pytest.mark.slow
 def test_the_rest_docs_examples_play_a_card(visit):
-    # Swagger UI draws only the routes that are in sight.
     page = visit("/api/v1/docs", viewport={"width": 1000, "height": 4000})
+    routes = {
+        "create_guest": "post /api/v1/auth/guest",
+        "create_table": "post /api/v1/tables Make",
+        "add_bots": "post /api/v1/tables/{table_id}/bots",
+        "start_game": "post /api/v1/tables/{table_id}/start",
+        "table": "get /api/v1/tables/{id} What",
+        "play_card": "post /api/v1/tables/{table_id}/play",
+    }
 
     def execute(name, body=None, **path):
+        # Swagger UI draws only the routes that are in sight, so each is looked up.
+        page.get_by_placeholder("Find a route").fill(routes[name])
         route = page.locator(f".opblock[id$='-{name}']")
         route.locator(".opblock-summary-control").click()
         for parameter, value in path.items():
