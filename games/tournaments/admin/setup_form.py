@@ -14,7 +14,7 @@ from games.tournaments.models.tournament import FIXED_ONCE_PAIRED
 
 _MAIN_FIELDS = (
     *("name", "venue", "format", "individuals", "variant", "round_count", "hands_per_round"),
-    *("starts_at", "self_scored", "open_registration"),
+    *("starts_at", "self_scored", "arrow_switch", "open_registration"),
 )
 _SECTIONS = {
     "How players move": ("movers", "direction", "on_tie", "sit_out_credit", "partners_split"),
@@ -31,6 +31,7 @@ _ONLY_FOR = {
     "starts_at": "online",
     "individuals": "drive",
     "self_scored": "drive hall",
+    "arrow_switch": "mitchell",
     "partners_split": "alone",
     "trump_order": "trumps",
     "pass_book": "bidding",

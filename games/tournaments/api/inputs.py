@@ -38,6 +38,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_field
     partners_split: bool | UnsetType = UNSET
     on_tie: OnTie | UnsetType = UNSET
     sit_out_credit: float | UnsetType | None = UNSET
+    arrow_switch: bool | UnsetType = UNSET
     prize_places: int | UnsetType = UNSET
     listed: bool | UnsetType = UNSET
     late_registration: bool | UnsetType = UNSET

@@ -51,6 +51,11 @@ class Format(ABC):
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
         """Score every entry in the field, before penalties."""
 
+    def scores_in(self, plan: Plan, field: Field, history: History, part: range) -> dict[int, float]:
+        """Return what each entry earned in some of the rounds, counted from 0, before penalties."""
+        rounds = history[part.start : part.stop]
+        return {entry: score.total for entry, score in self.scores(plan, field, rounds).items()}
+
     def decides_by_tricks(self, plan: Plan) -> bool:
         """Whether a match is won on tricks rather than points."""
         return False

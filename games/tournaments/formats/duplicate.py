@@ -1,18 +1,18 @@
 """Duplicate pairs: each result is compared with those of the others who held the same cards."""
 
 from abc import abstractmethod
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from statistics import fmean
 
-from games.rules.seats import Seat, Team
+from games.rules.seats import Seat
 from games.tournaments.formats.base import Format, Measure, Score
+from games.tournaments.formats.matchpoints import AVERAGE as AVERAGE
+from games.tournaments.formats.matchpoints import AWARDED as AWARDED
+from games.tournaments.formats.matchpoints import FORFEITED as FORFEITED
+from games.tournaments.formats.matchpoints import BoardScore as BoardScore
+from games.tournaments.formats.matchpoints import board_scores
 from games.tournaments.formats.movements import Placing, howell, mitchell
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
-
-AVERAGE = 50.0
-FORFEITED, AWARDED = 0.0, 60.0
 
 
 class Duplicate(Format):
@@ -50,14 +50,20 @@ class Duplicate(Format):
         )
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
-        boards = _board_scores(plan, history)
+        boards = board_scores(plan, history)
         return {
             entry: Score(
-                fmean(percent for percent, _ in boards[entry]) if boards[entry] else 0,
-                (sum(percent > AVERAGE for percent, _ in boards[entry]), sum(top for _, top in boards[entry])),
+                fmean(board.percent for board in boards[entry]) if boards[entry] else 0,
+                (sum(board.percent > AVERAGE for board in boards[entry]), sum(board.is_top for board in boards[entry])),
             )
             for entry in field.everyone
         }
+
+    def scores_in(self, plan: Plan, field: Field, history: History, part: range) -> dict[int, float]:
+        """Average the percentages earned in these rounds. Boards travel, so other rounds' results bear on them."""
+        boards = board_scores(plan, history)
+        earned = {e: [board.percent for board in boards[e] if board.round_index in part] for e in field.everyone}
+        return {entry: fmean(percents) for entry, percents in earned.items() if percents}
 
     def can_seat(self, entrants: int, history: History) -> bool:
         return not history or entrants <= len(history[-1].lineup)
@@ -101,37 +107,3 @@ def _lineup(field: Field, history: History) -> list[int | None]:
     for position, entry in zip(vacant, [e for e in field.active if e not in lineup], strict=False):
         lineup[position] = entry
     return lineup
-
-
-BoardScore = tuple[float, bool]
-"""A percentage, and whether it is a clear top."""
-
-
-def _board_scores(plan: Plan, history: History) -> defaultdict[int, list[BoardScore]]:
-    scores: defaultdict[int, list[BoardScore]] = defaultdict(list)
-    travellers: defaultdict[tuple[int | None, int], list[tuple[Match, int]]] = defaultdict(list)
-    for pairing in history:
-        for match, outcome in pairing.results():
-            for index, hand in enumerate(outcome.hands):
-                travellers[match.board_set, index].append((match, hand.points.ns - hand.points.ew))
-            if outcome.forfeit:
-                unplayed = plan.hands_per_round - len(outcome.hands)
-                for team in Team:
-                    percent = FORFEITED if team is outcome.forfeit else AWARDED
-                    scores[match.side(team)[0]] += [(percent, False)] * unplayed
-    maximum = max(map(len, travellers.values()), default=0)
-    for traveller in travellers.values():
-        nets = sorted(net for _, net in traveller)
-        top = 2 * (len(nets) - 1)
-        for match, net in traveller:
-            earned = bisect_left(nets, net) + bisect_right(nets, net) - 1
-            for entry, matchpoints in ((match.ns[0], earned), (match.ew[0], top - earned)):
-                scores[entry].append((_percent(matchpoints, len(nets), maximum), 0 < top == matchpoints))
-    return scores
-
-
-def _percent(matchpoints: int, results: int, max_results: int) -> float:
-    """Convert matchpoints to a percentage. Neuberg's formula scales a board that was played less often."""
-    if max_results == 1:
-        return AVERAGE
-    return 100 * ((matchpoints + 1) * max_results / results - 1) / (2 * (max_results - 1))

@@ -4,6 +4,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+MOVEMENT_VERSION = 2
+SCORING_VERSION = 2
+
 
 class FormatName(StrEnum):
     DRIVE = "drive"
@@ -53,6 +56,12 @@ class Plan(Struct, frozen=True, kw_only=True):
     self_scored: bool = False
     boards_travel: bool = True
     """Real boards go from table to table. Otherwise all tables play the same ones at once."""
+    arrow_switch: bool = False
+    """Whether a Mitchell's pairs change direction in its last rounds, so that it has one winner."""
+    movement_version: int = MOVEMENT_VERSION
+    """1 for a tournament that began under release 1.0, which keeps its movement."""
+    scoring_version: int = SCORING_VERSION
+    """1 for a tournament that ended under release 1.0, which keeps its standings."""
 
     @property
     def entries_per_table(self) -> int:

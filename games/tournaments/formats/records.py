@@ -53,6 +53,10 @@ class Match(Struct, frozen=True):
     ew: Side
     board_set: int | None = None
     outcome: Outcome | None = None
+    cut_short: bool = False
+    """The tournament ended during this match, so only the hands that it had scored count."""
+    absent: tuple[int, ...] = ()
+    """The entries whose cards bots played, because their people were away."""
 
     def side(self, team: Team) -> Side:
         return self.ns if team is Team.NS else self.ew
@@ -66,6 +70,8 @@ class Pairing(Struct, frozen=True):
     byes: tuple[int, ...] = ()
     lineup: tuple[int | None, ...] = ()
     """Who holds each position of a movement or line of a bracket."""
+    excused: tuple[int, ...] = ()
+    """Those among `byes` who asked for theirs."""
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -80,14 +86,15 @@ class Pairing(Struct, frozen=True):
         return all(match.outcome is not None for match in self.matches)
 
     def results(self) -> Iterator[tuple[Match, Outcome]]:
-        return ((match, match.outcome) for match in self.matches if match.outcome is not None)
+        """Yield the matches that count. One that was cut short before it scored a hand does not."""
+        return ((m, m.outcome) for m in self.matches if m.outcome and (m.outcome.hands or not m.cut_short))
 
 
 History = Sequence[Pairing]
 
 
 def has_results(history: History) -> bool:
-    return any(match.outcome is not None for pairing in history for match in pairing.matches)
+    return any(True for pairing in history for _ in pairing.results())
 
 
 class ScoreCard(Struct, frozen=True):
@@ -119,7 +126,8 @@ class Field(Struct, frozen=True):
     def pairing(self, meetings: Sequence[Match], lineup: Sequence[int | None] = ()) -> Pairing:
         """Build a round from its matches, giving a bye to every active entry that has no seat."""
         seated = {entry for match in meetings for entry in match.ns + match.ew}
-        return Pairing(tuple(meetings), tuple(e for e in self.active if e not in seated), tuple(lineup))
+        byes = tuple(entry for entry in self.active if entry not in seated)
+        return Pairing(tuple(meetings), byes, tuple(lineup), tuple(entry for entry in byes if entry in self.excused))
 
 
 # Names from release 1.0.

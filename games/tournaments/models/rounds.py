@@ -20,7 +20,11 @@ class Round(models.Model):
     number = models.PositiveSmallIntegerField()
     status = models.CharField(max_length=16, choices=RoundStatus, default=RoundStatus.PAIRED)
     byes = models.JSONField(default=list, help_text="Numbers of entries.")
+    excused = models.JSONField(default=list, db_default=[], help_text="Those among the byes who asked for theirs.")
     lineup = models.JSONField(default=list, help_text="The entry in each position of a movement or a bracket.")
+    left_out = models.BooleanField(
+        default=False, db_default=False, help_text="The tournament ended during this round, and none of it counts."
+    )
     paired_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
@@ -42,6 +46,7 @@ class Match(models.Model):
     ew = models.JSONField(help_text="The number of a pair, or those of East and West.")
     board_set = models.PositiveSmallIntegerField(null=True)
     table_id = models.CharField(max_length=32, blank=True, db_index=True, help_text="The online table.")
+    absent = models.JSONField(default=list, db_default=[], help_text="The entries whose cards bots played for them.")
     result = models.OneToOneField("Result", models.SET_NULL, null=True, related_name="+")
 
     class Meta:

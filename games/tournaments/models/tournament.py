@@ -20,12 +20,12 @@ from games.tables.models import variant_choices
 from games.tournaments.formats.base import MAX_ENTRIES, Format
 from games.tournaments.formats.catalogue import FORMATS
 from games.tournaments.formats.fillers import accepts_new_fillers
-from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, Plan
+from games.tournaments.formats.plan import MOVEMENT_VERSION, SCORING_VERSION, Direction, FormatName, Movers, OnTie, Plan
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
 FIXED_ONCE_PAIRED = (
     *("variant", "format", "venue", "individuals"),
-    *("hands_per_round", "self_scored", "trump_order", "pass_book"),
+    *("hands_per_round", "self_scored", "trump_order", "pass_book", "arrow_switch"),
 )
 """The settings that can't change after the first pairing, since the stored rounds depend on them."""
 
@@ -121,6 +121,11 @@ class Tournament(models.Model):
         default=False,
         help_text="For a drive in a hall: players move themselves, and you enter only half-time and final totals.",
     )
+    arrow_switch = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="For a Mitchell: pairs change direction in the last rounds, so that there is one winner and not two.",
+    )
     prize_places = models.PositiveSmallIntegerField(default=3, validators=_between(1, 50))
 
     listed = models.BooleanField(default=True, help_text="Otherwise only those who have its link can find it.")
@@ -136,6 +141,13 @@ class Tournament(models.Model):
         help_text="Further players join the waiting list.",
     )
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Online, the first round starts by itself then.")
+    time_zone = models.CharField(
+        max_length=64,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Its times are shown in this zone, and its timetable follows this zone's clocks.",
+    )
     auto_advance = models.BooleanField("start each next round by itself", default=True)
     break_seconds = models.PositiveIntegerField(
         "seconds between rounds", default=30, validators=_between(0, MAX_TURN_SECONDS)
@@ -164,6 +176,8 @@ class Tournament(models.Model):
     )
     next_round_at = models.DateTimeField(null=True, editable=False, db_index=True)
     start_tried_for = models.DateTimeField(null=True, editable=False, help_text="A start time is acted on once.")
+    movement_version = models.PositiveSmallIntegerField(default=MOVEMENT_VERSION, db_default=1, editable=False)
+    scoring_version = models.PositiveSmallIntegerField(default=SCORING_VERSION, db_default=1, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, editable=False)
     app = models.ForeignKey(
@@ -235,6 +249,9 @@ class Tournament(models.Model):
             sit_out_credit=self.sit_out_credit,
             self_scored=self.self_scored,
             boards_travel=not self.is_online,
+            arrow_switch=self.arrow_switch,
+            movement_version=self.movement_version,
+            scoring_version=self.scoring_version,
         )
 
     @property

@@ -69,6 +69,7 @@ def _view(tournament: Tournament, counts: Counter[str], current: int | None, own
         next_round_at=tournament.next_round_at,
         finished_at=tournament.finished_at,
         my_entry=own,
+        arrow_switch=tournament.arrow_switch,
     )
 
 

@@ -88,13 +88,21 @@ class Progress:
         matches = defaultdict(list)
         rows = Match.objects.filter(round__tournament=self.tournament)
         # As text, since decoding straight into the structs is several times quicker.
-        documents = [Cast(column, TextField()) for column in ("ns", "ew", "result__data")]
-        for round_id, table, board_set, ns, ew, data in rows.values_list(
-            "round_id", "table_number", "board_set", *documents
+        documents = [Cast(column, TextField()) for column in ("ns", "ew", "absent", "result__data")]
+        for round_id, table, board_set, cut_short, ns, ew, absent, data in rows.values_list(
+            "round_id", "table_number", "board_set", "result__cut_short", *documents
         ):
-            outcome = _outcomes.decode(data) if data else None
-            matches[round_id].append(records.Match(table, _sides.decode(ns), _sides.decode(ew), board_set, outcome))
-        return [Pairing(tuple(matches[r.pk]), tuple(r.byes), tuple(r.lineup)) for r in self.rounds]
+            match = records.Match(
+                table,
+                _sides.decode(ns),
+                _sides.decode(ew),
+                board_set,
+                _outcomes.decode(data) if data else None,
+                cut_short=bool(cut_short) and self.plan.scoring_version > 1,
+                absent=_sides.decode(absent),
+            )
+            matches[round_id].append(match)
+        return [Pairing(tuple(matches[r.pk]), tuple(r.byes), tuple(r.lineup), tuple(r.excused)) for r in self.rounds]
 
     @cached_property
     def penalties(self) -> dict[int, float]:

@@ -79,6 +79,8 @@ def _counted_rounds(progress: Progress) -> History:
     Online duplicate waits for the whole round, or the standings would tell those still playing about the cards.
     """
     tournament, history, last = progress.tournament, progress.history, progress.current_round
+    if last and last.left_out:
+        return history[:-1]
     if last is None or last.status == RoundStatus.FINISHED or tournament.self_scored:
         return history
     is_sealed = tournament.is_online and tournament.system.uses_boards

@@ -82,6 +82,7 @@ class TournamentView(Struct, frozen=True):
     next_round_at: datetime | None
     finished_at: datetime | None
     my_entry: MyEntryView | None
+    arrow_switch: Annotated[bool, Meta(description="Whether a Mitchell has one winner, and not two.")] = False
 
 
 class MatchSeatView(Struct, frozen=True):
@@ -162,6 +163,10 @@ class StandingView(Struct, frozen=True):
     played: int
     byes: int
     penalty: float
+    no_prize: Annotated[str, Meta(description="Why it can't win a prize. Null if it can.")] | None = None
+    direction: Annotated[Team, Meta(description="Its field, in a Mitchell that has a winner for each.")] | None = None
+    direction_rank: Annotated[int, Meta(description="Its rank within that field.")] | None = None
+    direction_shared: Annotated[bool, Meta(description="Whether another in that field has the same rank.")] = False
 
 
 class StandingsView(Struct, frozen=True):

@@ -7,6 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.tables.services import directing
 from games.tournaments.formats.catalogue import next_round
+from games.tournaments.formats.plan import MOVEMENT_VERSION, SCORING_VERSION
 from games.tournaments.models import Action, EntryKind, Match, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries, online, outcomes, roster, timetable
@@ -24,10 +25,13 @@ def pair_round(*, tournament_id: str, by: User | None, number: int) -> Round:
         entries.update_fillers(tournament)
         if number == 1:
             roster.draw_seeds(tournament)
+            tournament.movement_version, tournament.scoring_version = MOVEMENT_VERSION, SCORING_VERSION
         progress = Progress(tournament)
         if (pairing := next_round(progress.plan, progress.field, progress.history)) is None:
             raise _no_next_round(progress)
-        paired = Round.objects.create(tournament=tournament, number=number, byes=pairing.byes, lineup=pairing.lineup)
+        paired = Round.objects.create(
+            tournament=tournament, number=number, byes=pairing.byes, excused=pairing.excused, lineup=pairing.lineup
+        )
         Match.objects.bulk_create(
             Match(round=paired, table_number=m.table, ns=m.ns, ew=m.ew, board_set=m.board_set) for m in pairing.matches
         )
