@@ -66,7 +66,7 @@ def stated_credit(plan: Plan) -> str:
 
 
 def round_scores(plan: Plan, pairing: Pairing) -> dict[int, float]:
-    """Score one round for each entry. An unplayed hand earns the sit-out credit, unless it was forfeited."""
+    """Score one round for each entry. An unplayed hand earns the sit-out credit, unless forfeited or cut short."""
     if pairing.matches and not has_results([pairing]):
         return {}
     credit = _credit(plan, pairing)
@@ -74,7 +74,7 @@ def round_scores(plan: Plan, pairing: Pairing) -> dict[int, float]:
     for match, outcome in pairing.results():
         tally, unplayed = outcome.tally(by_tricks=plan.counts_tricks), plan.hands_per_round - outcome.hands_played
         for team in Team:
-            earned = tally[team] + (0 if team is outcome.forfeit else credit * unplayed)
+            earned = tally[team] + (0 if team is outcome.forfeit or match.cut_short else credit * unplayed)
             scores.update(dict.fromkeys(match.side(team), earned))
     return scores
 

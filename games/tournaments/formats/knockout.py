@@ -37,10 +37,10 @@ class Knockout(Format):
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
         through = [set(advancing(pairing)) for pairing in history]
-        if history and history[-1].is_complete and len(lines := _lines(field, history)) > 1:
-            left = set(lines) - {None}
-            through.append(left if len(left) == 1 else set())  # All its rivals have withdrawn.
-        return {entry: Score(sum(entry in winners for winners in through)) for entry in field.everyone}
+        won = {entry: sum(entry in winners for winners in through) for entry in field.everyone}
+        if (winner := last_one_in(field, history)) and (plan.scoring_version > 1 or history[-1].is_complete):
+            won[winner] = len(history) + (len(history[-1].lineup) > 2)
+        return {entry: Score(rounds) for entry, rounds in won.items()}
 
     def can_seat(self, entrants: int, history: History) -> bool:
         return not history
@@ -57,6 +57,21 @@ def advancing(pairing: Pairing) -> Lines:
         if winner := outcome.winner():
             through.update(match.side(winner))
     return [next((entry for entry in two if entry in through), None) for two in neighbours(pairing.lineup)]
+
+
+def still_in(field: Field, history: History) -> list[int]:
+    """Return the entries that have neither lost nor withdrawn."""
+    if not history:
+        return list(field.active)
+    undecided = [m for m in history[-1].matches if m.outcome is None or (m.cut_short and not m.outcome.winner())]
+    unbeaten = {*advancing(history[-1]), *(entry for match in undecided for entry in match.ns + match.ew)}
+    return [entry for entry in field.active if entry in unbeaten]
+
+
+def last_one_in(field: Field, history: History) -> int | None:
+    """Return the pair that has no rival left. It has won, even if the final was never played."""
+    left = still_in(field, history)
+    return left[0] if history and len(left) == 1 else None
 
 
 def _lines(field: Field, history: History) -> Lines:

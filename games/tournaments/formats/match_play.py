@@ -19,16 +19,17 @@ class Played(Struct, frozen=True):
     earned: float
     scored: int
     conceded: int
+    round_index: int = 0
 
 
 def matches_by_pair(history: History) -> defaultdict[int, list[Played]]:
     played = defaultdict(list)
-    for pairing in history:
+    for round_index, pairing in enumerate(history):
         for match, outcome in pairing.results():
             winner, points = outcome.winner(), outcome.points
             for team, other in ((Team.NS, Team.EW), (Team.EW, Team.NS)):
                 earned = DRAW if winner is None else WIN if winner is team else LOSS
-                record = Played(match.side(other)[0], earned, points[team], points[other])
+                record = Played(match.side(other)[0], earned, points[team], points[other], round_index)
                 played[match.side(team)[0]].append(record)
     return played
 

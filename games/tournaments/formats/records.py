@@ -114,6 +114,7 @@ class Field(Struct, frozen=True):
     """Active entries that the organiser has given a bye in the round to be paired."""
     penalties: Mapping[int, float] = {}
     cards: Mapping[int, ScoreCard] = {}
+    bots: frozenset[int] = frozenset()
 
     @property
     def everyone(self) -> tuple[int, ...]:

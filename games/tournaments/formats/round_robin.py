@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from games.tournaments.formats.base import Format, Measure, Score
-from games.tournaments.formats.match_play import DIFFERENCE, SCORED, difference_and_scored, matches_by_pair
+from games.tournaments.formats.match_play import DIFFERENCE, SCORED, Played, difference_and_scored, matches_by_pair
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing
@@ -51,15 +51,24 @@ class RoundRobin(Format):
         )
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
-        played, met = matches_by_pair(history), times_met(history)
-        # Matches against a pair that left early don't count, or its opponents would have one more than the rest.
-        left_early = {gone for gone in field.withdrawn if not all(met[gone, entry] for entry in field.active)}
-        for entry in field.active:
-            played[entry] = [match for match in played[entry] if match.opponent not in left_early]
+        played = _matches_that_count(field, history)
         total = {e: sum(match.earned for match in played[e]) for e in field.everyone}
         net = {e: total[e] - field.penalties.get(e, 0) for e in field.everyone}
         among_equals = {e: sum(m.earned for m in played[e] if net[m.opponent] == net[e]) for e in field.everyone}
         return {e: Score(total[e], (among_equals[e], *difference_and_scored(played[e]))) for e in field.everyone}
+
+    def scores_in(self, plan: Plan, field: Field, history: History, part: range) -> dict[int, float]:
+        played = _matches_that_count(field, history)
+        return {e: sum(match.earned for match in played[e] if match.round_index in part) for e in field.everyone}
+
+
+def _matches_that_count(field: Field, history: History) -> dict[int, list[Played]]:
+    """Leave out matches against a pair that left early, or its opponents would have one more than the rest."""
+    played, met = matches_by_pair(history), times_met(history)
+    left_early = {gone for gone in field.withdrawn if not all(met[gone, entry] for entry in field.active)}
+    for entry in field.active:
+        played[entry] = [match for match in played[entry] if match.opponent not in left_early]
+    return played
 
 
 def _unmet(entries: Sequence[int], history: History) -> list[tuple[int, int]]:

@@ -1,13 +1,19 @@
 """Places, and the prize lists that follow from them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from games.rules.seats import Team
+from games.tournaments.formats.attendance import Attendance, attendance
 from games.tournaments.formats.catalogue import FORMATS
 from games.tournaments.formats.plan import FormatName, Plan, rounds_before_half_time
-from games.tournaments.formats.records import Field, History, has_results
+from games.tournaments.formats.records import Field, History, ScoreCard, has_results
+
+DIRECTION_TITLES = {Team.NS: "North-South", Team.EW: "East-West"}
+_HALVES = ("First half", "Second half")
 
 Marks = Mapping[int, tuple[float, ...]]
 """A score, and then its tie-breaks, for each entry."""
@@ -27,14 +33,62 @@ class Prize(Struct, frozen=True):
     places: list[Place]
 
 
-def standings(plan: Plan, field: Field, history: History) -> list[Place]:
-    """Rank the entries. Tied ones share a rank, and withdrawn ones come last except in a knockout."""
+def standings(plan: Plan, field: Field, history: History, *, final: bool = False) -> list[Place]:
+    """Rank the entries. Tied ones share a rank. `final` says that no more rounds will be played.
+
+    Except in a knockout, those who played too little for a prize come after the rest, and withdrawn ones last.
+    """
     marks = _marks(plan, field, history)
     if FORMATS[plan.format].eliminates:
         return _places(marks)
-    withdrawn = set(field.withdrawn)
-    active = _places({entry: mark for entry, mark in marks.items() if entry not in withdrawn})
-    return active + _places({entry: marks[entry] for entry in field.withdrawn}, first=len(active) + 1)
+    too_little = played_too_little(plan, field, history, final=final).keys() & set(field.active)
+    places: list[Place] = []
+    for group in (set(field.active) - too_little, too_little):
+        places += _places({entry: mark for entry, mark in marks.items() if entry in group}, first=len(places) + 1)
+    return places + _places({entry: marks[entry] for entry in field.withdrawn}, first=len(places) + 1)
+
+
+def played_too_little(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, Attendance]:
+    """Return the entries of people who can no longer play half of their rounds."""
+    if plan.scoring_version == 1:
+        return {}
+    if plan.self_scored:
+        blank = (entry for entry in field.everyone if field.cards.get(entry, ScoreCard()) == ScoreCard())
+        return {entry: Attendance(missed=1) for entry in blank} if final else {}
+    counts = attendance(plan, field, history, to_come=0 if final else _rounds_to_come(plan, field, history))
+    return {entry: count for entry, count in counts.items() if not count.is_enough and entry not in field.bots}
+
+
+def why_no_prize(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, str]:
+    """Say, for each entry that can win no prize, why not."""
+    why = {
+        entry: f"Missed {count.missed} of {count.missed + count.played + count.to_come} rounds."
+        if count.played + count.to_come
+        else ("Handed in no score." if plan.self_scored else "Did not play.")
+        for entry, count in played_too_little(plan, field, history, final=final).items()
+    }
+    # To withdraw from a knockout is only to lose the next match.
+    if plan.scoring_version == 1 or not FORMATS[plan.format].eliminates:
+        why |= dict.fromkeys(field.withdrawn, "Withdrew.")
+    return why | dict.fromkeys(field.bots, "Bots win no prize.")
+
+
+def directions(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, Team]:
+    """Return each pair's direction in a Mitchell that has a winner for each. Otherwise it is empty."""
+    if plan.format is not FormatName.MITCHELL or plan.scoring_version == 1 or not history:
+        return {}
+    # A late pair is about to take the empty position, which is East-West.
+    held = dict.fromkeys(field.everyone, Team.EW)
+    switched = False
+    for pairing in history:
+        held |= {entry: Team.EW if place % 2 else Team.NS for place, entry in enumerate(pairing.lineup) if entry}
+        switched |= any(outcome.hands and held[match.ns[0]] is Team.EW for match, outcome in pairing.results())
+    return {} if switched or (plan.arrow_switch and not final) else held
+
+
+def places_among(places: Sequence[Place], entries: Collection[int]) -> list[Place]:
+    """Rank some of the entries among themselves, in the order of the standings."""
+    return _ranked([(place.rank, place) for place in places if place.entrant in entries])
 
 
 def halves(plan: Plan, field: Field, history: History) -> tuple[dict[int, float], dict[int, float]]:
@@ -43,40 +97,79 @@ def halves(plan: Plan, field: Field, history: History) -> tuple[dict[int, float]
         first = {e: card.half_time for e, card in field.cards.items() if card.half_time is not None}
         second = {e: card.final - first[e] for e, card in field.cards.items() if card.final is not None and e in first}
         return first, second
-    system = FORMATS[plan.format]
-    rounds = system.total_rounds(plan, field, history)
-    if system.eliminates or rounds < 2:
-        return {}, {}
 
-    def scored(part: History) -> dict[int, float]:
-        if not has_results(part):
+    def scored(part: range) -> dict[int, float]:
+        if not has_results(history[part.start : part.stop]):
             return {}
-        return {entry: round(score.total, 6) for entry, score in system.scores(plan, field, part).items()}
+        return {e: round(score, 6) for e, score in FORMATS[plan.format].scores_in(plan, field, history, part).items()}
 
-    half_time = rounds_before_half_time(rounds)
-    return scored(history[:half_time]), scored(history[half_time:])
+    before, after = _rounds_of_halves(plan, field, history)
+    return scored(before), scored(after)
 
 
 def prize_lists(
-    plan: Plan, field: Field, history: History, *, categories: Mapping[int, str], barred: Collection[int], depth: int
+    plan: Plan,
+    field: Field,
+    history: History,
+    *,
+    categories: Mapping[int, str],
+    barred: Collection[int] = (),
+    depth: int,
+    final: bool = False,
 ) -> list[Prize]:
-    """Build the prize lists, `depth` places deep with ties. Withdrawn and `barred` entries (bots) win nothing."""
-    eligible = set(field.active) - set(barred)
+    """Build the prize lists, `depth` places deep with ties, for all but `barred` and those in `why_no_prize`."""
+    eligible = set(field.everyone).difference(barred, why_no_prize(plan, field, history, final=final))
     marks = {entry: mark for entry, mark in _marks(plan, field, history).items() if entry in eligible}
-    lists: list[tuple[str, Marks]] = [("Overall", marks)]
-    if plan.format is FormatName.MITCHELL and history:
-        for title, positions in (("North-South", history[-1].lineup[::2]), ("East-West", history[-1].lineup[1::2])):
-            lists.append((title, {entry: mark for entry, mark in marks.items() if entry in positions}))
-    spellings = {name.casefold(): name for name in sorted(categories.values(), reverse=True) if name}
-    for key, title in sorted(spellings.items()):
-        lists.append((title, {e: mark for e, mark in marks.items() if categories.get(e, "").casefold() == key}))
-    for title, half in zip(("First half", "Second half"), halves(plan, field, history), strict=True):
-        lists.append((title, {entry: (score,) for entry, score in half.items() if entry in eligible}))
+    lists: list[tuple[str, Marks]] = [
+        (title, {entry: mark for entry, mark in marks.items() if entry in among})
+        for title, among in (*_fields(plan, field, history, final), *_categories(categories))
+    ]
+    parts = _rounds_of_halves(plan, field, history)
+    for title, half, part in zip(_HALVES, halves(plan, field, history), parts, strict=True):
+        there = eligible - _missed_half(plan, field, history, part, final)
+        lists.append((title, {entry: (score,) for entry, score in half.items() if entry in there}))
     prizes = [Prize(title, [place for place in _places(among) if place.rank <= depth]) for title, among in lists]
     if not FORMATS[plan.format].eliminates:
         stayed = _in_every_round(plan, field, history)
         prizes.append(Prize("Lowest score", _lowest({e: mark[0] for e, mark in marks.items() if e in stayed})))
     return [prize for prize in prizes if prize.places]
+
+
+def _fields(plan: Plan, field: Field, history: History, final: bool) -> Iterator[tuple[str, Collection[int | None]]]:
+    held = directions(plan, field, history, final=final)
+    if not held:
+        yield "Overall", set(field.everyone)
+    for start, (team, title) in enumerate(DIRECTION_TITLES.items()):
+        if held:
+            yield title, {entry for entry in held if held[entry] is team}
+        elif plan.scoring_version == 1 and plan.format is FormatName.MITCHELL and history:
+            yield title, history[-1].lineup[start::2]
+
+
+def _categories(categories: Mapping[int, str]) -> Iterator[tuple[str, set[int]]]:
+    spellings = {name.casefold(): name for name in sorted(categories.values(), reverse=True) if name}
+    for key, title in sorted(spellings.items()):
+        yield title, {entry for entry, name in categories.items() if name.casefold() == key}
+
+
+def _rounds_to_come(plan: Plan, field: Field, history: History) -> int:
+    return max(0, FORMATS[plan.format].total_rounds(plan, field, history) - len(history))
+
+
+def _rounds_of_halves(plan: Plan, field: Field, history: History) -> tuple[range, range]:
+    """Split the planned rounds, so that an early finish doesn't change who won the first half."""
+    rounds = len(history) + _rounds_to_come(plan, field, history)
+    if FORMATS[plan.format].eliminates or rounds < 2:
+        return range(0), range(0)
+    return range(rounds_before_half_time(rounds)), range(rounds_before_half_time(rounds), rounds)
+
+
+def _missed_half(plan: Plan, field: Field, history: History, part: range, final: bool) -> set[int]:
+    if plan.scoring_version == 1:
+        return set()
+    rounds = history[part.start : part.stop]
+    counts = attendance(plan, field, rounds, to_come=0 if final else len(part) - len(rounds))
+    return {entry for entry, count in counts.items() if not count.is_enough}
 
 
 def _marks(plan: Plan, field: Field, history: History) -> Marks:
@@ -85,20 +178,29 @@ def _marks(plan: Plan, field: Field, history: History) -> Marks:
 
 
 def _places(marks: Marks, first: int = 1) -> list[Place]:
-    level = Counter(marks.values())
-    ranks: dict[tuple[float, ...], int] = {}
+    best_first = sorted(marks.items(), key=lambda item: item[1], reverse=True)
+    return _ranked([(mark, Place(entry, 0, False, mark[0], mark[1:])) for entry, mark in best_first], first)
+
+
+def _ranked(in_order: Sequence[tuple[Hashable, Place]], first: int = 1) -> list[Place]:
+    """Number places from `first`. Those with the same key share a rank."""
+    level = Counter(key for key, _ in in_order)
+    ranks: dict[Hashable, int] = {}
     return [
-        Place(entry, ranks.setdefault(mark, rank), level[mark] > 1, mark[0], mark[1:])
-        for rank, (entry, mark) in enumerate(sorted(marks.items(), key=lambda item: item[1], reverse=True), first)
+        replace(place, rank=ranks.setdefault(key, rank), shared=level[key] > 1)
+        for rank, (key, place) in enumerate(in_order, first)
     ]
 
 
 def _in_every_round(plan: Plan, field: Field, history: History) -> set[int]:
-    """Return the entries that were in every round. Only they can win the prize for the lowest score."""
+    """Return the entries whose scores are whole. Only they can win the prize for the lowest score."""
     there = set(field.active).intersection(*({*pairing.seated, *pairing.byes} for pairing in history))
     if plan.self_scored:
         return there & {entry for entry, card in field.cards.items() if card.final is not None}
-    return there
+    if plan.scoring_version == 1:
+        return there
+    counts = attendance(plan, field, history, to_come=0)
+    return {e for e in there if counts[e].played and not (counts[e].missed or counts[e].has_unfinished_match)}
 
 
 def _lowest(scores: Mapping[int, float]) -> list[Place]:

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import combinations, groupby, islice
 
 from games.tournaments.formats.base import Format, Measure, Score
-from games.tournaments.formats.match_play import DIFFERENCE, SCORED, WIN, difference_and_scored, matches_by_pair
+from games.tournaments.formats.look_ahead import Edge, cheapest_first, rounds_short
+from games.tournaments.formats.match_play import DIFFERENCE, DRAW, SCORED, WIN, difference_and_scored, matches_by_pair
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing
 
 _WHOLE_GRAPH_UP_TO = 128
 _FIRST_REACH = 8
+_LOOK_AHEAD_UP_TO = 32
+_DRAWS_TO_TRY = 30
 
 
 class Swiss(Format):
@@ -27,40 +30,66 @@ class Swiss(Format):
         available, ranking = set(field.available), self.ranking(plan, field, history)
         ranked = [entry for entry in ranking if entry in available]
         draw = _Draw(ranked, [ranking[entry].total for entry in ranked], history)
-        return field.pairing(seat_in_turn(draw.opponents(), history))
+        rounds_after = self.total_rounds(plan, field, history) - len(history) - 1
+        resting = [entry for entry in field.active if entry in field.excused]
+        return field.pairing(seat_in_turn(draw.opponents(rounds_after, resting), history))
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
-        return (
-            Measure("Match points", "1 for a win or a bye, ½ for a draw."),
-            Measure("Opponents", "The match points of all opponents met (Buchholz)."),
-            DIFFERENCE,
-            SCORED,
-        )
+        score, buchholz = "1 for a win or a bye, ½ for a draw.", "The match points of all opponents met (Buchholz)."
+        if plan.scoring_version > 1:
+            score += " Nothing for a bye that the pair asked for."
+            buchholz += " A round without an opponent adds the pair's own, and one that an opponent missed adds ½."
+        return Measure("Match points", score), Measure("Opponents", buchholz), DIFFERENCE, SCORED
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
-        played, byes = matches_by_pair(history), _byes(history)
-        total = {e: sum(match.earned for match in played[e]) + WIN * byes[e] for e in field.everyone}
-        return {
-            e: Score(total[e], (sum(total[match.opponent] for match in played[e]), *difference_and_scored(played[e])))
-            for e in field.everyone
-        }
+        played, total = matches_by_pair(history), self.scores_in(plan, field, history, range(len(history)))
+        buchholz = {e: sum(total[match.opponent] for match in played[e]) for e in field.everyone}
+        if plan.scoring_version > 1:
+            seated = Counter(entry for pairing in history for entry in pairing.seated)
+            byes = Counter(entry for winners in _byes_that_score(plan, history) for entry in winners)
+            for e in field.everyone:
+                missed = sum(len(history) - seated[match.opponent] - byes[match.opponent] for match in played[e])
+                buchholz[e] += DRAW * missed + total[e] * (len(history) - seated[e])
+        return {e: Score(total[e], (buchholz[e], *difference_and_scored(played[e]))) for e in field.everyone}
+
+    def scores_in(self, plan: Plan, field: Field, history: History, part: range) -> dict[int, float]:
+        played = matches_by_pair(history[part.start : part.stop])
+        byes = Counter(e for winners in _byes_that_score(plan, history)[part.start : part.stop] for e in winners)
+        return {e: sum(match.earned for match in played[e]) + WIN * byes[e] for e in field.everyone}
 
 
-def _byes(history: History) -> Counter[int]:
-    return Counter(entry for pairing in history for entry in pairing.byes)
+def _byes_that_score(plan: Plan, history: History) -> list[set[int]]:
+    """List each round's byes that count as a win: not those asked for, nor a latecomer's before its first match."""
+    if plan.scoring_version == 1:
+        return [set(pairing.byes) for pairing in history]
+    scoring, begun = [], set(history[0].byes) - set(history[0].excused) if history else set()
+    for pairing in history:
+        scoring.append(begun.intersection(pairing.byes).difference(pairing.excused))
+        begun.update(pairing.seated)
+    return scoring
+
+
+def _rounds_off(history: History) -> Counter[int]:
+    """Count each pair's byes, and the walkovers that it was given."""
+    byes = Counter(entry for pairing in history for entry in pairing.byes)
+    walkovers = (m.side(won.forfeit.other)[0] for pairing in history for m, won in pairing.results() if won.forfeit)
+    return byes + Counter(walkovers)
 
 
 class _Draw:
     """Finds one round's opponents, as a matching over places in the standings. An extra place stands for the bye.
 
-    The costs, each outweighing all later ones together: a second bye, a rematch, a bye high in the standings,
-    gaps in score, and straying from "the top half of a score group plays its bottom half".
+    The costs, each outweighing all later ones together: a bye for a pair that has just come in, a second bye,
+    a rematch, a bye high in the standings, gaps in score, and straying from "the top half of a score group plays
+    its bottom half".
     """
 
     def __init__(self, ranked: Sequence[int], totals: Sequence[float], history: History) -> None:
         self.ranked, self.size = ranked, len(ranked)
         self.half_points = [round(2 * total) for total in totals]
-        self.met, self.byes = times_met(history), _byes(history)
+        self.met, self.rounds_off = times_met(history), _rounds_off(history)
+        arrived = set(ranked).difference(history[-1].seated, history[-1].byes) if history else set()
+        self.byes = {entry: self.rounds_off[entry] + (len(history) + 1) * (entry in arrived) for entry in ranked}
         self.natural = list(self._natural_opponents())
         spread = max(self.half_points, default=0) - min(self.half_points, default=0)
         self.gap_cost = self.size**2 + 1
@@ -68,14 +97,42 @@ class _Draw:
         self.rematch_cost = self.bye_cost * (self.size + 1)
         self.second_bye_cost = self.rematch_cost * (self.size * len(history) + 1)
 
-    def opponents(self) -> list[tuple[int, int]]:
+    def opponents(self, rounds_after: int, resting: Sequence[int]) -> list[tuple[int, int]]:
+        """Pair the round. The pairs in `resting` sit it out, and play in the `rounds_after` it."""
+        is_small = 2 < self.size <= _LOOK_AHEAD_UP_TO
+        matched = self._looking_ahead(rounds_after, resting) if is_small else self._cheapest()
+        return [(self.ranked[a], self.ranked[b]) for a, b in matched if b < self.size]
+
+    def _cheapest(self) -> list[Edge]:
         # The algorithm is cubic, so a large field first tries near opponents only, and widens if that breaks a rule.
         reach = self.size if self.size <= _WHOLE_GRAPH_UP_TO else _FIRST_REACH
         while True:
             matched = cheapest_matching(self.size + self.size % 2, self._costs(reach))
             if reach >= self.size or self._is_flawless(matched):
-                return [(self.ranked[a], self.ranked[b]) for a, b in matched if b < self.size]
+                return matched
             reach *= 4
+
+    def _looking_ahead(self, rounds_after: int, resting: Sequence[int]) -> list[Edge]:
+        """Take the cheapest draw that forces no rematch or second bye later, or else the one that forces fewest."""
+        tried: list[tuple[int, int, list[Edge]]] = []
+        draws = cheapest_first(self.size + self.size % 2, self._costs(self.size))
+        for cost, matched in islice(draws, _DRAWS_TO_TRY):
+            if tried and cost // self.rematch_cost > tried[0][1] // self.rematch_cost:
+                break
+            if not (short := rounds_short(*self._left_after(matched, resting), rounds_after)):
+                return matched
+            tried.append((short, cost, matched))
+        return min(tried)[2]
+
+    def _left_after(self, matched: list[Edge], resting: Sequence[int]) -> tuple[int, set[Edge]]:
+        """Return the number of places in later rounds, and which of them could still meet."""
+        pairs = [*self.ranked, *resting]
+        unmet = {(a, b) for a, b in combinations(range(len(pairs)), 2) if not self.met[pairs[a], pairs[b]]}
+        unmet -= {(a, b) for a, b in matched if b < self.size}
+        if len(pairs) % 2:
+            playing = (place for edge in matched if edge[1] < self.size for place in edge)
+            unmet |= {(place, len(pairs)) for place in playing if not self.rounds_off[pairs[place]]}
+        return len(pairs) + len(pairs) % 2, unmet
 
     def _natural_opponents(self) -> Iterator[int]:
         for _, group in groupby(range(self.size), key=self.half_points.__getitem__):

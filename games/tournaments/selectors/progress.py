@@ -15,7 +15,7 @@ from games.rules.seats import Seat
 from games.tournaments.formats import records
 from games.tournaments.formats.catalogue import has_next_round
 from games.tournaments.formats.fillers import choose_fillers
-from games.tournaments.formats.records import Field, Outcome, Pairing, ScoreCard, Side
+from games.tournaments.formats.records import Field, Outcome, Pairing, ScoreCard, Side, has_results
 from games.tournaments.models import (
     CardTotals,
     Entry,
@@ -25,6 +25,7 @@ from games.tournaments.models import (
     Penalty,
     Player,
     Round,
+    RoundStatus,
     Tournament,
 )
 
@@ -104,6 +105,21 @@ class Progress:
             matches[round_id].append(match)
         return [Pairing(tuple(matches[r.pk]), tuple(r.byes), tuple(r.lineup), tuple(r.excused)) for r in self.rounds]
 
+    @property
+    def counted_rounds(self) -> list[Pairing]:
+        """The rounds that count in the standings. A round, with its byes, counts from its first result.
+
+        Online duplicate waits for the whole round, or the standings would tell those still playing about the cards.
+        """
+        tournament, history, last = self.tournament, self.history, self.current_round
+        if last is None or tournament.self_scored:
+            return history
+        if last.status == RoundStatus.FINISHED:
+            counts = not last.left_out and (has_results(history[-1:]) or not history[-1].matches)
+        else:
+            counts = has_results(history[-1:]) and not (tournament.is_online and tournament.system.uses_boards)
+        return history if counts else history[:-1]
+
     @cached_property
     def penalties(self) -> dict[int, float]:
         """Each entry's total, by its number."""
@@ -123,6 +139,7 @@ class Progress:
             excused=frozenset(entry.number for entry in active if entry.bye_in_round == len(self.rounds) + 1),
             penalties=self.penalties,
             cards={number: ScoreCard(half_time, final) for number, half_time, final in cards},
+            bots=frozenset(number for number, entry in self.entries.items() if entry.kind != EntryKind.PEOPLE),
         )
 
     @property

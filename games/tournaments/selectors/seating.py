@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from games.rules.cards import Trump
 from games.tournaments.formats.duplicate import board_numbers
-from games.tournaments.formats.knockout import advancing, neighbours
+from games.tournaments.formats.knockout import advancing, last_one_in, neighbours
 from games.tournaments.formats.records import Match, Outcome
 from games.tournaments.models import Round, RoundStatus
 from games.tournaments.models.entries import joined_names
@@ -83,6 +85,8 @@ def bracket(progress: Progress) -> list[BracketRoundView]:
     def side(entry: int | None) -> MatchSideView | None:
         return None if entry is None else side_view(progress, [entry])
 
+    counted = progress.counted_rounds
+    winner_by_default = last_one_in(progress.field, counted)
     rounds: list[BracketRoundView] = []
     lines: Sequence[int | None] = progress.history[0].lineup
     while len(lines) > 1:
@@ -90,8 +94,15 @@ def bracket(progress: Progress) -> list[BracketRoundView]:
         scores = {}
         if len(rounds) < len(progress.history):
             pairing = progress.history[len(rounds)]
+            if len(rounds) == len(counted):
+                pairing = replace(pairing, meetings=())
             lines, through = pairing.lineup, advancing(pairing)
             scores = {match.ns[0]: outcome.points for match, outcome in pairing.results() if not outcome.forfeit}
+        if winner_by_default:
+            through = [
+                winner_by_default if winner_by_default in two else w
+                for two, w in zip(neighbours(lines), through, strict=True)
+            ]
         ties = [
             BracketTieView(side(upper), side(lower), scores.get(upper or 0), winner)
             for (upper, lower), winner in zip(neighbours(lines), through, strict=True)

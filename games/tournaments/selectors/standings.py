@@ -1,10 +1,12 @@
 """Standings and prize lists."""
 
 from collections import Counter
+from decimal import ROUND_HALF_UP, Decimal
 
+from games.rules.seats import Team
 from games.tournaments.formats import standings
-from games.tournaments.formats.records import History, has_results
-from games.tournaments.models import EntryKind, EntryStatus, RoundStatus, TournamentStatus
+from games.tournaments.formats.records import has_results
+from games.tournaments.models import EntryStatus, RoundStatus, TournamentStatus
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.views import PrizeListView, PrizeWinnerView, StandingsView, StandingView
@@ -13,7 +15,16 @@ Cell = str | int | float
 
 
 def standings_view(progress: Progress) -> StandingsView:
-    history, field, entries = _counted_rounds(progress), progress.field, entry_views(progress)
+    plan, field, history = progress.plan, progress.field, progress.counted_rounds
+    entries, final = entry_views(progress), progress.tournament.is_over
+    places = standings.standings(plan, field, history, final=final)
+    no_prize = standings.why_no_prize(plan, field, history, final=final)
+    directions = standings.directions(plan, field, history or progress.history, final=final)
+    in_direction = {
+        place.entrant: place
+        for team in Team
+        for place in standings.places_among(places, {entry for entry in directions if directions[entry] is team})
+    }
     played = Counter(number for pairing in history for m, _ in pairing.results() for number in m.ns + m.ew)
     byes = Counter(number for pairing in history for number in pairing.byes)
     score, *tie_breaks = progress.tournament.system.measures(progress.plan)
@@ -33,15 +44,19 @@ def standings_view(progress: Progress) -> StandingsView:
                 played=played[place.entrant],
                 byes=byes[place.entrant],
                 penalty=_rounded(field.penalties.get(place.entrant, 0)),
+                no_prize=no_prize.get(place.entrant),
+                direction=directions.get(place.entrant),
+                direction_rank=in_direction[place.entrant].rank if directions else None,
+                direction_shared=bool(directions) and in_direction[place.entrant].shared,
             )
-            for place in standings.standings(progress.plan, field, history)
+            for place in places
         ],
     )
 
 
 def prize_lists(progress: Progress) -> list[PrizeListView]:
     """Build the prize lists. There are none until a score is in."""
-    history, entries = _counted_rounds(progress), entry_views(progress)
+    history, entries = progress.counted_rounds, entry_views(progress)
     if not (progress.field.cards or has_results(history)):
         return []
     prizes = standings.prize_lists(
@@ -49,8 +64,8 @@ def prize_lists(progress: Progress) -> list[PrizeListView]:
         progress.field,
         history,
         categories={number: entry.category for number, entry in entries.items()},
-        barred=[number for number, entry in progress.entries.items() if entry.kind != EntryKind.PEOPLE],
         depth=progress.tournament.prize_places,
+        final=progress.tournament.is_over,
     )
     return [
         PrizeListView(
@@ -65,29 +80,18 @@ def as_sheet(view: StandingsView) -> tuple[list[str], list[list[Cell]]]:
     """Return the header and rows for `files.write_csv` and `files.write_xlsx`."""
     measures = [view.score.name, *(measure.name for measure in view.tie_breaks)]
     header = ["Rank", "Number", "Name", "Category", *measures, "Played", "Byes", "Penalty", "Status"]
+    has_directions, has_marks = any(r.direction for r in view.rows), any(r.no_prize for r in view.rows)
     rows: list[list[Cell]] = []
-    for row in view.rows:
-        who: list[Cell] = [row.rank, row.entry.number, row.entry.name, row.entry.category]
+    for row in sorted(view.rows, key=lambda row: row.direction is Team.EW):
+        who: list[Cell] = [row.direction_rank or row.rank, row.entry.number, row.entry.name, row.entry.category]
         status = "" if row.entry.status is EntryStatus.ACTIVE else row.entry.status.label
-        rows.append([*who, row.score, *row.tie_breaks, row.played, row.byes, row.penalty, status])
-    return header, rows
-
-
-def _counted_rounds(progress: Progress) -> History:
-    """Return the rounds that count in the standings. A round, with its byes, counts from its first result.
-
-    Online duplicate waits for the whole round, or the standings would tell those still playing about the cards.
-    """
-    tournament, history, last = progress.tournament, progress.history, progress.current_round
-    if last and last.left_out:
-        return history[:-1]
-    if last is None or last.status == RoundStatus.FINISHED or tournament.self_scored:
-        return history
-    is_sealed = tournament.is_online and tournament.system.uses_boards
-    return history[:-1] if is_sealed or not has_results(history[-1:]) else history
+        extra = [standings.DIRECTION_TITLES[row.direction]] if row.direction else []
+        extra += [row.no_prize or ""] * has_marks
+        rows.append([*who, row.score, *row.tie_breaks, row.played, row.byes, row.penalty, status, *extra])
+    return header + ["Direction"] * has_directions + ["No prize"] * has_marks, rows
 
 
 def _rounded(value: float) -> float:
-    """Round to two decimals, and return a whole number as an int."""
-    rounded = round(value, 2)
+    """Round to two decimals, a half upwards, and return a whole number as an int."""
+    rounded = float(Decimal(f"{value:.6f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
     return int(rounded) if rounded == int(rounded) else rounded

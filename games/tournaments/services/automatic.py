@@ -67,6 +67,7 @@ def advance(*, tournament_id: str) -> None:
 def _take_result(tournament: Tournament, match: Match) -> None:
     state = store.load(match.table_id).state
     outcome = Outcome(online.hands_played(state))
+    online.record_absences(match, state)
     if tournament.system.eliminates and (state.status is Status.ABANDONED or outcome.winner() is None):
         audit(tournament, None, Action.HELD_UP, f"{match} ended without a winner. Award it to one of the pairs.")
     else:

@@ -1,6 +1,7 @@
 """Creates and controls the game tables of online matches, and notifies players. The caller holds the lock."""
 
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
@@ -11,9 +12,10 @@ from accounts.app_players import seatable
 from accounts.communities import COMMON
 from accounts.models import User
 from games.rules.deals import Deal, deal_out, shuffle
+from games.rules.events import BidMade, CardPlayed
 from games.rules.seats import Seat, Team
 from games.rules.state import State
-from games.rules.terms import BotLevel, EndReason, Status
+from games.rules.terms import BotLevel, By, EndReason, Status
 from games.rules.variants import VariantName
 from games.tables import store
 from games.tables.services import directing, seating
@@ -104,9 +106,22 @@ def walk_out(match: Match, user_ids: Iterable[str]) -> None:
 
 def end_game(match: Match, forfeit: Team | None) -> tuple[HandScore, ...]:
     """End the match's game early, and return the hands that were scored."""
-    if forfeit:
-        return hands_played(directing.forfeit(table_id=match.table_id, loser=forfeit).state)
-    return hands_played(directing.abandon(table_id=match.table_id).state)
+    table_id = match.table_id
+    table = directing.forfeit(table_id=table_id, loser=forfeit) if forfeit else directing.abandon(table_id=table_id)
+    record_absences(match, table.state)
+    return hands_played(table.state)
+
+
+def record_absences(match: Match, state: State) -> None:
+    """Note the entries at an ended game none of whose seats had half of its moves made by a person."""
+    lead: Counter[Seat] = Counter()
+    for logged in store.read_log(match.table_id, 0, state.seq):
+        if isinstance(move := logged.event, CardPlayed | BidMade):
+            lead[move.seat] += 1 if move.by is By.PLAYER else -1
+    # A pair's number stands for both of its seats.
+    entries = {Seat.N: match.ns[0], Seat.S: match.ns[-1], Seat.E: match.ew[0], Seat.W: match.ew[-1]}
+    match.absent = sorted(set(entries.values()) - {entry for seat, entry in entries.items() if lead[seat] >= 0})
+    match.save(update_fields=["absent"])
 
 
 def was_played_out(match: Match) -> bool:

@@ -18,9 +18,9 @@ from games.tournaments.formats.standings import prize_lists, standings
 SIZES = range(2, 61)
 
 
-def played(pairing, plan, random):
+def played(pairing, plan, random, walkovers=0.03):
     def outcome():
-        if random.random() < 0.03:
+        if random.random() < walkovers:
             return Outcome(forfeit=random.choice(list(Team)))
         tricks = [Tally(ns := random.randint(4, 9), 13 - ns) for _ in range(plan.hands_per_round)]
         return Outcome(tuple(HandScore(tally, over_book(tally)) for tally in tricks))
@@ -82,7 +82,8 @@ def test_everyone_has_one_seat_or_a_bye_and_one_place(name):
             if len(history) == 3:
                 assert sorted(place.entrant for place in standings(plan, field, history)) == sorted(field.everyone)
                 prizes = prize_lists(plan, field, history, categories={}, barred=[], depth=3)
-                assert {place.entrant for prize in prizes for place in prize.places} <= set(field.active)
+                winners = {place.entrant for prize in prizes for place in prize.places}
+                assert winners <= set(field.everyone if FORMATS[name].eliminates else field.active)
 
 
 def can_pair_afresh(entrants, met):
@@ -110,13 +111,29 @@ def test_swiss_avoids_rematches_and_gives_the_bye_to_the_lowest_without_one(size
         if not byes:
             assert has_rematch != can_pair_afresh(available, met)
             continue
+        was_there = available & {*history[-1].seated, *history[-1].byes} if history else available
+        assert byes <= (was_there or available)
         had_bye = {entry for earlier in history for entry in earlier.byes}
-        lowest_first = [place.entrant for place in reversed(standings(plan, field, history))]
-        due = [entry for entry in lowest_first if entry in available - had_bye]
+        had_walkover = {m.side(won.winner())[0] for each in history for m, won in each.results() if won.forfeit}
+        ranking = FORMATS[FormatName.SWISS].ranking(plan, field, history)
+        due = [entry for entry in reversed(ranking) if entry in was_there - had_bye - had_walkover]
+        assert byes <= set(due or available)
         if clean := next((entry for entry in due if can_pair_afresh(available - {entry}, met)), None):
-            assert (byes, has_rematch) == ({clean}, False)
-        elif due:
-            assert byes <= set(due)
+            assert not has_rematch
+            # A small field may pass over the lowest, to avoid a later rematch.
+            assert size <= 16 or byes == {clean}
+
+
+@pytest.mark.parametrize("size", range(3, 13))
+def test_a_small_swiss_looks_ahead_so_that_nobody_meets_twice(size):
+    for length in range(size // 2, size + size % 2):
+        for seed in range(12 if size <= 8 else 2):
+            plan, field, history = Plan(format=FormatName.SWISS, rounds=length), Field(tuple(range(1, size + 1))), []
+            random = Random(seed)
+            while pairing := next_round(plan, field, history):
+                history.append(played(pairing, plan, random, walkovers=0))
+            assert max(Counter(opponents(history)).values()) == 1
+            assert max(Counter(entry for each in history for entry in each.byes).values(), default=1) == 1
 
 
 @pytest.mark.parametrize("size", [*range(2, 21), 33, 60])
