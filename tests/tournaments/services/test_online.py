@@ -255,7 +255,7 @@ def test_finishing_early_counts_the_hands_that_were_scored():
     evening = online("drive", 2, hands_per_round=2)
     table = play_out(evening.start(1).matches[0].table_id, hands=1)
     evening.do(rounds.finish)
-    assert evening.scores()[1] == table.state.results[0].tricks.ns + 6.5
+    assert evening.scores()[1] == table.state.results[0].tricks.ns
     assert store.load(table.id).state.status == "abandoned"
 
 
