@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from games.rules.seats import Team
 from games.tournaments.formats.attendance import Attendance, attendance
-from games.tournaments.formats.catalogue import FORMATS
+from games.tournaments.formats.catalogue import FORMATS, next_round
 from games.tournaments.formats.plan import FormatName, Plan, rounds_before_half_time
-from games.tournaments.formats.records import Field, History, ScoreCard, has_results
+from games.tournaments.formats.records import Field, History, Pairing, ScoreCard, has_results
 
 DIRECTION_TITLES = {Team.NS: "North-South", Team.EW: "East-West"}
 _HALVES = ("First half", "Second half")
@@ -77,11 +77,13 @@ def directions(plan: Plan, field: Field, history: History, *, final: bool = Fals
     """Return each pair's direction in a Mitchell that has a winner for each. Otherwise it is empty."""
     if plan.format is not FormatName.MITCHELL or plan.scoring_version == 1 or not history:
         return {}
-    # A late pair is about to take the empty position, which is East-West.
     held = dict.fromkeys(field.everyone, Team.EW)
+    # A late pair's position is in the next round's lineup.
+    if coming := next_round(plan, field, history):
+        held |= _directions_in(coming)
     switched = False
     for pairing in history:
-        held |= {entry: Team.EW if place % 2 else Team.NS for place, entry in enumerate(pairing.lineup) if entry}
+        held |= _directions_in(pairing)
         switched |= any(outcome.hands and held[match.ns[0]] is Team.EW for match, outcome in pairing.results())
     return {} if switched or (plan.arrow_switch and not final) else held
 
@@ -146,6 +148,10 @@ def _fields(plan: Plan, field: Field, history: History, final: bool) -> Iterator
             yield title, history[-1].lineup[start::2]
 
 
+def _directions_in(pairing: Pairing) -> dict[int, Team]:
+    return {entry: Team.EW if place % 2 else Team.NS for place, entry in enumerate(pairing.lineup) if entry}
+
+
 def _categories(categories: Mapping[int, str]) -> Iterator[tuple[str, set[int]]]:
     spellings = {name.casefold(): name for name in sorted(categories.values(), reverse=True) if name}
     for key, title in sorted(spellings.items()):
@@ -157,11 +163,14 @@ def _rounds_to_come(plan: Plan, field: Field, history: History) -> int:
 
 
 def _rounds_of_halves(plan: Plan, field: Field, history: History) -> tuple[range, range]:
-    """Split the planned rounds, so that an early finish doesn't change who won the first half."""
-    rounds = len(history) + _rounds_to_come(plan, field, history)
-    if FORMATS[plan.format].eliminates or rounds < 2:
+    """Split the rounds planned for round 1's entries, so that nothing later changes who won the first half."""
+    system = FORMATS[plan.format]
+    planned = rounds = len(history) + _rounds_to_come(plan, field, history)
+    if history and plan.scoring_version > 1:
+        planned = system.total_rounds(plan, Field((*history[0].seated, *history[0].byes)), [])
+    if system.eliminates or planned < 2:
         return range(0), range(0)
-    return range(rounds_before_half_time(rounds)), range(rounds_before_half_time(rounds), rounds)
+    return range(rounds_before_half_time(planned)), range(rounds_before_half_time(planned), rounds)
 
 
 def _missed_half(plan: Plan, field: Field, history: History, part: range, final: bool) -> set[int]:

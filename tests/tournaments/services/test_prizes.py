@@ -176,3 +176,21 @@ def test_an_upgrade_changes_the_scoring_only_of_tournaments_that_have_not_ended(
     assert [(e.tournament.movement_version, e.tournament.scoring_version) for e in evenings] == [(2, 2), (1, 2), (1, 1)]
     assert (rows(ended)[5].score, rows(ended)[5].no_prize) == (1, None)
     assert 5 in winners(ended)
+
+
+def test_a_late_pair_in_a_mitchell_is_listed_in_the_direction_of_its_position():
+    evening = hall("mitchell", 4)
+    evening.play(1)
+    evening.do(adjustments.withdraw, entry_number=1)
+    evening.enter(1)
+    assert rows(evening)[5].direction is Team.NS
+
+
+def test_late_entries_do_not_move_a_round_robins_half_time():
+    evening = hall("round_robin", 4, prize_places=1)
+    evening.play(1, 2)
+    first_half = prizes(evening)["First half"]
+    evening.enter(2)
+    evening.play(3)
+    assert prizes(evening)["First half"] == first_half
+    assert "Second half" in prizes(evening)
