@@ -1,18 +1,24 @@
 """Duplicate pairs: each result is compared with those of the others who held the same cards."""
 
 from abc import abstractmethod
+from collections.abc import Set
 from statistics import fmean
 
 from games.rules.seats import Seat
+from games.tournaments.formats.arrow_switch import with_arrow_switch
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.matchpoints import AVERAGE as AVERAGE
 from games.tournaments.formats.matchpoints import AWARDED as AWARDED
 from games.tournaments.formats.matchpoints import FORFEITED as FORFEITED
 from games.tournaments.formats.matchpoints import BoardScore as BoardScore
 from games.tournaments.formats.matchpoints import board_scores
-from games.tournaments.formats.movements import Placing, howell, mitchell
+from games.tournaments.formats.movements import Placing, balanced_howell, howell, mitchell
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
+
+Lineup = list[int | None]
+Seen = set[tuple[int, int | None]]
+"""Each entry with each set of boards that it has played."""
 
 
 class Duplicate(Format):
@@ -26,21 +32,21 @@ class Duplicate(Format):
     @abstractmethod
     def placings(self, tables: int, turn: int) -> list[Placing]: ...
 
+    def layout(self, plan: Plan, tables: int, turn: int) -> list[Placing]:
+        """Lay out a round of the movement that this tournament uses, before any arrow switch."""
+        return self.placings(tables, turn)
+
     def total_rounds(self, plan: Plan, field: Field, history: History) -> int:
-        full = self.full_length(max(1, len(_lineup(field, history)) // 2))
+        full = self.full_length(max(1, len(_last_lineup(field, history)) // 2))
         return min(full, plan.rounds or full)
 
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
-        lineup, available = _lineup(field, history), set(field.available)
-        # Only a pair that left and came back in another position can be sent to boards that it knows.
-        seen = {(e, m.board_set) for pairing in history for m in pairing.matches for e in m.ns + m.ew}
-        matches = []
-        for table, placing in enumerate(self.placings(len(lineup) // 2, len(history)), 1):
-            board_set = 1 + (placing.board_set if plan.boards_travel else len(history))
-            ns, ew = lineup[placing.ns], lineup[placing.ew]
-            if ns in available and ew in available and not {(ns, board_set), (ew, board_set)} & seen:
-                matches.append(Match(table, (ns,), (ew,), board_set))
-        return field.pairing(matches, lineup)
+        lineup = self._lineup(plan, field, history)
+        return field.pairing(self._matches(plan, lineup, len(history), set(field.available), _seen(history)), lineup)
+
+    def rounds_to_play(self, plan: Plan, field: Field, history: History, entry: int) -> list[int]:
+        """Return the numbers of the unpaired rounds in which an active entry has a seat, as things stand."""
+        return self._rounds_in(plan, field, history, self._lineup(plan, field, history), entry)
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         return (
@@ -68,6 +74,37 @@ class Duplicate(Format):
     def can_seat(self, entrants: int, history: History) -> bool:
         return not history or entrants <= len(history[-1].lineup)
 
+    def _matches(self, plan: Plan, lineup: Lineup, turn: int, present: Set[int], seen: Seen) -> list[Match]:
+        matches = []
+        for table, placing in enumerate(self.layout(plan, len(lineup) // 2, turn), 1):
+            board_set = 1 + (placing.board_set if plan.boards_travel else turn)
+            ns, ew = lineup[placing.ns], lineup[placing.ew]
+            # Only a pair that left and came back in another position can be sent to boards that it knows.
+            if ns in present and ew in present and not {(ns, board_set), (ew, board_set)} & seen:
+                matches.append(Match(table, (ns,), (ew,), board_set))
+        return matches
+
+    def _lineup(self, plan: Plan, field: Field, history: History) -> Lineup:
+        """Return the pair in each position. A late pair takes the empty position, or that of a pair that has left."""
+        lineup = _last_lineup(field, history)
+        vacant = sorted((i for i, e in enumerate(lineup) if e not in field.active), key=lambda i: lineup[i] is not None)
+        for entry in [e for e in field.active if e not in lineup][: len(vacant)]:
+            choices = []
+            for index, position in enumerate(vacant):
+                tried = [*lineup[:position], entry, *lineup[position + 1 :]]
+                numbers = self._rounds_in(plan, field, history, tried, entry)
+                choices.append((-len(numbers), numbers[:1], index))  # Where it plays most, and then soonest.
+            lineup[vacant.pop(min(choices)[-1])] = entry
+        return lineup
+
+    def _rounds_in(self, plan: Plan, field: Field, history: History, lineup: Lineup, entry: int) -> list[int]:
+        seen, numbers = _seen(history), []
+        for turn in range(len(history), self.total_rounds(plan, field, history)):
+            present = set(field.available if turn == len(history) else field.active)
+            if any(entry in match.ns + match.ew for match in self._matches(plan, lineup, turn, present, seen)):
+                numbers.append(turn + 1)
+        return numbers
+
 
 class Mitchell(Duplicate):
     title = "Duplicate pairs, Mitchell"
@@ -77,6 +114,12 @@ class Mitchell(Duplicate):
 
     def placings(self, tables: int, turn: int) -> list[Placing]:
         return mitchell(tables, turn)
+
+    def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
+        pairing = super().pair(plan, field, history)
+        if not plan.arrow_switch or plan.movement_version == 1:
+            return pairing
+        return with_arrow_switch(pairing, history, self.total_rounds(plan, field, history), plan.boards_travel)
 
 
 class Howell(Duplicate):
@@ -88,6 +131,11 @@ class Howell(Duplicate):
     def placings(self, tables: int, turn: int) -> list[Placing]:
         return howell(tables, turn)
 
+    def layout(self, plan: Plan, tables: int, turn: int) -> list[Placing]:
+        if plan.movement_version == 1:
+            return self.placings(tables, turn)
+        return balanced_howell(tables, turn, boards_travel=plan.boards_travel)
+
 
 def board_numbers(plan: Plan, board_set: int) -> range:
     return range((board_set - 1) * plan.hands_per_round + 1, board_set * plan.hands_per_round + 1)
@@ -98,12 +146,11 @@ def usual_dealer(board_number: int) -> Seat:
     return Seat.N.after(board_number - 1)
 
 
-def _lineup(field: Field, history: History) -> list[int | None]:
-    """Return the pair in each position. A late pair takes the empty position, or that of a pair that has left."""
-    if not history:
-        return [*field.active, None] if len(field.active) % 2 else list(field.active)
-    lineup = list(history[-1].lineup)
-    vacant = sorted((i for i, e in enumerate(lineup) if e not in field.active), key=lambda i: lineup[i] is not None)
-    for position, entry in zip(vacant, [e for e in field.active if e not in lineup], strict=False):
-        lineup[position] = entry
-    return lineup
+def _last_lineup(field: Field, history: History) -> Lineup:
+    if history:
+        return list(history[-1].lineup)
+    return [*field.active, None] if len(field.active) % 2 else list(field.active)
+
+
+def _seen(history: History) -> Seen:
+    return {(entry, m.board_set) for pairing in history for m in pairing.matches for entry in m.ns + m.ew}

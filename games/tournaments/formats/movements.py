@@ -6,6 +6,8 @@ from random import Random
 
 from msgspec import Struct
 
+from games.tournaments.formats.howell_openings import OPENINGS
+
 
 class Placing(Struct, frozen=True):
     ns: int
@@ -26,8 +28,30 @@ def mitchell(tables: int, turn: int) -> list[Placing]:
     return placings
 
 
+def balanced_howell(tables: int, turn: int, *, boards_travel: bool = True) -> list[Placing]:
+    """Lay out a Howell round in which any two pairs hold the same cards about equally often over the whole movement.
+
+    The last position stays at the last table, so that is the one left empty by an odd number of pairs.
+    """
+    size = 2 * tables - 1
+    opening = [Placing(*map(int, table.split("-"))) for table in OPENINGS[tables].split()]
+    if not boards_travel:
+        # Turning a table back to the round in which it has the first set keeps who holds which cards on each set.
+        opening = [Placing(p.ns - p.board_set, p.ew - p.board_set, 0) for p in opening]
+    opening.append(Placing(size, 0, 0))
+    first_set = opening[0].board_set
+    return [
+        Placing(
+            ns=size if p.ns == size else (p.ns + turn) % size,
+            ew=(p.ew + turn) % size,
+            board_set=(p.board_set - first_set + turn) % size,
+        )
+        for p in opening
+    ]
+
+
 def howell(tables: int, turn: int) -> list[Placing]:
-    """Lay out a Howell round: the last position stays at the first table, and all others rotate."""
+    """Lay out a round of release 1.0's Howell: the last position stays at the first table, and all others rotate."""
     size = 2 * tables - 1
     moving = [Placing((p.ns + turn) % size, (p.ew + turn) % size, (p.board_set + turn) % size) for p in _opening(size)]
     return [Placing(size, turn, turn), *moving]
