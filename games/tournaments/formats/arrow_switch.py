@@ -1,4 +1,4 @@
-"""The arrow switch, which gives a Mitchell one winner: in an eighth of the matches, the moving pair sits North-South."""
+"""The arrow switch, for a Mitchell with one winner: in an eighth of the matches, the moving pair sits North-South."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,12 +8,6 @@ from msgspec.structs import replace
 from games.tournaments.formats.records import History, Match, Pairing
 
 _ONE_IN = 8
-
-
-def switched_matches(pairing: Pairing) -> list[Match]:
-    """Return the matches of a Mitchell's round in which the moving pair sits North-South."""
-    moving = set(pairing.lineup[1::2])
-    return [match for match in pairing.matches if match.ns[0] in moving]
 
 
 def with_arrow_switch(pairing: Pairing, history: History, total_rounds: int, boards_travel: bool) -> Pairing:
@@ -28,16 +22,22 @@ def with_arrow_switch(pairing: Pairing, history: History, total_rounds: int, boa
 
 def _round_is_due(history: History, total_rounds: int) -> bool:
     """Whether this is one of the last rounds. The first never is: a switch needs a plain round to compare with."""
-    done = sum(bool(switched_matches(pairing)) for pairing in history)
+    done = sum(bool(_switched(pairing)) for pairing in history)
     return bool(history) and total_rounds - len(history) <= _share_of(total_rounds) - done
 
 
 def _tables_due(pairing: Pairing, history: History) -> Sequence[Match]:
     """Keep up the share from round to round, at the tables whose pairs have been switched least."""
-    done = [match for earlier in history for match in switched_matches(earlier)]
+    done = [match for earlier in history for match in _switched(earlier)]
     times = Counter(entry for match in done for entry in match.ns + match.ew)
     due = _share_of(sum(len(each.matches) for each in (*history, pairing))) - len(done)
     return sorted(pairing.matches, key=lambda match: times[match.ns[0]] + times[match.ew[0]])[:due]
+
+
+def _switched(pairing: Pairing) -> list[Match]:
+    """Return the matches of a Mitchell's round in which the moving pair sits North-South."""
+    moving = set(pairing.lineup[1::2])
+    return [match for match in pairing.matches if match.ns[0] in moving]
 
 
 def _share_of(count: int) -> int:

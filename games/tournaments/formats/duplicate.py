@@ -41,12 +41,14 @@ class Duplicate(Format):
         return min(full, plan.rounds or full)
 
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
-        lineup = self._lineup(plan, field, history)
-        return field.pairing(self._matches(plan, lineup, len(history), set(field.available), _seen(history)), lineup)
-
-    def rounds_to_play(self, plan: Plan, field: Field, history: History, entry: int) -> list[int]:
-        """Return the numbers of the unpaired rounds in which an active entry has a seat, as things stand."""
-        return self._rounds_in(plan, field, history, self._lineup(plan, field, history), entry)
+        lineup, seen = _last_lineup(field, history), _seen(history)
+        if late := [entry for entry in field.active if entry not in lineup]:
+            turns = range(len(history), self.total_rounds(plan, field, history))
+            _seat_late_pairs(lineup, late, field, seen, [self._round(plan, lineup, turn) for turn in turns])
+        present = set(field.available)
+        placings = enumerate(self._round(plan, lineup, len(history)), 1)
+        matches = [_match(table, placing, lineup, present, seen) for table, placing in placings]
+        return field.pairing([match for match in matches if match], lineup)
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         return (
@@ -74,36 +76,9 @@ class Duplicate(Format):
     def can_seat(self, entrants: int, history: History) -> bool:
         return not history or entrants <= len(history[-1].lineup)
 
-    def _matches(self, plan: Plan, lineup: Lineup, turn: int, present: Set[int], seen: Seen) -> list[Match]:
-        matches = []
-        for table, placing in enumerate(self.layout(plan, len(lineup) // 2, turn), 1):
-            board_set = 1 + (placing.board_set if plan.boards_travel else turn)
-            ns, ew = lineup[placing.ns], lineup[placing.ew]
-            # Only a pair that left and came back in another position can be sent to boards that it knows.
-            if ns in present and ew in present and not {(ns, board_set), (ew, board_set)} & seen:
-                matches.append(Match(table, (ns,), (ew,), board_set))
-        return matches
-
-    def _lineup(self, plan: Plan, field: Field, history: History) -> Lineup:
-        """Return the pair in each position. A late pair takes the empty position, or that of a pair that has left."""
-        lineup = _last_lineup(field, history)
-        vacant = sorted((i for i, e in enumerate(lineup) if e not in field.active), key=lambda i: lineup[i] is not None)
-        for entry in [e for e in field.active if e not in lineup][: len(vacant)]:
-            choices = []
-            for index, position in enumerate(vacant):
-                tried = [*lineup[:position], entry, *lineup[position + 1 :]]
-                numbers = self._rounds_in(plan, field, history, tried, entry)
-                choices.append((-len(numbers), numbers[:1], index))  # Where it plays most, and then soonest.
-            lineup[vacant.pop(min(choices)[-1])] = entry
-        return lineup
-
-    def _rounds_in(self, plan: Plan, field: Field, history: History, lineup: Lineup, entry: int) -> list[int]:
-        seen, numbers = _seen(history), []
-        for turn in range(len(history), self.total_rounds(plan, field, history)):
-            present = set(field.available if turn == len(history) else field.active)
-            if any(entry in match.ns + match.ew for match in self._matches(plan, lineup, turn, present, seen)):
-                numbers.append(turn + 1)
-        return numbers
+    def _round(self, plan: Plan, lineup: Lineup, turn: int) -> list[Placing]:
+        placings = self.layout(plan, len(lineup) // 2, turn)
+        return placings if plan.boards_travel else [Placing(p.ns, p.ew, turn) for p in placings]
 
 
 class Mitchell(Duplicate):
@@ -154,3 +129,28 @@ def _last_lineup(field: Field, history: History) -> Lineup:
 
 def _seen(history: History) -> Seen:
     return {(entry, m.board_set) for pairing in history for m in pairing.matches for entry in m.ns + m.ew}
+
+
+def _match(table: int, placing: Placing, lineup: Lineup, present: Set[int], seen: Seen) -> Match | None:
+    ns, ew, board_set = lineup[placing.ns], lineup[placing.ew], placing.board_set + 1
+    # Only a pair that left and came back in another position can be sent to boards that it knows.
+    if ns in present and ew in present and not {(ns, board_set), (ew, board_set)} & seen:
+        return Match(table, (ns,), (ew,), board_set)
+    return None
+
+
+def _seat_late_pairs(lineup: Lineup, late: list[int], field: Field, seen: Seen, rounds: list[list[Placing]]) -> None:
+    """Put each in the vacant position where it plays most, and then soonest. On a tie, the empty one is taken first."""
+    vacant = sorted((i for i, e in enumerate(lineup) if e not in field.active), key=lambda i: lineup[i] is not None)
+    by_position = [{position: p for p in placings for position in (p.ns, p.ew)} for placings in rounds]
+    present_now, present_later = set(field.available), set(field.active)
+    for entry in late[: len(vacant)]:
+        choices = []
+        for position in vacant:
+            tried = [*lineup[:position], entry, *lineup[position + 1 :]]
+            plays = [
+                bool(_match(0, placings[position], tried, present_later if ahead else present_now, seen))
+                for ahead, placings in enumerate(by_position)
+            ]
+            choices.append((sum(plays), plays))
+        lineup[vacant.pop(choices.index(max(choices)))] = entry

@@ -10,7 +10,7 @@ from statistics import fmean
 import pytest
 from msgspec.structs import replace
 
-from games.tournaments.formats.catalogue import FORMATS, next_round
+from games.tournaments.formats.catalogue import next_round
 from games.tournaments.formats.plan import FormatName, Plan
 from games.tournaments.formats.records import Field
 
@@ -178,14 +178,15 @@ def test_a_pair_that_returns_avoids_the_boards_that_it_knows():
 
 @in_a_hall_and_online
 @pytest.mark.parametrize("plan", [HOWELL, SWITCHED], ids=["howell", "mitchell"])
-def test_a_late_pair_plays_in_the_rounds_that_were_foretold(plan, boards_travel):
-    plan, random, foretold = replace(plan, boards_travel=boards_travel), Random(1), []
-    for _ in range(60):
-        pairs = random.randint(5, 12)
-        history = play(plan, field_of(pairs), until=random.randint(1, 5))
+def test_a_late_pair_sits_out_only_if_no_vacant_position_has_an_opponent(plan, boards_travel):
+    plan, random, seated = replace(plan, boards_travel=boards_travel), Random(1), []
+    for _ in range(150):
+        pairs, played = random.randint(5, 12), random.randint(1, 2)
+        history = play(plan, field_of(pairs), until=played)
         gone = tuple(random.sample(range(1, pairs + 1), random.randint(1, 3)))
         field = Field(tuple(pair for pair in (*range(1, pairs + 1), 99) if pair not in gone), withdrawn=gone)
-        foretold.append(FORMATS[plan.format].rounds_to_play(plan, field, history, 99))
-        assert foretold[-1] == rounds_of(99, play(plan, field, history))
-    assert [] in foretold
-    assert any(foretold)
+        last_round = replace(plan, rounds=played + 1)
+        seated.append(99 in next_round(last_round, field, history).seated)
+        if_all_came = next_round(last_round, field_of(pairs + pairs % 2), history)
+        assert seated[-1] == any((ns in field.active) != (ew in field.active) for _, ns, ew, _ in seats([if_all_came]))
+    assert set(seated) == {True, False}
