@@ -69,8 +69,8 @@ def _board(record: Record, previous_number: int) -> Board:
 
 
 def _number(tag: Tag) -> int:
-    if not re.fullmatch("[0-9]{1,9}", tag.value) or not int(tag.value):
-        raise BadFile(f"The board number {quoted(tag.value)} should be a whole number, 1 or more.", tag.line)
+    if not re.fullmatch("[0-9]{1,9}", tag.value):
+        raise BadFile(f"The board number {quoted(tag.value)} should be a whole number.", tag.line)
     return int(tag.value)
 
 

@@ -44,8 +44,11 @@ def _tags(played: PlayedBoard) -> dict[str, str]:
         "Vulnerable": "None",
         "Deal": f"{board.dealer}:{' '.join(_hand(board, board.dealer.after(steps)) for steps in range(4))}",
         # The standard wants an empty value in a tag that does not apply.
-        **dict.fromkeys(("Scoring", "Declarer", "Contract"), ""),
-        "Result": f"NS {tricks.ns} EW {tricks.ew}" if tricks else "",
+        "Scoring": "",
+        # An exported result is the number of the declarer's tricks. Whist has no declarer, so North stands in.
+        "Declarer": Seat.N if tricks else "",
+        "Contract": "",
+        "Result": str(tricks.ns) if tricks else "",
     }
     supplemental = {"Round": played.round, "Table": played.table, "Trump": board.trump}
     return mandatory | {name: str(value) for name, value in supplemental.items() if value is not None}

@@ -1,4 +1,5 @@
 import datetime
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -85,6 +86,58 @@ def test_records_keep_their_order_and_repeats_whatever_the_empty_lines(change):
     assert outline(change(text)) == [(7, "E"), (7, "E"), (2, "W")]
 
 
+THREE = [f'[Board "{number}"]\n[Dealer "W"]\n[Deal "{seat}:{N} {E} {S} {W}"]\n' for number, seat in enumerate("NES", 1)]
+
+
+@pytest.mark.parametrize("later", ["", "{a remark}", '[Note "1:} strong"]', '[Event "{A}"]', "{also open"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "{first remark]",
+        "{ two\n\nparagraphs [1]",
+        '[Event "Club night]',
+        '[Event "Club; {night"',
+        "[Event Club night]",
+        '[Event "Club\nnight"]',
+        '[Home Team "A"]',
+        "[Event]",
+        "[",
+        'Event "Club night]',
+        '[BoardName "x]',
+        f'[Before "N:{N} {E} {S} {W}"]',
+    ],
+)
+def test_a_fault_in_what_is_never_used_loses_nothing(fault, later):
+    lines = "\n".join(f"{record}{later}\n" for record in THREE).split("\n")
+    for place in (0, 1, 2, 3, 6, len(lines) - 2):
+        for end in "\n ":
+            text = "\n".join([*lines[:place], fault + end + lines[place], *lines[place + 1 :]])
+            assert read(text) == read("\n".join(THREE)), text
+
+
+def test_an_open_comment_ends_with_its_record():
+    assert outline(f'[Board "1"]{DEAL}\n{{open\n\n[Dealer "W"][Board "2"]{DEAL}{{shut}}') == [(1, "N"), (2, "W")]
+
+
+def test_no_slip_of_one_character_loses_a_board_without_a_word():
+    text = "\n".join(f'[Event "Club night"]\n{record}{{a remark}}\n' for record in THREE)
+    deals, readable = [board.cards for board in read(text)], 0
+    for place in range(len(text) // 3, 2 * len(text) // 3):
+        for slip in ("", *(letter + text[place] for letter in '{}[]"\\\n')):
+            with suppress(BadFile):
+                assert [board.cards for board in read(text[:place] + slip + text[place + 1 :])] == deals, (place, slip)
+                readable += 1
+    assert readable > 200
+
+
+def test_a_board_may_be_numbered_0():
+    assert outline(f'[Board "0"][Dealer "N"]{DEAL}\n\n[Dealer "E"]{OTHER_DEAL}') == [(0, "N"), (1, "E")]
+
+
+def test_the_export_of_release_1_is_read():
+    assert read(f'{RECORD}[Declarer ""]\n[Contract ""]\n[Result "NS 9 EW 4"]\n[Round "2"]\n') == read(RECORD)
+
+
 def test_inherited_values():
     first, second, third = read(
         f'{RECORD}[Trump "##H"]\n\n[Board "#"][Dealer "#"][Deal "#"]\n\n[Board "8"][Dealer "#"]{OTHER_DEAL}'
@@ -117,7 +170,12 @@ def test_an_unknown_dealer_follows_the_board_number_or_else_the_first_seat():
         (f'[Dealer "Q"]{DEAL}', "dealer “Q”"),
         (f'[Trump "Q"]{DEAL}', "trump “Q”"),
         (DEAL[:30], "not a complete tag"),
-        (f"{{ a comment\n{DEAL}", "never closed"),
+        (f"[Board 8]{DEAL}", "not a complete tag"),
+        ('[Event "Club ni', "the file ends there"),
+        (DEAL[1:], "looks like a deal"),
+        (DEAL.replace("Deal", "Dael") + f"\n\n{RECORD}", "looks like a deal"),
+        (f'[Board "8"]{DEAL.replace("Deal", "De al")}\n{RECORD}', "looks like a deal"),
+        (DEAL.replace(" T98", " " * 200 + "T98"), "too long"),
     ],
 )
 def test_a_refusal_names_the_line_and_the_cause(tag, cause):
@@ -154,7 +212,7 @@ def test_what_is_written():
         *('[Event "Vår"]', '[Site "?"]', '[Date "2026.03.04"]', '[Board "7"]'),
         *('[West "?"]', '[North "Åse \\"\\\\\\""]', '[East " #"]', '[South "?"]'),
         *('[Dealer "E"]', '[Vulnerable "None"]', f'[Deal "E:{E} {S} {W} {N}"]'),
-        *('[Scoring ""]', '[Declarer ""]', '[Contract ""]', '[Result "NS 9 EW 4"]'),
+        *('[Scoring ""]', '[Declarer "N"]', '[Contract ""]', '[Result "9"]'),
         *('[Round "2"]', '[Table "3"]', '[Trump "NT"]', ""),
     ]
 
