@@ -102,6 +102,8 @@ def _deal(tag: Tag) -> tuple[Seat, Hands]:
         given = set(chain(*held.values()))
         held[left_out[0]] = in_order(sorted(PACK, key=given.__contains__)[:TRICKS_IN_A_HAND])
     cards = Hands(**{seat.value: hand for seat, hand in held.items()})
+    if len(set(chain(*held.values()))) == len(PACK) and {*map(len, held.values())} == {TRICKS_IN_A_HAND}:
+        return first, cards  # The full check, which names the fault, takes as long as all the rest.
     try:
         check_whole_pack(cards, "deal")
     except Illegal as illegal:

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from games.tournaments.files.refusals import BadFile, quoted
 
 # Well above what the largest file of real boards has. They bound the work on a file of nothing but scraps.
 MAX_RECORDS = 20_000
 _MAX_TOKENS = 1_000_000
-_MAX_VALUE_LENGTH = 255
-_WANTED = {"board", "dealer", "deal", "trump"}
+_MAX_FAULTS = 20_000
+_MIN_DEAL_LENGTH, _MAX_VALUE_LENGTH = 40, 255
+_WANTED = r"(?i:board|dealer|deal|trump)\b"
 _TAG_START = r'\[\s*+\w++\s*+"'
 # Nothing that is left open runs on over the start of a tag, so a fault loses no board, and the work stays linear.
 _TOKEN = re.compile(
     rf"""
-      \[ \s*+ (?P<name>\w++) \s*+ "
+      # Tags and strings that are plain, and too short for a deal, have no group. That is quickest to pass over.
+      \[ (?!{_WANTED}) \w++ [ ]?+ " [^"\\\n]{{0,{_MIN_DEAL_LENGTH}}}+ " \]
+    | \[ \s*+ (?: (?P<name>{_WANTED}) | \w++ ) \s*+ "
         (?P<value> (?:[^"\\\n]++|\\.)*+ (?="\s*+\])
                    # Some programs leave a quotation mark or a backslash unescaped.
                  | (?:[^"\[\n]++ | (?!{_TAG_START})\[ | "(?!\s*+\]))*+ )
@@ -26,12 +30,13 @@ _TOKEN = re.compile(
     | \{{ (?:[^{{}}\[]++ | (?!{_TAG_START}[^"\n{{}}]*+\}})\[)*+ \}}
     | (?P<open_comment> \{{ (?:[^{{}}\[]++ | (?!{_TAG_START})\[)*+ )
       # A string in a score table may hold brackets and braces.
+    | " [^"\\\[\n]{{0,{_MIN_DEAL_LENGTH}}}+ "
     | (?P<string> " (?:[^"\\\[\n]++ | \\. | (?!{_TAG_START})\[)*+ "? )
     | (?P<broken_tag> \[ [^\[\]\n]*+ \]? )
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_WANTED_TAG_START = re.compile(rf"\[\s*+(?:{'|'.join(sorted(_WANTED))})\b", re.IGNORECASE)
+_WANTED_TAG_START = re.compile(rf"\[\s*+{_WANTED}")
 _CARDS_OF_A_DEAL = re.compile(r":\s*+(?:-\s++)?(?:[2-9AKQJT10]*+\.){3}[2-9AKQJT10]*+\s", re.IGNORECASE)
 _TAGS_TOGETHER = re.compile(r"\][^\S\n]*+\n?[^\S\n]*+\[")
 
@@ -69,42 +74,58 @@ def _records_as_written(text: str) -> Iterator[Record]:
     record: Record = {}
     stray_deal: re.Match[str] | None = None
     line, counted_to = 1, 0
-    for count, token in enumerate(_TOKEN.finditer(text), start=1):
-        if count > _MAX_TOKENS:
-            raise BadFile(f"The file has more than {_MAX_TOKENS:,} tags and comments, which is the limit.")
-        kind = token.lastgroup
-        if kind == "value" and (name := token["name"].lower()) in _WANTED:
-            line, counted_to = line + text.count("\n", counted_to, token.start()), token.start()
-            tag = Tag(line, token["value"].strip())
-            if len(tag.value) > _MAX_VALUE_LENGTH:
-                raise BadFile(
-                    f"{quoted(token[0])} is too long. A tag has at most {_MAX_VALUE_LENGTH} characters.", line
-                )
-            said_twice = name == "deal" and gaps_end_records and name in record and record[name].value == tag.value
-            if name in record and not said_twice:
-                _check_no_deal_is_lost(record, stray_deal)
-                if "deal" in record:
-                    yield record
-                    record, stray_deal = {}, None
-            record.setdefault(name, tag)
-        elif kind == "gap" or (kind == "open_comment" and _ends_with_a_gap(token[0])):
-            if gaps_end_records:
-                _check_no_deal_is_lost(record, stray_deal)
-                if record:
-                    yield record
+    for kind, token in _tokens(text):
+        if kind == "tag":
+            name = token["name"].lower()
+            if name in record:
+                if "deal" not in record:
+                    _check_no_deal_is_lost(record, stray_deal)
+                    continue
+                if name == "deal" and gaps_end_records and record[name].value == token["value"].strip():
+                    continue
+                yield record
                 record, stray_deal = {}, None
-        elif kind in ("value", "string", "broken_tag"):
-            if kind == "broken_tag":
-                _check_can_be_skipped(token)
-            if _CARDS_OF_A_DEAL.search(text, *token.span()):
-                stray_deal = token
+            line, counted_to = line + text.count("\n", counted_to, token.start()), token.start()
+            record[name] = Tag(line, token["value"].strip())
+            if len(record[name].value) > _MAX_VALUE_LENGTH:
+                raise _refusal(token, f"is too long. A tag has at most {_MAX_VALUE_LENGTH} characters.")
+        elif kind == "stray_deal":
+            stray_deal = token
+        elif gaps_end_records and (record or stray_deal):
+            _check_no_deal_is_lost(record, stray_deal)
+            yield record
+            record, stray_deal = {}, None
     _check_no_deal_is_lost(record, stray_deal)
     if record:
         yield record
 
 
-def _ends_with_a_gap(comment: str) -> bool:
-    return comment.count("\n", len(comment.rstrip())) > 1
+def _tokens(text: str) -> Iterator[tuple[Literal["tag", "gap", "stray_deal"], re.Match[str]]]:
+    """Yield the wanted tags, the empty lines, and any cards that stand outside a comment and a `Deal` tag."""
+    faults = 0
+    tokens = _TOKEN.finditer(text)
+    for token in islice(tokens, _MAX_TOKENS):
+        if (kind := token.lastgroup) is None:
+            continue
+        if kind == "gap":
+            yield "gap", token
+            continue
+        if token["name"]:
+            yield "tag", token
+            continue
+        if kind in ("open_comment", "broken_tag") and (faults := faults + 1) > _MAX_FAULTS:
+            raise BadFile(f"The file has more than {_MAX_FAULTS:,} broken tags and comments, which is the limit.")
+        written = token[0]
+        if kind == "open_comment":
+            if written.count("\n", len(written.rstrip())) > 1:
+                yield "gap", token
+            continue
+        if kind == "broken_tag":
+            _check_can_be_skipped(token)
+        if len(written) > _MIN_DEAL_LENGTH and _CARDS_OF_A_DEAL.search(written):
+            yield "stray_deal", token
+    if next(tokens, None):
+        raise BadFile(f"The file has more than {_MAX_TOKENS:,} tags and comments, which is the limit.")
 
 
 def _check_can_be_skipped(broken_tag: re.Match[str]) -> None:

@@ -193,6 +193,7 @@ def test_a_refusal_names_the_line_and_the_cause(tag, cause):
         (lambda: b"%" * (PBN_MAX_BYTES + 1), "6 MB"),
         (lambda: b'[Board "1"][Deal "?"]\n\n' * 20_001, "Line 40001: .*20,000 records"),
         (lambda: b"{}" * 1_000_001, "1,000,000 tags and comments"),
+        (lambda: b"{" * 20_001, "20,000 broken tags and comments"),
     ],
 )
 def test_files_that_cannot_be_used(make, cause):
