@@ -133,10 +133,10 @@ def _seen(history: History) -> Seen:
 
 def _match(table: int, placing: Placing, lineup: Lineup, present: Set[int], seen: Seen) -> Match | None:
     ns, ew, board_set = lineup[placing.ns], lineup[placing.ew], placing.board_set + 1
+    if ns is None or ew is None or not {ns, ew} <= present:
+        return None
     # Only a pair that left and came back in another position can be sent to boards that it knows.
-    if ns in present and ew in present and not {(ns, board_set), (ew, board_set)} & seen:
-        return Match(table, (ns,), (ew,), board_set)
-    return None
+    return None if {(ns, board_set), (ew, board_set)} & seen else Match(table, (ns,), (ew,), board_set)
 
 
 def _seat_late_pairs(lineup: Lineup, late: list[int], field: Field, seen: Seen, rounds: list[list[Placing]]) -> None:
