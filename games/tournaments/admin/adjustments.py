@@ -1,13 +1,17 @@
 """The dialogs that change one entry: edit, remove, let in, substitute, bye, penalty and withdraw."""
 
+import unicodedata
 from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
+from django.http import HttpResponse
 
+from games.tournaments.admin.confirming import preview
 from games.tournaments.admin.forms import category_field, reason_field, user_id_field
 from games.tournaments.admin.pages import Dialog
-from games.tournaments.models import Entry, EntryStatus
+from games.tournaments.formats.plan import FormatName
+from games.tournaments.models import Entry, EntryStatus, Player
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import adjustments, entries
 from games.tournaments.services.common import get_entry
@@ -35,6 +39,15 @@ class EntryDialog(Dialog):
 
     def get_question(self) -> str:
         return self.question.format(name=self.entry.name, next_round=len(self.progress.rounds) + 1)
+
+
+class PreviewedDialog(EntryDialog):
+    """A dialog that asks only for a reason. It shows the prizes that will move at once, which saves a step."""
+
+    def render_form(self, form: forms.Form) -> HttpResponse:
+        if not hasattr(form, "unconfirmed") and (unconfirmed := preview(self.tournament.pk, lambda: self.act({}))):
+            form.unconfirmed = unconfirmed  # type: ignore[attr-defined]
+        return super().render_form(form)
 
 
 class Edit(EntryDialog):
@@ -78,7 +91,7 @@ class Remove(EntryDialog):
         return {"reason": reason_field("Why? (optional)", required=False)}
 
 
-class Admit(EntryDialog):
+class Admit(PreviewedDialog):
     link, button, success_message = "Let in", "Let them in", "They play from the next draw."
     suggested_reasons = ("A place came free", "Came back")
     question = "Let {name} play from the next draw?"
@@ -110,12 +123,22 @@ class Substitute(EntryDialog):
         name = forms.CharField(label="The substitute's name", max_length=MAX_TEXT_LENGTH)
         return {"position": position, "name": name, "reason": reason_field()}
 
+    def get_warnings(self, data: dict[str, Any]) -> list[str]:
+        playing = Player.objects.filter(
+            entry__tournament=self.tournament, entry__status=EntryStatus.ACTIVE, replaced_at=None
+        ).exclude(entry=self.entry, position=data["position"])
+        typed = _folded(data.get("name", ""))
+        return [
+            f"{name} already plays in this tournament, as number {number}. Go on only if this is someone else."
+            for name, number in playing.values_list("name", "entry__number")
+            if _folded(name) == typed
+        ]
+
 
 class Bye(EntryDialog):
     link, button, success_message = "Bye", "Give the bye", "They sit out the next round."
     suggested_reasons = ("Needs a rest", "Making the tea", "Away for one round")
     question = "Let {name} sit out round {next_round}?"
-    explanation = "They get what anyone gets for sitting out, and play again in the round after."
     service = staticmethod(adjustments.set_bye)
 
     @staticmethod
@@ -123,6 +146,24 @@ class Bye(EntryDialog):
         tournament = progress.tournament
         has_byes = not (tournament.system.eliminates or tournament.self_scored or progress.last_round_is_paired)
         return has_byes and EntryDialog.is_offered(progress, entry) and not NoBye.is_offered(progress, entry)
+
+    def get_explanation(self) -> list[str]:
+        return [
+            f"{self._what_it_earns()} They play again in the round after.",
+            "It counts as a round missed. Anyone who misses more than half of their rounds can't win a prize.",
+        ]
+
+    def _what_it_earns(self) -> str:
+        plan = self.progress.plan
+        if self.tournament.system.uses_boards:
+            return "It costs them nothing: their percentage comes from the boards that they play."
+        if plan.format is not FormatName.DRIVE:
+            is_a_win = plan.format is FormatName.SWISS and plan.scoring_version == 1
+            return "It counts as a win." if is_a_win else "They score nothing for that round."
+        if plan.sit_out_credit is None:
+            return "They get the credit for sitting out, which is the room's average in that round."
+        total = plan.sit_out_credit * plan.hands_per_round
+        return f"They get the credit for sitting out: {plan.sit_out_credit:g} a hand, or {total:g} for the round."
 
 
 class NoBye(EntryDialog):
@@ -160,7 +201,7 @@ class Penalise(EntryDialog):
         return {"amount": forms.FloatField(label=label, help_text=help_text), "reason": reason_field()}
 
 
-class Withdraw(EntryDialog):
+class Withdraw(PreviewedDialog):
     link, button, success_message = "Withdraw", "Withdraw", "The entry is withdrawn."
     is_destructive = True
     suggested_reasons = Substitute.suggested_reasons
@@ -184,6 +225,10 @@ class Withdraw(EntryDialog):
         if not self.tournament.is_online:
             return "Let someone play out the round for them, or undo the draw afterwards if no score is in."
         return "They lose that match." if self.tournament.system.plays_matches else "A bot plays it out for them."
+
+
+def _folded(name: str) -> list[str]:
+    return unicodedata.normalize("NFC", name.casefold()).split()
 
 
 ENTRY_DIALOGS: dict[str, type[EntryDialog]] = {

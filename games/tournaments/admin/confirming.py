@@ -9,13 +9,14 @@ The form's template includes consequences.html, and sending the form again confi
 """
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
+from django.db import transaction
 from django.http import HttpRequest
 from msgspec import Struct
 
-from games.tournaments.admin.prize_moves import MovedList, Prizes, moved_lists
+from games.tournaments.admin.prize_moves import MovedList, Prizes, changed_scores, moved_lists
 from games.tournaments.services.common import locked
 from whist_service.kernel.errors import Code, Refusal
 
@@ -42,20 +43,45 @@ class Unconfirmed(Refusal):
 
 
 @contextmanager
-def confirming(request: HttpRequest, tournament_id: str, *, prizes: bool = True) -> Iterator[Consequences]:
+def confirming(
+    request: HttpRequest, tournament_id: str, *, prizes: bool = True, scores: bool = False
+) -> Iterator[Consequences]:
     """Run the block's services, and roll them back if they have consequences that this request does not confirm.
 
     The consequences are the prizes that move, unless `prizes` is false, and the warnings that the block adds.
+    With `scores`, so is any score that changes, even if it moves no prize.
+
     One lock covers the comparison and the change, so what is kept is what was shown. Services send their notices
     and jobs on commit, so a rollback leaves no trace. Keep all else, such as a message, out of the block.
     """
+    with transaction.atomic():
+        with _comparing(tournament_id, prizes=prizes, scores=scores) as consequences:
+            yield consequences
+        confirmed = request.POST.get("confirmed")
+        if (consequences.prizes or consequences.warnings) and confirmed != consequences.token:
+            raise Unconfirmed(consequences, asked_before=bool(confirmed))
+
+
+def preview(tournament_id: str, act: Callable[[], object]) -> Unconfirmed | None:
+    """Return what `confirming` would ask about `act`, and keep nothing. A refusal waits for the real attempt."""
+    with suppress(Refusal), transaction.atomic():
+        with _comparing(tournament_id, prizes=True, scores=False) as consequences:
+            act()
+        transaction.set_rollback(True)
+        if consequences.prizes:
+            return Unconfirmed(consequences, asked_before=False)
+    return None
+
+
+@contextmanager
+def _comparing(tournament_id: str, *, prizes: bool, scores: bool) -> Iterator[Consequences]:
     with locked(tournament_id) as tournament:
         consequences = Consequences(tournament.is_over)
         before = Prizes(tournament) if prizes and tournament.has_begun else None
         yield consequences
         if before:
             tournament.refresh_from_db()
-            consequences.prizes = moved_lists(before, Prizes(tournament))
-        confirmed = request.POST.get("confirmed")
-        if (consequences.prizes or consequences.warnings) and confirmed != consequences.token:
-            raise Unconfirmed(consequences, asked_before=bool(confirmed))
+            after = Prizes(tournament)
+            consequences.prizes = moved_lists(before, after)
+            if scores and (rescored := changed_scores(before, after)):
+                consequences.warnings.append(rescored)

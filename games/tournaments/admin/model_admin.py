@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
+from django.utils import formats
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
@@ -55,7 +56,7 @@ _COLOURS = {
 
 @admin.register(Tournament)
 class TournamentAdmin(ModelAdmin):  # type: ignore[misc]
-    list_display = ("name", "state", "format", "variant", "venue", "created_at")
+    list_display = ("name", "state", "format", "variant", "venue", "created")
     list_filter = ("status", "format", "venue")
     search_fields = ("name",)
     list_per_page = 50
@@ -90,3 +91,7 @@ class TournamentAdmin(ModelAdmin):  # type: ignore[misc]
     @display(description="State", ordering="status", label=_COLOURS)  # type: ignore[untyped-decorator]
     def state(self, tournament: Tournament) -> tuple[str, str]:
         return tournament.status, tournament.get_status_display()
+
+    @display(description="Created at", ordering="created_at")  # type: ignore[untyped-decorator]
+    def created(self, tournament: Tournament) -> str:
+        return formats.date_format(tournament.created_at.astimezone(tournament.zone), "j M Y, H:i T")

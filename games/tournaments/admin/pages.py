@@ -9,6 +9,7 @@ from django.core import paginator
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views import View
 
 from accounts.models import User
@@ -47,7 +48,8 @@ class Page(View):
         self.tournament = get_object_or_404(organised_by(self.user), pk=kwargs["tournament_id"])
         self.progress = Progress(self.tournament)
         try:
-            return super().dispatch(request)
+            with timezone.override(self.tournament.zone):
+                return super().dispatch(request)
         except Refusal as refusal:
             if refusal.code is not Code.NOT_FOUND:
                 raise

@@ -8,9 +8,12 @@ from msgspec import Struct
 
 from games.tournaments.formats.base import MAX_ENTRIES
 from games.tournaments.models import Tournament
+from games.tournaments.public.wording import counted
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.views import PrizeWinnerView
+
+_MAX_NAMED = 5
 
 _ListKey = tuple[str, int]
 _Winners = dict[int, PrizeWinnerView]
@@ -48,7 +51,9 @@ class Prizes:
 
     def __init__(self, tournament: Tournament) -> None:
         progress = Progress(copy(tournament))
-        self.scores = {row.entry.number: row.score for row in standings_view(progress).rows}
+        rows = standings_view(progress).rows
+        self.names = {row.entry.number: row.entry.name for row in rows}
+        self.scores = {row.entry.number: row.score for row in rows}
         self.titles: dict[_ListKey, str] = {}
         self.winners = self._lists(progress)
         progress.tournament.prize_places = MAX_ENTRIES
@@ -87,3 +92,14 @@ def moved_lists(before: Prizes, after: Prizes) -> list[MovedList]:
         if moves:
             moved.append(MovedList(title, moves))
     return moved
+
+
+def changed_scores(before: Prizes, after: Prizes) -> str:
+    """Say whose scores change, or nothing if none does."""
+    changes = [
+        f"{before.names[number]} from {old} to {new}"
+        for number, old in before.scores.items()
+        if (new := after.scores.get(number, old)) != old
+    ]
+    more = f", and {len(changes) - _MAX_NAMED} more" if len(changes) > _MAX_NAMED else ""
+    return f"This changes {counted(len(changes), 'score')}: {', '.join(changes[:_MAX_NAMED])}{more}." if changes else ""

@@ -1,22 +1,30 @@
 """The pages that create a tournament and change its settings."""
 
 from copy import copy
+from datetime import timedelta
 
 from django.contrib import admin, messages
 from django.contrib.auth.mixins import PermissionRequiredMixin
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.views import View
 
 from games.rules.variants import VARIANTS
+from games.tournaments.admin.confirming import Unconfirmed, confirming
 from games.tournaments.admin.forms import show_errors_on, submit_once
 from games.tournaments.admin.pages import Page, current_user, render_admin
 from games.tournaments.admin.setup_form import SetupForm
 from games.tournaments.links import organiser_url
 from games.tournaments.models import Tournament
+from games.tournaments.public.wording import active_count, counted
 from games.tournaments.selectors.access import MAY_CREATE, organised_by
+from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.running import Step, next_step
 from games.tournaments.services import setup
 
+_AT_ONCE = timedelta(seconds=10)
 _GAMES = {name: {"trumps": game.has_trumps, "bidding": game.has_bidding} for name, game in VARIANTS.items()}
 
 
@@ -27,14 +35,14 @@ class Create(PermissionRequiredMixin, View):
         """Show the form. `?like=` fills it in from an earlier tournament."""
         like = request.GET.get("like", "")
         earlier = organised_by(current_user(request)).filter(pk=like).first() if like.isalnum() else None
-        settings = {**SetupForm(instance=earlier).initial, "starts_at": None} if earlier else {}
+        settings = SetupForm(instance=earlier).initial if earlier else {}
         return self._render(SetupForm(initial=settings))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form, user = SetupForm(request.POST), current_user(request)
         if form.is_valid():
             with show_errors_on(form):
-                made = submit_once(request, lambda: setup.create_tournament(by=user, settings=form.cleaned_data).pk)
+                made = submit_once(request, lambda: setup.create_tournament(by=user, settings=form.settings).pk)
                 return redirect(organiser_url("run", made))
         return self._render(form)
 
@@ -52,11 +60,35 @@ class Settings(Page):
         form = SetupForm(request.POST, instance=copy(self.tournament))
         if form.is_valid():
             with show_errors_on(form):
-                setup.change_settings(**self.service_args, settings=form.cleaned_data)
+                self._save(form)
                 messages.success(request, "The settings are saved.")
                 return redirect(self.url("run"))
         return self._render(form)
 
+    @transaction.atomic
+    def _save(self, form: SetupForm) -> None:
+        reason = form.cleaned_data["reason"]
+        with confirming(self.request, self.tournament.pk, scores=True) as consequences:
+            was_due = _due_at_once(self.tournament.pk)
+            setup.change_settings(**self.service_args, settings=form.settings, reason=reason)
+            if (due := _due_at_once(self.tournament.pk)) and due != was_due:
+                consequences.warnings.append(due)
+        if consequences.is_final and consequences.prizes and not reason:
+            form.add_error("reason", "Say why the prizes change.")
+            raise Unconfirmed(consequences, asked_before=False)
+
     def _render(self, form: SetupForm) -> HttpResponse:
         may_delete = admin.site.get_model_admin(Tournament).has_delete_permission(self.request, self.tournament)
         return self.render("setup", form=form, games=_GAMES, may_delete=may_delete)
+
+
+def _due_at_once(tournament_id: str) -> str:
+    """Say what the tournament is about to do by itself, if anything."""
+    progress = Progress(Tournament.objects.get(pk=tournament_id))
+    step = next_step(progress)
+    if step.at is None or step.at > timezone.now() + _AT_ONCE or step.step is Step.ADD_ENTRIES:
+        return ""
+    if step.step is Step.FINISH:
+        played = counted(len(progress.rounds), "round")
+        return f"The tournament will finish at once, after {played}. Online, that can't be undone."
+    return f"Round {step.round_number} of {progress.total_rounds} will start at once, for {active_count(progress)}."

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.utils import timezone
+from django.conf import settings
 from django.utils.html import format_html
 
+from games.tournaments.admin.forms import reason_field
+from games.tournaments.admin.start_time import read_start, shown_start
 from games.tournaments.formats.catalogue import FORMATS
 from games.tournaments.formats.plan import FormatName
 from games.tournaments.models import Tournament, Venue
 from games.tournaments.models.tournament import FIXED_ONCE_PAIRED
+from games.tournaments.time_zones import zone_named, zone_names
 
 _MAIN_FIELDS = (
     *("name", "venue", "format", "individuals", "variant", "round_count", "hands_per_round"),
-    *("starts_at", "self_scored", "arrow_switch", "open_registration"),
+    *("starts_at", "time_zone", "self_scored", "arrow_switch", "open_registration"),
 )
 _SECTIONS = {
     "How players move": ("movers", "direction", "on_tie", "sit_out_credit", "partners_split"),
@@ -52,6 +55,11 @@ def _hinted(title: str, hint: str) -> str:
     return format_html('{}<span class="soft">{}</span>', title, hint)
 
 
+def _zone_choices() -> list[tuple[str, str]]:
+    named = [(name, name.replace("_", " ")) for name in sorted(zone_names())]
+    return [("", f"The service's own ({settings.TIME_ZONE})"), *named]
+
+
 class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
     format = forms.ChoiceField(
         label="What kind?",
@@ -69,6 +77,15 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
             (False, _hinted("In fixed pairs", "Partners stay together.")),
         ],
     )
+    starts_at = forms.CharField(
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+        help_text="Round 1 starts by itself then. Leave it empty to start with a click.",
+    )
+    time_zone = forms.ChoiceField(
+        required=False, choices=_zone_choices, help_text="All the tournament's times are in this zone."
+    )
+    reason = reason_field(required=False)
 
     class Meta:
         model = Tournament
@@ -77,6 +94,7 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
             "venue": "Where?",
             "variant": "Which game?",
             "self_scored": "Players keep their own score cards",
+            "arrow_switch": "One winning pair for the whole room",
             "direction": "Which way",
             "pass_book": "Tricks allowed in a pass hand",
             "prize_places": "Places on each prize list",
@@ -89,20 +107,33 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
         help_texts = {
             "open_registration": "By a link, until the first draw. You can always add names yourself.",
             "round_count": "Leave it empty for the usual number. In a drive, that makes 24 hands.",
+            "arrow_switch": (
+                "For a few boards, North-South play the East-West cards (an arrow switch), so that all pairs can be "
+                "compared. Otherwise North-South and East-West each have their own winners."
+            ),
         }
         widgets = {
             "name": forms.TextInput({"placeholder": "Friday whist drive"}),
             "venue": forms.RadioSelect,
             "variant": forms.RadioSelect,
             "description": forms.Textarea({"rows": 3}),
-            "starts_at": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in FIXED_ONCE_PAIRED:
             self.fields[name].disabled = self.instance.has_begun
-        self.fields["starts_at"].help_text += f" By this service's clock it is now {timezone.localtime():%H:%M %Z}."
+        self.initial["starts_at"] = shown_start(self.instance)
+        self.fields["starts_at"].disabled = self.instance.rounds.exclude(started_at=None).exists()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "reason"}
+
+    def clean_description(self) -> str:
+        """A browser sends each line break as CRLF, which would look like a change."""
+        typed: str = self.cleaned_data["description"]
+        return self.instance.description if typed.splitlines() == self.instance.description.splitlines() else typed
 
     def clean(self) -> dict[str, Any]:
         """Reset the fields that the page hid, so that their values can't cause an error."""
@@ -113,6 +144,14 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
             data |= {"individuals": False, "direction": Tournament().direction}
         if not is_drive or data.get("venue") != Venue.HALL:
             data["self_scored"] = False
+        if data.get("format") != FormatName.MITCHELL:
+            data["arrow_switch"] = False
+        typed, data["starts_at"] = data.get("starts_at", ""), self.instance.starts_at
+        if data.get("venue") == Venue.ONLINE and not self.fields["starts_at"].disabled:
+            try:
+                data["starts_at"] = read_start(typed, zone_named(data.get("time_zone", "")), self.instance)
+            except forms.ValidationError as error:
+                self.add_error("starts_at", error)
         return data
 
     def main_fields(self) -> list[tuple[forms.BoundField, str]]:

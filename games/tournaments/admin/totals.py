@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from msgspec import Struct
 
+from games.tournaments.admin.confirming import confirming
 from games.tournaments.admin.forms import show_errors_on
 from games.tournaments.admin.pages import Page
 from games.tournaments.admin.score_sheet import Box
@@ -45,7 +46,9 @@ class Totals(Page):
         cards = {row.entry.number: card for row in changed if (card := self._card(row))}
         if form.is_valid() and len(cards) == len(changed):
             with show_errors_on(form):
-                scoring.record_cards(**self.service_args, cards=cards, **form.cleaned_data)
+                corrects = any(box.saved not in ("", box.value) for row in changed for box in row.boxes)
+                with confirming(request, self.tournament.pk, prizes=corrects or self.tournament.is_over):
+                    scoring.record_cards(**self.service_args, cards=cards, **form.cleaned_data)
                 messages.success(request, f"Saved: {counted(len(cards), 'score card')}.")
                 return redirect(self.url("run"))
         return self._render(form, rows)

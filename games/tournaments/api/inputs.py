@@ -20,9 +20,7 @@ Text = Annotated[str, Meta(max_length=entries.MAX_TEXT_LENGTH)]
 Reason = Annotated[str, Meta(max_length=MAX_REASON_LENGTH, description="For the audit log.")]
 
 
-class TournamentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Settings to change. One that is left out stays as it is. The docs on tournaments give each one's range."""
-
+class _Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: Text | UnsetType = UNSET
     open_registration: bool | UnsetType = UNSET
     description: Annotated[str, Meta(max_length=2000)] | UnsetType = UNSET
@@ -44,6 +42,10 @@ class TournamentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_field
     late_registration: bool | UnsetType = UNSET
     capacity: int | UnsetType | None = UNSET
     starts_at: Annotated[datetime, Meta(tz=True)] | UnsetType | None = UNSET
+    time_zone: (
+        Annotated[str, Meta(max_length=64, description="Such as `Europe/Oslo`. Empty means the service's own.")]
+        | UnsetType
+    ) = UNSET
     auto_advance: bool | UnsetType = UNSET
     break_seconds: int | UnsetType = UNSET
     round_interval_minutes: int | UnsetType | None = UNSET
@@ -53,11 +55,17 @@ class TournamentSettings(Struct, frozen=True, kw_only=True, forbid_unknown_field
     bot_delay_ms: int | UnsetType = UNSET
 
     def given(self) -> dict[str, Any]:
-        settings = {name: value for name, value in asdict(self).items() if value is not UNSET}
+        settings = {name: value for name, value in asdict(self).items() if value is not UNSET and name != "reason"}
         return settings | ({} if self.trump_order is UNSET else {"trump_order": " ".join(self.trump_order)})
 
 
-class NewTournament(TournamentSettings, frozen=True, kw_only=True):
+class TournamentSettings(_Settings, frozen=True, kw_only=True):
+    """Settings to change. One that is left out stays as it is. The docs on tournaments give each one's range."""
+
+    reason: Reason = ""
+
+
+class NewTournament(_Settings, frozen=True, kw_only=True):
     """A new tournament. A setting that is left out takes its default. The docs on tournaments give the ranges."""
 
     name: Text

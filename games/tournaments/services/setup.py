@@ -1,12 +1,15 @@
 """Creates a tournament, and changes its settings, organisers and boards."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC
+from copy import copy
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Field
+from django.utils.text import Truncator, capfirst
 
 from accounts.models import User
 from games.rules.deals import Deal
@@ -17,6 +20,7 @@ from games.tournaments.services.roster import admit_from_waiting_list
 from whist_service.kernel.errors import Code, Refusal, invalid
 
 SETTINGS = frozenset(field.name for field in Tournament._meta.concrete_fields if field.editable)
+_MAX_LOGGED_LENGTH = 200
 
 
 @transaction.atomic
@@ -35,9 +39,14 @@ def change_settings(
 ) -> Tournament:
     """Change the given settings on a freshly locked row, so that a stale form can't overwrite its state."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
+        old = copy(tournament)
         if changed := _apply(tournament, settings):
-            labels = [str(field.verbose_name) for field in Tournament._meta.concrete_fields if field.name in changed]
-            audit(tournament, by, Action.SETTINGS_CHANGED, f"Changed: {', '.join(labels)}.", reason)
+            changes = [
+                f"{capfirst(field.verbose_name)}: {_in_words(old, field)} became {_in_words(tournament, field)}."
+                for field in Tournament._meta.concrete_fields
+                if field.name in changed
+            ]
+            audit(tournament, by, Action.SETTINGS_CHANGED, " ".join(changes), reason)
         if timetable.SETTINGS.intersection(changed):
             timetable.reschedule(tournament)
         admit_from_waiting_list(tournament)
@@ -86,5 +95,22 @@ def _apply(tournament: Tournament, settings: Mapping[str, Any]) -> list[str]:
         raise invalid(name, " ".join(messages)) from None
     if tournament.starts_at:  # PostgreSQL refuses an offset of 16 hours or more.
         tournament.starts_at = tournament.starts_at.astimezone(UTC)
+    if "starts_at" in changed:
+        tournament.start_tried_for = None
     tournament.save()
     return changed
+
+
+def _in_words(tournament: Tournament, field: "Field[Any, Any]") -> str:
+    """Write a setting's value for the log."""
+    match value := getattr(tournament, field.name):
+        case None | "":
+            return "empty"
+        case bool():
+            return "yes" if value else "no"
+        case datetime():
+            return f"{value.astimezone(tournament.zone):%Y-%m-%d %H:%M:%S %Z}"
+        case str():
+            return f"“{Truncator(dict(field.flatchoices).get(value, value)).chars(_MAX_LOGGED_LENGTH)}”"
+        case _:
+            return f"{value:g}" if isinstance(value, float) else str(value)

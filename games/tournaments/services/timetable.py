@@ -1,14 +1,19 @@
 """Sets the time of an online tournament's next automatic step. The caller holds the lock."""
 
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
 from games.tournaments.models import RoundStatus, Tournament
 from games.tournaments.selectors.progress import Progress
 
-SETTINGS = frozenset({"starts_at", "auto_advance", "break_seconds", "round_interval_minutes", "round_count"})
+SETTINGS = frozenset(
+    {"starts_at", "time_zone", "auto_advance", "break_seconds", "round_interval_minutes", "round_count"}
+)
 """The settings that affect the timetable."""
+
+_MAX_LAG = timedelta(minutes=1)
 
 
 def reschedule(tournament: Tournament) -> None:
@@ -29,6 +34,21 @@ def _next_step_at(progress: Progress) -> datetime | None:
     if not tournament.auto_advance:
         return None
     due = ends[-1] + timedelta(seconds=tournament.break_seconds)
-    if tournament.round_interval_minutes and (opening := tournament.starts_at or progress.rounds[0].started_at):
-        return max(due, opening + timedelta(minutes=tournament.round_interval_minutes * len(ends)))
+    starts = [played.started_at for played in progress.rounds if played.started_at]
+    if tournament.round_interval_minutes and starts:
+        return max(due, _next_turn(tournament, timedelta(minutes=tournament.round_interval_minutes), starts))
     return due
+
+
+def _next_turn(tournament: Tournament, interval: timedelta, starts: Sequence[datetime]) -> datetime:
+    """Return the time one interval after the last of the rounds' `starts`.
+
+    A round that started just after its turn counts as on time, or each start's lag would add up.
+    """
+    # Adding to a local time keeps the time of day. One that the clocks skip stays as it is, for the turn after.
+    zone = UTC if interval % timedelta(days=1) else tournament.zone
+    lag, turn = min(_MAX_LAG, interval / 10), tournament.starts_at or starts[0]
+    for start in starts:
+        is_on_time = timedelta(0) <= start - turn.astimezone(UTC) <= lag
+        turn = (turn if is_on_time else start).astimezone(zone) + interval
+    return turn.astimezone(UTC)

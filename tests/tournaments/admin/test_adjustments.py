@@ -150,3 +150,24 @@ def test_undoing_a_draw_warns_that_the_partners_it_found_stay_together(olga):
     assert "keep the partner" in dialog.text
     dialog.send(reason="Someone came late")
     assert pages.tournament.entries.count() == 2
+
+
+def test_a_substitute_who_already_plays_is_asked_about(drive):
+    asked = drive.open("substitute", 1).send(name=" PLAYER  2", reason="Unwell")
+    assert "Player 2 already plays in this tournament" in asked.text and drive.logged("substituted") == []
+    assert "has taken over" in asked.send().text
+    drive.open("withdraw", 3).send(reason="Tired")
+    assert "has taken over" in drive.open("substitute", 4).send(name="Player 3", reason="Unwell").text
+
+
+@pytest.mark.parametrize(
+    ("settings", "earns"),
+    [
+        ({"format": "swiss"}, "They score nothing"),
+        ({"format": "howell"}, "It costs them nothing"),
+        ({"sit_out_credit": 5.5}, "5.5 a hand, or 11 for the round"),
+    ],
+)
+def test_the_dialog_says_what_a_bye_earns(olga, settings, earns):
+    text = olga.sets_up(4, **settings).open("bye", 1).text
+    assert earns in text and "a round missed" in text

@@ -25,8 +25,8 @@ def test_a_name_is_all_that_a_drive_needs_and_a_double_click_makes_one(olga):
 
 
 def test_hidden_questions_do_not_stand_in_the_way(olga):
-    olga.open(ADD).send(name="Cup", format="knockout", self_scored="on", direction="apart")
-    assert Tournament.objects.values_list("individuals", "self_scored").get() == (False, False)
+    olga.open(ADD).send(name="Cup", format="knockout", self_scored="on", direction="apart", arrow_switch="on")
+    assert Tournament.objects.values_list("individuals", "self_scored", "arrow_switch").get() == (False, False, False)
 
 
 def test_an_online_start_time_is_stored_and_shown(olga):
