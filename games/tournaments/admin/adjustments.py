@@ -148,10 +148,9 @@ class Bye(EntryDialog):
         return has_byes and EntryDialog.is_offered(progress, entry) and not NoBye.is_offered(progress, entry)
 
     def get_explanation(self) -> list[str]:
-        return [
-            f"{self._what_it_earns()} They play again in the round after.",
-            "It counts as a round missed. Anyone who misses more than half of their rounds can't win a prize.",
-        ]
+        earns = f"{self._what_it_earns()} They play again in the round after."
+        missed = "It counts as a round missed. Anyone who misses more than half of their rounds can't win a prize."
+        return [earns, missed] if self.tournament.scoring_version > 1 else [earns]
 
     def _what_it_earns(self) -> str:
         plan = self.progress.plan

@@ -54,7 +54,11 @@ def test_a_setting_asks_only_if_it_changes_a_score_or_a_prize(drive):
     drive.play(1)
     assert "The settings are saved" in drive.open("settings").send(name="Saturday", minutes_per_hand="7").text
     asked = drive.open("settings").send(sit_out_credit="7")
-    assert "This changes 1 score" in asked.text and "from 13 to 14" in asked.text and "prize lists as they stand" not in asked.text
+    assert (
+        "This changes 1 score" in asked.text
+        and "from 13 to 14" in asked.text
+        and "prize lists as they stand" not in asked.text
+    )
     assert "The settings are saved" in asked.send().text
 
 
