@@ -38,7 +38,8 @@ def create_tournament(caller: Caller, tournament: NewTournament) -> TournamentVi
 @operation("PATCH", "/tournaments/{id}", Scope.ORGANISE, body="settings", example={"name": "Saturday whist"})
 def change_tournament(caller: Caller, id: Id, settings: TournamentSettings) -> TournamentView:
     """Change some settings. A few, such as `hands_per_round`, are fixed once the first round is paired."""
-    setup.change_settings(tournament_id=id, by=organiser_for(caller, id), settings=settings.given())
+    by = organiser_for(caller, id)
+    setup.change_settings(tournament_id=id, by=by, settings=settings.given(), reason=settings.reason)
     return tournament_view(get_tournament(id), caller.user_id)
 
 

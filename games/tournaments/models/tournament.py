@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -21,6 +22,7 @@ from games.tournaments.formats.base import MAX_ENTRIES, Format
 from games.tournaments.formats.catalogue import FORMATS
 from games.tournaments.formats.fillers import accepts_new_fillers
 from games.tournaments.formats.plan import MOVEMENT_VERSION, SCORING_VERSION, Direction, FormatName, Movers, OnTie, Plan
+from games.tournaments.time_zones import zone_named, zone_names
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
 FIXED_ONCE_PAIRED = (
@@ -227,6 +229,15 @@ class Tournament(models.Model):
         return self.starts_at if self.is_online and self.starts_at != self.start_tried_for else None
 
     @property
+    def start_missed(self) -> bool:
+        """Whether the start time has come and gone without a start, so that round 1 waits for the organiser."""
+        return self.is_online and not self.has_begun and bool(self.starts_at) and not self.awaited_start
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return zone_named(self.time_zone)
+
+    @property
     def game(self) -> Variant:
         return VARIANTS[self.variant]
 
@@ -297,6 +308,10 @@ class Tournament(models.Model):
             yield "direction", "Partners can go opposite ways only where players enter alone and partners split."
         if self.starts_at and not _MIN_START <= self.starts_at < _MAX_START:
             yield "starts_at", "The year must be from 2000 to 2999."
+        if self.time_zone and self.time_zone not in zone_names():
+            yield "time_zone", "Name a time zone, such as Europe/Oslo."
+        if self.arrow_switch and self.format != FormatName.MITCHELL:
+            yield "arrow_switch", "Only a Mitchell has an arrow switch."
         try:
             if len(self.trump_rotation) > 10:
                 yield "trump_order", "A rotation has at most 10 trumps."

@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
@@ -57,7 +58,8 @@ def _render_page(progress: Progress, show: str | None) -> str:
         "show": show,
         "panels": {name: _panel(progress, name) for name in panels},
     }
-    return render_to_string("tournaments/public/live.html", context)
+    with timezone.override(progress.tournament.zone):
+        return render_to_string("tournaments/public/live.html", context)
 
 
 def _default_panels(progress: Progress) -> list[str]:

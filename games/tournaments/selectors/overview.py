@@ -70,6 +70,8 @@ def _view(tournament: Tournament, counts: Counter[str], current: int | None, own
         finished_at=tournament.finished_at,
         my_entry=own,
         arrow_switch=tournament.arrow_switch,
+        time_zone=tournament.zone.key,
+        start_missed=tournament.start_missed,
     )
 
 

@@ -83,6 +83,10 @@ class TournamentView(Struct, frozen=True):
     finished_at: datetime | None
     my_entry: MyEntryView | None
     arrow_switch: Annotated[bool, Meta(description="Whether a Mitchell has one winner, and not two.")] = False
+    time_zone: Annotated[str, Meta(description="Its own zone or else the service's, such as `Europe/Oslo`.")] = "UTC"
+    start_missed: Annotated[
+        bool, Meta(description="`starts_at` has passed without a start, and round 1 waits for the organiser.")
+    ] = False
 
 
 class MatchSeatView(Struct, frozen=True):

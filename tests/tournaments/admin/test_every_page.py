@@ -35,7 +35,7 @@ def test_a_hall_tournament_is_run_to_its_end_and_every_page_opens(olga, format, 
     assert "Finish the tournament" in pages.play(3).text
     assert "Hand out the prizes" in pages.open("finish").send().text
     assert "Final standings" in Client().get(f"/room/{pages.id}/standings/").text
-    assert "Overall" in pages.open("print", "prizes").text
+    assert ("East-West" if format == "mitchell" else "Overall") in pages.open("print", "prizes").text
 
 
 def test_names_stay_text_on_every_page_at_every_stage(db):

@@ -21,7 +21,7 @@ role.grant(user)
 def page(browser, service):
     """Signed in as an organiser. Any alert, script error or request to another host fails the test."""
     service.run("shell", "-c", GRANT)
-    context, errors = browser.new_context(base_url=service.url), []
+    context, errors = browser.new_context(base_url=service.url, timezone_id="Europe/Oslo"), []
     context.set_default_timeout(60_000)
     context.on("dialog", lambda dialog: (errors.append(dialog.message), dialog.dismiss()))
     context.on("weberror", lambda error: errors.append(error.error.stack))
@@ -52,6 +52,7 @@ def open_sheet(page):
 @pytest.mark.slow
 def test_an_organiser_runs_a_hall_drive(page):
     press(page, "New tournament")
+    expect(page.get_by_label("Time zone")).to_have_value("Europe/Oslo")
     page.get_by_label("Name").fill("Friday drive")
     page.get_by_label("Rounds", exact=True).fill("3")
     page.get_by_label("Hands per round").fill("2")

@@ -49,10 +49,10 @@ def test_it_starts_on_time_goes_on_after_each_break_and_finishes_by_itself():
     assert [each.who for each in evening.logged(Action.ROUND_STARTED)] == ["The service"] * 2
 
 
-def test_a_timetable_counts_from_the_start_time():
-    evening = online(starts_at=(start := in_minutes(0)), round_interval_minutes=60, round_count=3)
+def test_a_timetable_counts_from_the_last_real_start():
+    evening = online(starts_at=in_minutes(0), round_interval_minutes=60, round_count=3)
     evening.play(1, 2)
-    assert evening.tournament.next_round_at == start + timedelta(hours=2)
+    assert evening.tournament.next_round_at == evening.round(2).started_at + timedelta(hours=1)
 
 
 def test_the_timetable_follows_a_change_of_settings():
