@@ -30,6 +30,9 @@ class EntryDialog(Dialog):
     def service_args(self) -> dict[str, Any]:
         return super().service_args | {"entry_number": self.kwargs["entry_number"]}
 
+    def asks_about_prizes(self) -> bool:
+        return True
+
     def get_question(self) -> str:
         return self.question.format(name=self.entry.name, next_round=len(self.progress.rounds) + 1)
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from accounts.registered_apps import apps_of
+from games.tournaments.admin.confirming import Unconfirmed
 from games.tournaments.files import BadFile
 from games.tournaments.models import SentForm
 from games.tournaments.models.audit import MAX_REASON_LENGTH
@@ -63,9 +64,14 @@ def bad_file_as_error(field: str) -> Iterator[None]:
 
 @contextmanager
 def show_errors_on(form: forms.BaseForm) -> Iterator[None]:
-    """Show a `Refusal` or a database outage as an error on the form, which keeps what was typed."""
+    """Show a `Refusal` or a database outage as an error on the form, which keeps what was typed.
+
+    A change that waits for confirmation is no error. It becomes `form.unconfirmed`, for consequences.html.
+    """
     try:
         yield
+    except Unconfirmed as unconfirmed:
+        form.unconfirmed = unconfirmed  # type: ignore[attr-defined]
     except Exception as error:
         if (refusal := refusal_for(error)) is None:
             raise

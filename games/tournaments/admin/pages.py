@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views import View
 
 from accounts.models import User
+from games.tournaments.admin.confirming import confirming
 from games.tournaments.admin.forms import reason_field, show_errors_on, submit_once
 from games.tournaments.links import organiser_url
 from games.tournaments.public import wording
@@ -108,6 +109,14 @@ class Dialog(Page):
     def get_fields(self) -> dict[str, forms.Field]:
         return {"reason": reason_field()}
 
+    def asks_about_prizes(self) -> bool:
+        """Whether a prize that `act` moves must be shown and confirmed first."""
+        return False
+
+    def get_warnings(self, data: dict[str, Any]) -> list[str]:
+        """What the organiser must confirm about these answers. It is called under the lock, before `act`."""
+        return []
+
     def act(self, data: dict[str, Any]) -> None:
         self.service(**self.service_args, **data)
 
@@ -126,7 +135,9 @@ class Dialog(Page):
 
     def form_valid(self, form: forms.Form) -> HttpResponse:
         def act() -> str:
-            self.act(form.cleaned_data)
+            with confirming(self.request, self.tournament.pk, prizes=self.asks_about_prizes()) as consequences:
+                consequences.warnings += self.get_warnings(form.cleaned_data)
+                self.act(form.cleaned_data)
             return self.tournament.pk
 
         submit_once(self.request, act)

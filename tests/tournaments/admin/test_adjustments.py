@@ -30,7 +30,6 @@ def test_an_adjustment_asks_first_needs_a_reason_and_is_logged_once(drive, addre
 
 
 def test_a_form_that_is_sent_again_with_other_answers_counts_again(drive):
-    drive.play(1)
     before, dialog = drive.scores()[1], drive.open("penalty", 1)
     for amount in ("2", "2", "0.5"):
         dialog.send(amount=amount, reason="Revoke")
