@@ -3,13 +3,15 @@
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from games.tournaments.formats.catalogue import has_next_round
 from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.links import organiser_url
-from games.tournaments.models import TournamentStatus
+from games.tournaments.models import RoundStatus, TournamentStatus
 from games.tournaments.public.wording import active_count, counted, entry_count
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.selectors.running import Step, next_step
+from games.tournaments.selectors.running import Step, is_played_out, next_step, seats_to_start
 
 
 class Button(Struct, frozen=True):
@@ -47,14 +49,15 @@ def next_step_box(progress: Progress) -> NextStepBox:
             if tournament.is_online:
                 start = button(f"Start round {number} now", "start", number, posts=True)
                 buttons = [start, button("See the draw first", "draw", number, posts=True), *more]
-                detail = f"{_before_pairing(progress)} Starting opens the tables and tells the players."
+                detail = f"{_before_pairing(progress)} {_what_starting_does(progress)}"
                 return NextStepBox(f"Start round {number}", detail, buttons, step.at)
             what = "the opening seats" if tournament.self_scored else f"round {number}"
             order = " Seats go by seed, and then in the order of the list." if number == 1 else ""
-            detail = f"{_before_pairing(progress)}{order} You can undo the draw until a score is in."
+            seats = f" The draw has {_seats(progress)}." if number > 1 or tournament.system.eliminates else ""
+            detail = f"{_before_pairing(progress)}{seats}{order} You can undo the draw until a score is in."
             return NextStepBox("Seat the players", detail, [button(f"Draw {what}", "start", number, posts=True), *more])
         case Step.START_ROUND:
-            detail = "The draw is below. Starting opens the tables and tells the players."
+            detail = f"The draw is below. {_what_starting_does(progress)}"
             buttons = [button(f"Start round {number} now", "start", number, posts=True)]
             return NextStepBox(f"Start round {number}", detail, buttons, step.at)
         case Step.ENTER_SCORES:
@@ -75,10 +78,12 @@ def next_step_box(progress: Progress) -> NextStepBox:
             detail = f"{_scores_in(progress)} Results come in by themselves."
             return NextStepBox(f"Round {number} is being played", detail, [])
         case Step.RESUME:
-            detail = "No round starts, and no clock runs, until you resume."
+            detail = f"No round starts, and no clock runs, until you resume.{_what_resuming_does(progress)}"
             return NextStepBox("The tournament is paused", detail, [button("Resume", "resume", posts=True)])
         case Step.FINISH:
             detail = "There is nothing left to play. Check the standings, and make them final."
+            if _takes_another_round(progress):
+                detail += " For another round, raise Rounds in Settings."
             return NextStepBox("Finish the tournament", detail, [button("Finish", "finish")], step.at)
         case Step.NOTHING if tournament.status == TournamentStatus.CANCELLED:
             return NextStepBox("The tournament was cancelled", "The log says by whom, and why.", [])
@@ -99,6 +104,39 @@ def _before_pairing(progress: Progress) -> str:
     if progress.tournament.system.uses_boards:
         tables += 1  # The movement keeps a table for the missing pair, and the empty place may wander.
     return f"{active_count(progress)} entered: {counted(tables, 'table')}, and {over} sitting out in turn."
+
+
+def _seats(progress: Progress) -> str:
+    seats, tournament = seats_to_start(progress), progress.tournament
+    how = "through with a bye" if tournament.system.eliminates else "sitting out"
+    return counted(seats.tables, "table") + (
+        f", with {entry_count(tournament, seats.byes)} {how}" if seats.byes else ""
+    )
+
+
+def _what_starting_does(progress: Progress) -> str:
+    told = f"Starting opens {_seats(progress)}, and tells the players. It can't be undone."
+    if not progress.rounds and (alone := progress.without_partner):
+        told += f" {counted(alone, 'player')} without a partner will be given one."
+    return told
+
+
+def _what_resuming_does(progress: Progress) -> str:
+    tournament = progress.tournament
+    if not tournament.is_online:
+        return ""
+    if progress.rounds[-1].status == RoundStatus.PLAYING:
+        playing = sum(match.outcome is None for match in progress.history[-1].matches)
+        return f" Play then goes on at {counted(playing, 'table')}."
+    if tournament.next_round_at and not is_played_out(progress):
+        wait = counted(tournament.break_seconds, "second")
+        return f" The next round then starts by itself, {wait} later at the earliest. It has {_seats(progress)}."
+    return ""
+
+
+def _takes_another_round(progress: Progress) -> bool:
+    longer = replace(progress.plan, rounds=len(progress.rounds) + 1)
+    return not progress.tournament.is_online and has_next_round(longer, progress.field, progress.history)
 
 
 def _scores_in(progress: Progress) -> str:

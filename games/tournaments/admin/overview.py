@@ -13,10 +13,10 @@ from games.tournaments.links import play_url
 from games.tournaments.models import Action, EntryStatus
 from games.tournaments.public.printouts import PRINTOUTS
 from games.tournaments.selectors.overview import entry_views
-from games.tournaments.selectors.running import Step, next_step, tricks_unaccounted_for
+from games.tournaments.selectors.running import is_played_out, tricks_unaccounted_for
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import standings_view
-from games.tournaments.services.outcomes import has_begun
+from games.tournaments.selectors.ways_back import has_begun, why_not_reopen
 
 _MAX_MATCHES, _MAX_PLACES = 30, 30
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
@@ -30,6 +30,7 @@ class Overview(Page):
             next_step=next_step_box(progress),
             held_up=latest.detail if latest and latest.action == Action.HELD_UP else "",
             tricks_off=tricks_unaccounted_for(progress),
+            may_reopen=self.tournament.is_over and why_not_reopen(self.tournament) is None,
             printouts=[(name, each.title) for name, each in PRINTOUTS.items() if each.is_ready(progress)],
             downloads=downloads(self.tournament),
             players_link=request.build_absolute_uri(play_url(self.tournament.pk)),
@@ -53,10 +54,11 @@ class Overview(Page):
             rows.sort(key=lambda row: (not (row.unfinished and row.unfinished.is_slow), row.match.finished))
         return {
             "round": seated,
+            "rounds": progress.rounds,
             "match_rows": rows[:_MAX_MATCHES],
             "slow_count": sum(bool(row.unfinished and row.unfinished.is_slow) for row in rows),
             "standings": standings,
             "places": standings.rows[:_MAX_PLACES],
-            "has_more_to_play": next_step(progress).step is not Step.FINISH,
+            "has_more_to_play": not is_played_out(progress),
             "may_undo": not (self.tournament.is_over or has_begun(self.tournament, last)),
         }

@@ -1,18 +1,19 @@
-"""The pages that pair and start rounds, and pause or end a tournament."""
+"""The pages that pair and start rounds, and pause, cancel or reopen a tournament."""
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from games.tournaments.admin.forms import reason_field
 from games.tournaments.admin.pages import Dialog, Page
+from games.tournaments.formats.records import has_results
 from games.tournaments.models import Action
-from games.tournaments.selectors.running import Step, next_step
+from games.tournaments.public.wording import counted
+from games.tournaments.selectors.ways_back import why_not_reopen, why_not_undo
 from games.tournaments.services import rounds
-from whist_service.kernel.errors import Refusal
+from games.tournaments.services.common import require_not_over
+from whist_service.kernel.errors import Code, Refusal
 
 
 class OneClick(Page):
@@ -33,6 +34,22 @@ class OneClick(Page):
         return redirect(self.url("run"))
 
 
+class GuardedDialog(Dialog):
+    """A dialog that is not shown where it would be refused, as from a link in an old tab."""
+
+    def why_not(self) -> Refusal | None:
+        raise NotImplementedError
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return self.turn_back() or super().get(request)
+
+    def turn_back(self) -> HttpResponse | None:
+        if (refusal := self.why_not()) is None:
+            return None
+        messages.warning(self.request, refusal.detail)
+        return redirect(self.back_url())
+
+
 class Pair(OneClick):
     def act(self) -> None:
         rounds.pair_round(**self.service_args, number=self.kwargs["round_number"])
@@ -48,11 +65,18 @@ class Resume(OneClick):
         rounds.resume(**self.service_args)
 
 
-class Undo(Dialog):
+class Undo(GuardedDialog):
     button = "Undo the draw"
     success_message = "The draw is undone. Make your changes, then draw again."
     is_destructive = True
     suggested_reasons = ("Someone came late", "Someone has left", "A score was wrong")
+
+    def why_not(self) -> Refusal | None:
+        if self.tournament.is_over:
+            return Refusal(Code.WRONG_PHASE, f"The tournament is {self.tournament.status}.")
+        if (paired := self.tournament.rounds.filter(number=self.kwargs["round_number"]).first()) is None:
+            return Refusal(Code.NOT_FOUND, f"Round {self.kwargs['round_number']} has not been paired.")
+        return why_not_undo(self.tournament, paired)
 
     def get_question(self) -> str:
         return f"Undo the draw of round {self.kwargs['round_number']}?"
@@ -80,42 +104,41 @@ class Pause(Dialog):
         return ["The public page says that it is paused, and no round can be drawn. You can still enter scores."]
 
 
-class Finish(Dialog):
-    button = "Finish the tournament"
-    success_message = "The tournament is finished."
-    suggested_reasons = ("Out of time",)
-    service = staticmethod(rounds.finish)
-
-    def get_question(self) -> str:
-        return "Finish early?" if self.is_early else "Finish the tournament?"
-
-    @property
-    def is_early(self) -> bool:
-        return next_step(self.progress).step not in (Step.FINISH, Step.NOTHING)
-
-    def get_explanation(self) -> list[str]:
-        final = "The standings become final, and no more rounds can be played. Scores can still be corrected."
-        early = ["Not everything has been played. Only the scores that are in will count."] if self.is_early else []
-        return [*early, final]
-
-    def get_fields(self) -> dict[str, forms.Field]:
-        return {"reason": reason_field()} if self.is_early else {}
-
-
 class Cancel(Dialog):
     button = "Cancel the tournament"
     success_message = "The tournament is cancelled."
     is_destructive = True
     suggested_reasons = ("Too few players", "It was only a trial")
     question = "Cancel the tournament?"
-    explanation = "It ends here, with no winner. To stop and keep a result, finish it instead."
-    service = staticmethod(rounds.cancel)
+
+    def get_explanation(self) -> list[str]:
+        has_scores = self.progress.field.cards or has_results(self.progress.history)
+        instead = " To stop and keep a result, finish it instead." if has_scores and not self.tournament.is_over else ""
+        return [f"It ends here, with no winner.{instead}"]
+
+    def act(self, data: dict[str, Any]) -> None:
+        self.tournament.refresh_from_db()
+        require_not_over(self.tournament)
+        rounds.cancel(**self.service_args, **data)
 
 
-class Reopen(Dialog):
+class Reopen(GuardedDialog):
     button = "Reopen the tournament"
     success_message = "The tournament is open again."
     suggested_reasons = ("Ended by mistake", "There is time for another round")
     question = "Reopen the tournament?"
-    explanation = "The standings are no longer final, and play goes on from where it stopped."
     service = staticmethod(rounds.reopen)
+
+    def why_not(self) -> Refusal | None:
+        if not self.tournament.is_over:
+            return Refusal(Code.WRONG_PHASE, "The tournament is open.")
+        return why_not_reopen(self.tournament)
+
+    def get_explanation(self) -> list[str]:
+        lines = ["The standings are no longer final, and play goes on from where it stopped."]
+        if last := self.progress.current_round:
+            if stopped := last.matches.filter(result__cut_short=True).count():
+                lines.append(f"{last} is open again at {counted(stopped, 'table')}.")
+            if last.left_out:
+                lines.append("That round was left out, and its scores count again.")
+        return lines

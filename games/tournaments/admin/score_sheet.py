@@ -12,7 +12,7 @@ from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
 from games.tournaments.selectors.views import MatchHandView, MatchView
 from games.tournaments.services.scoring import HandError, Line, read_sheet
-from whist_service.kernel.errors import Refusal
+from whist_service.kernel.errors import Code, Refusal
 
 TOTAL = "total"
 _PASS = "P"
@@ -69,6 +69,8 @@ class MatchSheet:
         """Parse the boxes. If they are invalid, set `error`, mark the wrong ones and return None."""
         columns = [column for column in self.columns if not (column.is_extra and column.is_blank)]
         try:
+            if self.match.finished and all(column.is_blank for column in columns):
+                raise Refusal(Code.INVALID, "Empty boxes don't change a saved score.")
             lines = [self._line(column) for column in columns]
             read_sheet(self.tournament, lines)
         except Refusal as refusal:

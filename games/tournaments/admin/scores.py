@@ -1,27 +1,35 @@
-"""The pages that enter a round's scores, correct one match's score, and award a match."""
+"""The pages that enter a round's scores, correct or take out one match's score, and award a match."""
 
+import zlib
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from games.rules.seats import Team
+from games.tournaments.admin.confirming import confirming
 from games.tournaments.admin.forms import reason_field, show_errors_on
 from games.tournaments.admin.pages import Dialog, Page
+from games.tournaments.admin.rounds import GuardedDialog
 from games.tournaments.admin.score_sheet import MatchSheet
-from games.tournaments.models import Result
+from games.tournaments.models import Match, Result, Round, RoundStatus
 from games.tournaments.public.wording import counted
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.selectors.seating import result_view, round_view
+from games.tournaments.selectors.seating import result_view, round_view, side_view
 from games.tournaments.selectors.views import MatchView, RoundView
+from games.tournaments.selectors.ways_back import has_score, why_not_remove
 from games.tournaments.services import scoring
+from games.tournaments.templatetags.tournaments import scoreline
 from whist_service.kernel.errors import Code, Refusal
 
 _MAX_HANDS_PER_PAGE = 1000
+_CHANGED = "This table's score has changed since you looked, so nothing is taken out. Check it again."
 
 
 class SheetForm(forms.Form):
@@ -48,9 +56,40 @@ class RoundPage(Page):
         return self.progress.rounds[self.round.number - 1].pk
 
     @property
+    def draw(self) -> str:
+        return _draw(self.progress.rounds[self.round.number - 1])
+
+    @property
     def was_paired_again(self) -> bool:
-        """Whether the round has been paired again since the submitted form was shown."""
-        return self.request.POST.get("draw") != str(self.round_pk)
+        """Whether the round's pairing has changed since the submitted form was shown."""
+        stored = Round.objects.filter(pk=self.round_pk).first()
+        return stored is None or self.request.POST.get("draw") != _draw(stored)
+
+    @cached_property
+    def removable(self) -> set[int]:
+        """The numbers of the tables whose scores can be taken out."""
+        played = self.progress.rounds[self.round.number - 1]
+        if why_not_remove(self.tournament, played):
+            return set()
+        return {match.table_number for match in played.matches.select_related("result") if has_score(match)}
+
+    def moves_in_the_bracket(self) -> list[str]:
+        """Describe how a change that was just made has altered a knockout's later rounds."""
+        if not self.tournament.system.eliminates:
+            return []
+        after, lines = Progress(self.tournament), []
+        for number in range(self.round.number + 1, len(self.progress.rounds) + 1):
+            old, new = self.progress.rounds[number - 1].lineup, after.rounds[number - 1].lineup
+            for gone, come in zip(old, new, strict=False):
+                if come is not None and come != gone:
+                    name = side_view(after, [come]).name
+                    place = f", in place of {side_view(after, [gone]).name}" if gone else ""
+                    lines.append(f"{name} will be in round {number}{place}.")
+                    if not (after.is_active(come) or self.tournament.is_over):
+                        lines.append(f"{name} have withdrawn. If they are to play, choose Let in under Entrants.")
+        if lines and self.tournament.is_online and after.rounds[-1].status == RoundStatus.PLAYING:
+            lines.append("Their table starts a new game at once.")
+        return lines
 
     def back_url(self) -> str:
         is_latest = self.round.number == len(self.progress.rounds)
@@ -71,17 +110,23 @@ class RoundScores(RoundPage):
         good = {number: lines for number, lines in read.items() if lines}
         if form.is_valid():
             with show_errors_on(form):
-                if self.was_paired_again:
-                    raise Refusal(Code.CONFLICT, "This round has been drawn again. Check the names, then save again.")
+                self._save(good, form.cleaned_data["reason"])
                 if good:
-                    scoring.record_results(
-                        **self.service_args, round_number=self.round.number, sheets=good, **form.cleaned_data
-                    )
                     messages.success(request, f"Saved: {counted(len(good), 'table')}.")
                 if len(good) == len(read):
                     return redirect(self.back_url())
                 sheets = [old if old.error else new for old, new in zip(sheets, self._reloaded(), strict=True)]
         return self._render(form, sheets)
+
+    def _save(self, sheets: dict[int, list[scoring.Line]], reason: str) -> None:
+        with confirming(self.request, self.tournament.pk, prizes=self.tournament.is_over) as consequences:
+            if self.was_paired_again:
+                raise Refusal(Code.CONFLICT, "This round has been drawn again. Check the names, then save again.")
+            if sheets:
+                scoring.record_results(
+                    **self.service_args, round_number=self.round.number, sheets=sheets, reason=reason
+                )
+                consequences.warnings += self.moves_in_the_bracket()
 
     @property
     def may_total(self) -> bool:
@@ -112,11 +157,15 @@ class RoundScores(RoundPage):
         return self._sheets({})
 
     def _render(self, form: SheetForm, sheets: list[MatchSheet]) -> HttpResponse:
+        versions = Counter(
+            Result.objects.filter(match__round=self.round_pk).values_list("match__table_number", flat=True)
+        )
         return self.render(
             "scores",
             view=self,
             form=form,
-            sheets=sheets,
+            sheets=[(sheet, versions[sheet.match.table_number]) for sheet in sheets],
+            is_left_out=self.progress.rounds[self.round.number - 1].left_out,
             unsaved_tables=[sheet.match.table_number for sheet in sheets if sheet.error],
             asks_for_reason=bool(form.errors) or any(sheet.match.finished or sheet.match.table_id for sheet in sheets),
             **self.context(),
@@ -148,6 +197,9 @@ class Award(RoundPage, Dialog):
             return redirect(request.path)
         return super().post(request)
 
+    def asks_about_prizes(self) -> bool:
+        return self.tournament.is_over
+
     def get_question(self) -> str:
         return f"Settle table {self.match.table_number} of round {self.round.number} without a score?"
 
@@ -161,8 +213,17 @@ class Award(RoundPage, Dialog):
         choices = [(Team.NS, f"A walkover for {self.match.ns.name}"), (Team.EW, f"A walkover for {self.match.ew.name}")]
         neither = [] if self.tournament.system.eliminates else [("neither", "Not played, through nobody's fault")]
         winner = forms.ChoiceField(label="Result", choices=[*choices, *neither], widget=forms.RadioSelect)
-        draw = forms.IntegerField(initial=self.round_pk, widget=forms.HiddenInput)
+        draw = forms.CharField(initial=self.draw, widget=forms.HiddenInput)
         return {"draw": draw, "winner": winner, "reason": reason_field()}
+
+    def get_warnings(self, data: dict[str, Any]) -> list[str]:
+        if not (self.tournament.system.eliminates and self.match.finished):
+            return []
+        with transaction.atomic():
+            self.act(data)
+            moves = self.moves_in_the_bracket()
+            transaction.set_rollback(True)
+        return moves
 
     def act(self, data: dict[str, Any]) -> None:
         scoring.award(
@@ -172,3 +233,66 @@ class Award(RoundPage, Dialog):
             winner=Team.__members__.get(data["winner"]),
             reason=data["reason"],
         )
+
+
+class RemoveScore(RoundPage, GuardedDialog):
+    tab = "round"
+    button, success_message = "Take out the score", "The score is taken out."
+    is_destructive = True
+    suggested_reasons = ("Saved on the wrong table", "The wrong pair went through")
+
+    def why_not(self) -> Refusal | None:
+        if self.match.table_number in self.removable:
+            return None
+        refusal = why_not_remove(self.tournament, self.progress.rounds[self.round.number - 1])
+        return refusal or Refusal(Code.WRONG_PHASE, f"Table {self.match.table_number} has no score.")
+
+    def asks_about_prizes(self) -> bool:
+        return self.tournament.is_over
+
+    def get_question(self) -> str:
+        return f"Take out the score of round {self.round.number}, table {self.match.table_number}?"
+
+    def get_explanation(self) -> list[str]:
+        match, tournament = self.match, self.tournament
+        score = scoreline(match.result) if match.result else "no score"
+        lines = [f"{match.ns.name} against {match.ew.name}: {score}. The log keeps it."]
+        if tournament.is_over:
+            return [*lines, "The table then counts as still open at the finish, until you give it another score."]
+        if not tournament.is_online:
+            return [*lines, f"Round {self.round.number} then waits for this table's score."]
+        hands = counted(tournament.hands_per_round, "hand")
+        lines.append(f"The table starts a new game of {hands} at once, and the round waits for it.")
+        lines.append("To mend the score without a new game, go back and type over it.")
+        if not all(map(self.progress.is_active, match.ns.entry_numbers + match.ew.entry_numbers)):
+            lines.append("Bots play for those who have withdrawn, until you let them in.")
+        return lines
+
+    def get_fields(self) -> dict[str, forms.Field]:
+        shown = forms.CharField(initial=self._result_id(), required=False, widget=forms.HiddenInput)
+        return {"shown": shown, "reason": reason_field()}
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        if self._result_id() not in ("", request.POST.get("shown")):
+            messages.warning(request, _CHANGED)
+            return redirect(request.path)
+        return super().post(request)
+
+    def act(self, data: dict[str, Any]) -> None:
+        if self._result_id() not in ("", data["shown"]):  # Again, now under the lock.
+            raise Refusal(Code.CONFLICT, _CHANGED)
+        scoring.remove_result(
+            **self.service_args,
+            round_number=self.round.number,
+            table_number=self.match.table_number,
+            reason=data["reason"],
+        )
+
+    def _result_id(self) -> str:
+        match = Match.objects.filter(round=self.round_pk, table_number=self.match.table_number).first()
+        return str(match.result_id) if match and has_score(match) else ""
+
+
+def _draw(played: Round) -> str:
+    """Identify a pairing. A knockout's changes without a new draw when an earlier winner is corrected."""
+    return f"{played.pk}-{zlib.crc32(repr(played.lineup).encode())}"

@@ -146,6 +146,23 @@ def award_tournament_match(
     return round_view(Progress(get_tournament(tournament_id)), number, for_organiser=True)
 
 
+@operation(
+    "DELETE", _ROUND + "/tables/{table_number}/result", Scope.ORGANISE, cost=5, slow=True, errors=(Code.WRONG_PHASE,)
+)
+def remove_tournament_result(
+    caller: Caller, tournament_id: Id, number: int, table_number: int, reason: Reason
+) -> RoundView:
+    """Take out a result of the latest round. The match is open again, and online it gets a new game."""
+    scoring.remove_result(
+        tournament_id=tournament_id,
+        by=organiser_for(caller, tournament_id),
+        round_number=number,
+        table_number=table_number,
+        reason=reason,
+    )
+    return round_view(Progress(get_tournament(tournament_id)), number, for_organiser=True)
+
+
 @operation("GET", "/tournaments/{tournament_id}/log", Scope.ORGANISE)
 def tournament_log(
     caller: Caller, tournament_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT

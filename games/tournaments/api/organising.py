@@ -87,7 +87,19 @@ def record_tournament_results(
 
 
 @operation("POST", "/tournaments/{tournament_id}/finish", Scope.ORGANISE, cost=5, slow=True, errors=(Code.WRONG_PHASE,))
-def finish_tournament(caller: Caller, tournament_id: Id, reason: Reason = "") -> TournamentView:
+def finish_tournament(
+    caller: Caller,
+    tournament_id: Id,
+    reason: Reason = "",
+    leave_out_open_round: Annotated[
+        bool, Meta(description="If a round is still open, count none of it. Otherwise its scored hands count.")
+    ] = False,
+) -> TournamentView:
     """Make the standings final. An online tournament does so by itself after its last round."""
-    rounds.finish(tournament_id=tournament_id, by=organiser_for(caller, tournament_id), reason=reason)
+    rounds.finish(
+        tournament_id=tournament_id,
+        by=organiser_for(caller, tournament_id),
+        reason=reason,
+        leave_out_open_round=leave_out_open_round,
+    )
     return tournament_view(get_tournament(tournament_id), caller.user_id)

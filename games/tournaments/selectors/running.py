@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from django.utils import timezone
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.rules.seats import Seat
 from games.rules.terms import Status
@@ -47,6 +48,11 @@ class UnfinishedMatch(Struct, frozen=True):
     was_abandoned: bool = False
 
 
+class Seats(Struct, frozen=True):
+    tables: int
+    byes: int
+
+
 def next_step(progress: Progress) -> NextStep:
     tournament, last = progress.tournament, progress.current_round
     if tournament.is_over:
@@ -57,8 +63,7 @@ def next_step(progress: Progress) -> NextStep:
         at = tournament.awaited_start
         return NextStep(Step.PAIR_ROUND, 1, at) if progress.can_pair_next else NextStep(Step.ADD_ENTRIES, at=at)
     if tournament.self_scored:
-        finals = {number for number, card in progress.field.cards.items() if card.final is not None}
-        return NextStep(Step.FINISH if finals.issuperset(progress.field.active) else Step.ENTER_CARDS)
+        return NextStep(Step.FINISH if is_played_out(progress) else Step.ENTER_CARDS)
     if last.status == RoundStatus.FINISHED:
         step, number = (Step.PAIR_ROUND, last.number + 1) if progress.can_pair_next else (Step.FINISH, None)
         return NextStep(step, number, tournament.next_round_at)
@@ -67,6 +72,29 @@ def next_step(progress: Progress) -> NextStep:
     if last.status == RoundStatus.PAIRED:
         return NextStep(Step.START_ROUND, last.number, tournament.next_round_at)
     return NextStep(Step.WAIT, last.number)
+
+
+def is_played_out(progress: Progress) -> bool:
+    """Whether every score is in and no round is left, even if the tournament is paused."""
+    if progress.tournament.self_scored:
+        finals = {number for number, card in progress.field.cards.items() if card.final is not None}
+        return finals.issuperset(progress.field.active)
+    last = progress.current_round
+    return last is not None and last.status == RoundStatus.FINISHED and not progress.can_pair_next
+
+
+def seats_to_start(progress: Progress) -> Seats:
+    """Count the tables and byes of the round that starts next, whether or not it is paired."""
+    last, plan = progress.current_round, progress.plan
+    field = replace(progress.field, active=(*progress.entries_to_pair, *progress.fillers_to_pair))
+    if last and last.status == RoundStatus.PAIRED:
+        pairing = progress.history[-1]
+    elif progress.tournament.system.has_fixed_schedule:
+        pairing = progress.tournament.system.pair(plan, field, progress.history)
+    else:  # These fill every table that they can, and a large Swiss is slow to pair.
+        tables = len(field.available) // plan.entries_per_table
+        return Seats(tables, len(field.active) - tables * plan.entries_per_table)
+    return Seats(len(pairing.matches), len(pairing.byes))
 
 
 def unfinished_matches(progress: Progress) -> dict[int, UnfinishedMatch]:

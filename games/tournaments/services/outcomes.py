@@ -5,10 +5,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.rules.seats import Team
+from games.tables.services import directing
 from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.formats.records import Outcome
-from games.tournaments.models import CardTotals, Match, Result, Round, RoundStatus, Tournament
+from games.tournaments.models import Match, Result, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.ways_back import has_begun as has_begun
 from games.tournaments.services import online, timetable
 
 
@@ -41,14 +43,6 @@ def mark_playing(played: Round) -> None:
         played.save()
 
 
-def has_begun(tournament: Tournament, paired: Round) -> bool:
-    if tournament.is_online:
-        return paired.status != RoundStatus.PAIRED
-    if tournament.self_scored:
-        return CardTotals.objects.filter(entry__tournament=tournament).exists()
-    return paired.matches.exclude(result=None).exists()
-
-
 def close_if_complete(tournament: Tournament, played: Round) -> None:
     if played.status == RoundStatus.FINISHED or played.matches.filter(result=None).exists():
         return
@@ -66,9 +60,26 @@ def cut_short(tournament: Tournament, played: Round, by: User | None) -> None:
 def reopen(played: Round) -> None:
     """Reopen the matches that finishing the tournament cut short. Other results stand."""
     played.matches.filter(result__cut_short=True).update(result=None)
+    played.left_out = False
     if played.matches.filter(result=None).exists():
         played.status, played.finished_at = RoundStatus.PLAYING, None
-        played.save()
+    played.save()
+
+
+def open_again(tournament: Tournament, match: Match) -> None:
+    """Leave a match of the latest round without a result. Online it gets a new game, since none can be resumed."""
+    played = match.round
+    match.result, match.absent = None, []
+    match.save(update_fields=["result", "absent"])
+    if played.status == RoundStatus.FINISHED:
+        reopen(played)
+        timetable.reschedule(tournament)
+    if tournament.is_online and played.status == RoundStatus.PLAYING:
+        progress = Progress(tournament)
+        online.create_tables(progress, [match], played.number)
+        if tournament.status == TournamentStatus.PAUSED:
+            directing.set_paused(table_id=match.table_id, paused=True)
+        online.announce_round(progress, [match], played.number)
 
 
 def release_hall_boards(tournament: Tournament) -> None:

@@ -10,6 +10,7 @@ from games.tournaments.formats.catalogue import next_round
 from games.tournaments.formats.plan import MOVEMENT_VERSION, SCORING_VERSION
 from games.tournaments.models import Action, EntryKind, Match, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.ways_back import has_begun, why_not_reopen, why_not_undo
 from games.tournaments.services import entries, online, outcomes, roster, timetable
 from games.tournaments.services.common import audit, organising, require_reason
 from whist_service.kernel.errors import Code, Refusal
@@ -67,12 +68,12 @@ def start_round(*, tournament_id: str, by: User | None, number: int) -> Round:
 
 
 def undo_pairing(*, tournament_id: str, by: User, number: int, reason: str = "") -> None:
-    """Delete a round's pairing. This is possible online until it starts, and in a hall until a score is in."""
+    """Delete a round's pairing. This is possible online until it starts, and in a hall while it has no score."""
     with organising(tournament_id, by) as tournament:
         if (paired := tournament.rounds.filter(number=number).first()) is None:
             return
-        if tournament.rounds.count() > number or outcomes.has_begun(tournament, paired):
-            raise Refusal(Code.WRONG_PHASE, f"{paired} has begun, so its pairing stands.")
+        if refusal := why_not_undo(tournament, paired):
+            raise refusal
         paired.delete()
         if number == 1:
             tournament.entries.filter(kind=EntryKind.FILLER).delete()
@@ -94,12 +95,16 @@ def resume(*, tournament_id: str, by: User, reason: str = "") -> None:
     _set_paused(tournament_id, by, reason, paused=False)
 
 
-def finish(*, tournament_id: str, by: User | None, reason: str = "") -> None:
-    """Make the standings final. A match that is still in play counts for the hands that it has scored."""
+def finish(*, tournament_id: str, by: User | None, reason: str = "", leave_out_open_round: bool = False) -> None:
+    """Make the standings final.
+
+    A match that is still in play counts for the hands that it has scored. With `leave_out_open_round`, nothing of
+    a round that is still open counts.
+    """
     with organising(tournament_id, by, even_if_over=True) as tournament:
         if not tournament.has_begun:
             raise Refusal(Code.WRONG_PHASE, "No round has been paired. Cancel the tournament instead.")
-        _end(tournament, by, TournamentStatus.FINISHED, reason)
+        _end(tournament, by, TournamentStatus.FINISHED, reason, leave_out=leave_out_open_round)
 
 
 def cancel(*, tournament_id: str, by: User, reason: str) -> None:
@@ -114,38 +119,46 @@ def reopen(*, tournament_id: str, by: User, reason: str) -> None:
         require_reason(reason, "reopening")
         if not tournament.is_over:
             return
-        if tournament.is_online:
-            raise Refusal(Code.WRONG_PHASE, "Online, the players have been told that it is over. Make a new one.")
-        if tournament.boards.filter(released=True).exists():
-            raise Refusal(Code.WRONG_PHASE, "Its boards have been shown to all, so they can't be played again.")
+        if refusal := why_not_reopen(tournament):
+            raise refusal
         if last := tournament.rounds.last():
             outcomes.reopen(last)
         tournament.status = TournamentStatus.RUNNING if last else TournamentStatus.REGISTRATION
-        tournament.finished_at = None
+        tournament.finished_at, tournament.scoring_version = None, SCORING_VERSION
         tournament.save()
         audit(tournament, by, Action.REOPENED, reason=reason)
 
 
-def _end(tournament: Tournament, by: User | None, status: TournamentStatus, reason: str) -> None:
+def _end(
+    tournament: Tournament, by: User | None, status: TournamentStatus, reason: str, *, leave_out: bool = False
+) -> None:
     if tournament.is_over:
         return
     last = tournament.rounds.exclude(status=RoundStatus.FINISHED).first()
-    if last and not outcomes.has_begun(tournament, last) and not tournament.self_scored:
+    detail = ""
+    if last and tournament.self_scored:
+        outcomes.cut_short(tournament, last, by)
+    elif last and not has_begun(tournament, last):
+        detail = f"{last} had no score, and its pairing was deleted."
         last.delete()
     elif last:
+        counts = "The whole round is left out." if leave_out else "The scores that were in count."
+        detail = f"{last}. Tables still open: {last.matches.filter(result=None).count()}. {counts}"
+        last.left_out = leave_out
         outcomes.cut_short(tournament, last, by)
     if not tournament.is_online:
         outcomes.release_hall_boards(tournament)
     tournament.status, tournament.finished_at, tournament.next_round_at = status, timezone.now(), None
     tournament.save()
-    audit(tournament, by, Action(status.value), reason=reason)
+    audit(tournament, by, Action(status.value), detail if status == TournamentStatus.FINISHED else "", reason)
     online.announce_end(tournament)
 
 
 def _set_paused(tournament_id: str, by: User, reason: str, *, paused: bool) -> None:
     with organising(tournament_id, by) as tournament:
         if not tournament.has_begun:
-            raise Refusal(Code.WRONG_PHASE, "The tournament has not begun. To put it off, change its start time.")
+            hint = " To put it off, change its start time." if tournament.awaited_start else ""
+            raise Refusal(Code.WRONG_PHASE, f"The tournament has not begun.{hint}")
         if paused == (tournament.status == TournamentStatus.PAUSED):
             return
         tournament.status = TournamentStatus.PAUSED if paused else TournamentStatus.RUNNING

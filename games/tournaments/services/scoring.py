@@ -1,4 +1,4 @@
-"""Scores from paper, corrections and walkovers."""
+"""Scores from paper, corrections, removals and walkovers."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +14,8 @@ from games.tournaments.formats.plan import rounds_before_half_time
 from games.tournaments.formats.records import HandScore, Outcome, ScoreCard
 from games.tournaments.models import Action, CardTotals, Match, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.services import online, outcomes, rounds
+from games.tournaments.selectors.ways_back import has_score, why_not_remove
+from games.tournaments.services import bracket, online, outcomes, rounds
 from games.tournaments.services.common import audit, organising, require_reason
 from whist_service.kernel.errors import Code, Refusal
 
@@ -90,6 +91,30 @@ def award(
             hands = match.result.outcome.hands if match.result.outcome.forfeit else ()
         _record(tournament, match, Outcome(hands, forfeit) if forfeit else Outcome(), by, reason)
         outcomes.close_if_complete(tournament, played)
+
+
+def remove_result(*, tournament_id: str, by: User | None, round_number: int, table_number: int, reason: str) -> None:
+    """Take out a result of the latest round. It stays among the match's versions, and in the log.
+
+    The match is open again, and online it gets a new game. If the tournament is finished, it counts as cut short.
+    """
+    with organising(tournament_id, by, even_if_over=True) as tournament:
+        require_reason(reason, "taking out a score")
+        played = _round_open_to_results(tournament, round_number)
+        match = _match(played, table_number)
+        if match.result is None or not has_score(match):
+            return
+        if refusal := why_not_remove(tournament, played):
+            raise refusal
+        old = match.result.outcome
+        # Undoing the pairing deletes the versions, so the log has every hand.
+        hands = ", ".join(f"{hand.tricks.ns}-{hand.tricks.ew}" for hand in old.hands)
+        detail = f"{match}: {_summary(tournament, old)} was taken out." + (f" Its tricks: {hands}." if hands else "")
+        audit(tournament, by, Action.RESULT_CORRECTED, detail, reason)
+        if tournament.is_over:
+            outcomes.store(match, Outcome(), by, cut_short=True)
+        else:
+            outcomes.open_again(tournament, match)
 
 
 def record_cards(*, tournament_id: str, by: User | None, cards: Mapping[int, ScoreCard], reason: str = "") -> None:
@@ -198,11 +223,10 @@ def _record(tournament: Tournament, match: Match, outcome: Outcome, by: User | N
         audit(tournament, by, Action.RESULT_ENTERED, f"{match}: {_summary(tournament, outcome)}.", reason)
     else:
         require_reason(reason, f"changing the result that table {match.table_number} already has")
-        went_on = tournament.rounds.filter(number__gt=match.round.number).exists()
-        if tournament.system.eliminates and went_on and old.winner() is not outcome.winner():
-            raise Refusal(Code.CONFLICT, "That changes who went through. Undo the next round's pairing first.")
         detail = f"{match}: {_summary(tournament, old)} became {_summary(tournament, outcome)}."
         audit(tournament, by, Action.RESULT_CORRECTED, detail, reason)
+        if tournament.system.eliminates and (winner := outcome.winner()) and winner is not old.winner():
+            bracket.put_through(tournament, match, winner, by, reason)
     outcomes.mark_playing(match.round)
     outcomes.store(match, outcome, by)
 

@@ -151,3 +151,62 @@ def test_in_duplicate_the_slip_names_each_dealer_and_an_error_its_board(olga):
     slips = re.findall(r"(\d) ([NESW]) [♠♥♦♣]", pages.open("print", "table-cards").text)
     assert slips == list(zip("123456", "WESWNE", strict=True))
     assert "Board 4: 14 and 0" in pages.open("scores", 1).send({"t2-1-ns": "7", "t2-2-ns": "14"}).text
+
+
+def test_a_score_on_the_wrong_table_is_taken_out_once(drive):
+    drive.open("scores", 1).send(ONE)
+    emptied = drive.open("table", 1, 1).send(dict.fromkeys(("t1-1-ns", "t1-1-ew", "t1-2-ns", "t1-2-ew"), ""))
+    assert "Empty boxes don't change" in emptied.text and drive.url("take-out", 1, 1) in emptied.links
+    dialog = drive.open("take-out", 1, 1)
+    assert "11–15" in dialog.text
+    for _ in range(2):
+        assert "Scores are in from 0 of 2 tables" in dialog.send(reason="Wrong table").text
+    assert drive.logged("result_corrected") == [("Olga", "Wrong table")]
+    table = drive.open("table", 1, 1)
+    assert "<s>11–15</s>" in table.html and drive.url("take-out", 1, 1) not in table.links
+
+
+def test_a_score_that_a_colleague_has_just_put_right_is_not_taken_out(drive):
+    drive.open("scores", 1).send(ONE)
+    dialog = drive.open("take-out", 1, 1)
+    drive.open("table", 1, 1).send({"t1-1-ns": "8", "t1-1-ew": "5"}, reason="Misread")
+    again = dialog.send(reason="Wrong table")
+    assert "has changed since you looked" in again.text and "12–14" in again.text
+    assert drive.results() == {1: [(8, 5), (4, 9)]}
+
+
+def test_taking_out_is_not_offered_once_the_next_round_is_drawn(drive):
+    drive.play(1)
+    drive.click("start", 2)
+    assert drive.url("take-out", 1, 1) not in drive.open("table", 1, 1).links
+    assert "first undo the draw of round 2" in drive.open("take-out", 1, 1).text
+
+
+@pytest.mark.parametrize(
+    ("page", "answers", "after"),
+    [("table", {"t1-1-ns": "1", "t1-1-ew": "12"}, 10), ("award", {"winner": "EW"}, 0), ("take-out", {}, 0)],
+)
+def test_a_change_that_moves_a_finished_tournaments_prize_is_shown_first(olga, page, answers, after):
+    pages = olga.sets_up(4, round_count=1, prize_places=1)
+    pages.play(1)
+    pages.open("finish").send()
+    asked = pages.open(page, 1, 1).send(answers, reason="A protest")
+    assert "this changes who won its prizes" in asked.text and "Player 1 joint 1st 18 no prize" in asked.text
+    assert pages.scores()[1] == 18
+    asked.send()
+    assert pages.scores()[1] == after
+
+
+@pytest.mark.parametrize(
+    ("page", "answers"), [("table", {"t1-1-ns": "1", "t1-1-ew": "12"}), ("award", {"winner": "EW"})]
+)
+def test_a_new_knockout_winner_is_confirmed_and_the_next_rounds_old_sheet_saves_nothing(olga, page, answers):
+    pages = olga.sets_up(4, format="knockout")
+    pages.play(1)
+    pages.click("start", 2)
+    old = pages.open("scores", 2)
+    asked = pages.open(page, 1, 1).send(answers, reason="Sides swapped")
+    assert "Player 4 will be in round 2, in place of Player 1." in asked.text and pages.scores()[1] == 1
+    asked.send()
+    refused = old.send({"t1-1-ns": "9", "t1-2-ns": "9"})
+    assert "Check the names" in refused.text and "N-S Player 4" in refused.text and pages.results(2) == {}

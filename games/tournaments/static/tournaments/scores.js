@@ -21,18 +21,20 @@ function fillOpposite(box) {
 }
 
 // A draft remembers what the server showed in each box, so it never hides a score that was saved since.
+// It also remembers how many results the table had had, so it never brings back one that was taken out.
+const version = (box) => box.closest("tr").dataset.version;
 const draftKey = (box) => `whist:${sheet.dataset.draft}:${box.name}`;
 
 function keepDraft(box) {
   if (box.value === box.dataset.saved) localStorage.removeItem(draftKey(box));
-  else localStorage.setItem(draftKey(box), JSON.stringify({ saved: box.dataset.saved, value: box.value }));
+  else localStorage.setItem(draftKey(box), JSON.stringify({ saved: box.dataset.saved, version: version(box), value: box.value }));
 }
 
 function restoreDrafts() {
   let restored = false;
   for (const box of boxes) {
     const draft = JSON.parse(localStorage.getItem(draftKey(box)));
-    if (draft?.saved === box.dataset.saved && box.value === box.dataset.saved) {
+    if (draft?.saved === box.dataset.saved && draft.version === version(box) && box.value === box.dataset.saved) {
       box.value = draft.value;
       restored = true;
     }
@@ -41,13 +43,16 @@ function restoreDrafts() {
   sheet.querySelector("[data-restored]").hidden = !restored;
 }
 
-sheet.querySelector("[data-restored] button").addEventListener("click", () => {
+function dropDrafts() {
   for (const box of boxes) {
     box.value = box.dataset.saved;
     keepDraft(box);
   }
   restoreDrafts();
-});
+}
+
+sheet.querySelector("[data-restored] button").addEventListener("click", dropDrafts);
+sheet.querySelector(".consequences a")?.addEventListener("click", dropDrafts);
 
 function focusOn(element) {
   element?.focus();

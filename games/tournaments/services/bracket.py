@@ -1,0 +1,58 @@
+"""Carries a knockout's corrected winner into the rounds that are already paired. The caller holds the lock."""
+
+from accounts.models import User
+from games.rules.seats import Team
+from games.tournaments.formats.records import Outcome
+from games.tournaments.models import Action, EntryStatus, Match, Round, Tournament
+from games.tournaments.selectors.ways_back import has_score, in_order, steps_back
+from games.tournaments.services import online, outcomes
+from games.tournaments.services.common import audit, get_entry
+from whist_service.kernel.errors import Code, Refusal
+
+
+def put_through(tournament: Tournament, match: Match, winner: Team, by: User | None, reason: str) -> None:
+    """Give the match's winner its line in the next round, and in the rounds after that if the line had a bye."""
+    (entry,) = match.ns if winner is Team.NS else match.ew
+    line = match.round.lineup.index(entry)
+    for later in tournament.rounds.filter(number__gt=match.round.number):
+        line //= 2
+        holder, rival = later.lineup[line], later.lineup[line ^ 1]
+        if holder == entry or (holder is None and get_entry(tournament, entry).status != EntryStatus.ACTIVE):
+            return
+        later.lineup[line] = entry
+        later.byes = [each for each in later.byes if each not in (holder, rival)] + ([entry] if rival is None else [])
+        later.save(update_fields=["lineup", "byes"])
+        place = "an empty line" if holder is None else f"the place of entry {holder}"
+        audit(tournament, by, Action.RESULT_CORRECTED, f"{later}: entry {entry} takes {place}.", reason)
+        if rival is not None:
+            _seat(tournament, later, line, rival, by)
+            return
+
+
+def _seat(tournament: Tournament, later: Round, line: int, rival: int, by: User | None) -> None:
+    """Seat the two pairs whose lines meet. The rival gets a new table if it had a bye."""
+    matches = list(later.matches.select_related("result"))
+    match = next((each for each in matches if rival in each.ns + each.ew), None)
+    _require_unplayed(tournament, later, match)
+    match = match or Match(round=later, table_number=len(matches) + 1)
+    if match.table_id:
+        online.end_game(match, None)
+    upper = line - line % 2
+    match.ns, match.ew, match.table_id, match.absent = [later.lineup[upper]], [later.lineup[upper + 1]], "", []
+    match.save()
+    if not tournament.is_over:
+        outcomes.open_again(tournament, match)
+    elif match.result is None:
+        outcomes.store(match, Outcome(), by, cut_short=True)
+
+
+def _require_unplayed(tournament: Tournament, later: Round, match: Match | None) -> None:
+    steps = steps_back(tournament, later.number)
+    if steps is None:
+        detail = f"That changes who went through, and round {later.number + 1} has started online. The winner stands."
+        raise Refusal(Code.CONFLICT, detail)
+    if match and has_score(match):
+        steps.append(f"take out the score of round {later.number}, table {match.table_number}")
+    if steps:
+        detail = f"That changes who went through, and play has gone on. First {in_order(steps)}. Then save this again."
+        raise Refusal(Code.CONFLICT, detail)
