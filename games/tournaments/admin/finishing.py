@@ -45,13 +45,12 @@ class Forecast(Struct, frozen=True):
 
 def forecast(tournament_id: str, by: User, *, leave_out: bool) -> Forecast:
     with locked(tournament_id) as tournament:
-        before = Progress(tournament)
-        is_early, last = not is_played_out(before), before.current_round
+        last = tournament.rounds.last()
         open_tables = last.matches.filter(result=None).count() if last else 0
         rounds.finish(tournament_id=tournament_id, by=by, leave_out_open_round=leave_out)
         tournament.refresh_from_db()
         after = Progress(tournament)
-        is_undecided = tournament.system.eliminates and is_early and (leave_out or not _final_is_won(after))
+        is_undecided = tournament.system.eliminates and not _final_is_won(after)
         winners = _furthest(after) if is_undecided else _winners(after)
         found = Forecast(open_tables, last.pk if last else 0, winners, why_not_reopen(tournament) is None)
         transaction.set_rollback(True)
@@ -170,9 +169,9 @@ def _winners(progress: Progress) -> list[str]:
 
 def _furthest(progress: Progress) -> list[str]:
     lines = ["The final is not decided, so the knockout has no winner."]
-    if first := [row for row in standings_view(progress).rows if row.rank == 1 and row.score]:
+    if first := [row for row in standings_view(progress).rows if row.rank == 1 and row.score and not row.no_prize]:
         names = _names([row.entry.name for row in first])
-        lines.append(f"Furthest: {names}, with {counted(int(first[0].score), 'round')} won.")
+        lines.append(f"First on the prize list, with {counted(int(first[0].score), 'round')} won: {names}.")
     return lines
 
 

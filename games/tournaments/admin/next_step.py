@@ -99,7 +99,7 @@ def _before_pairing(progress: Progress) -> str:
     tables, over = divmod(len(progress.entries_to_pair), progress.plan.entries_per_table)
     if progress.fillers_to_pair:
         return f"{active_count(progress)} entered, and bots will make up the last table."
-    if progress.tournament.system.eliminates or progress.tournament.fills_with_bots(1) or not over:
+    if progress.tournament.system.eliminates or progress.tournament.is_online or not over:
         return f"{active_count(progress)} entered."
     if progress.tournament.system.uses_boards:
         tables += 1  # The movement keeps a table for the missing pair, and the empty place may wander.

@@ -63,7 +63,8 @@ def test_a_finished_tournament_is_not_said_to_be_cancelled(pages):
 def test_a_knockout_without_a_final_has_no_winner(olga):
     pages = olga.sets_up(4, format="knockout")
     pages.play(1)
-    assert "has no winner. Furthest: Player 1, Player 2 (shared), with 1 round won." in pages.open("finish").text
+    text = pages.open("finish").text
+    assert "has no winner. First on the prize list, with 1 round won: Player 1, Player 2 (shared)." in text
     pages.play(2)
     assert "Overall: Player 1," in pages.open("finish").text
 
@@ -94,6 +95,7 @@ def test_reopening_is_offered_only_where_it_works(olga, imported):
         assert "Draw round 2" in pages.open("reopen").send(reason="There is time").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("format", "is_advised"), [("drive", True), ("knockout", False), ("round_robin", False)])
 def test_another_round_is_advised_only_where_settings_can_add_one(olga, format, is_advised):
     pages = olga.sets_up(2, format=format, round_count=1)

@@ -268,6 +268,7 @@ def test_the_api_takes_out_a_result_and_leaves_out_the_open_round(api):
     assert set(evening.scores().values()) == {0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FormatName)
 @pytest.mark.parametrize(("venue", "entrants"), [("hall", 7), ("online", 5)])
 def test_the_tables_that_are_promised_before_a_start_are_those_that_open(format, venue, entrants):

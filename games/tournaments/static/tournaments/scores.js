@@ -99,4 +99,6 @@ sheet.addEventListener("keydown", (event) => {
 
 restoreDrafts();
 const wanted = boxes.filter((box) => !box.hasAttribute("data-optional"));
-whenShown(() => focusOn(sheet.querySelector("[aria-invalid=true]") ?? wanted.find((box) => box.value === "") ?? boxes[0]));
+const first = sheet.querySelector("[aria-invalid=true]") ?? wanted.find((box) => box.value === "") ?? boxes[0];
+// Moving to a box would scroll a question out of sight.
+if (!sheet.querySelector(".consequences")) whenShown(() => focusOn(first));
