@@ -80,6 +80,7 @@ def test_looking_at_the_dialog_stops_no_game(olga):
     assert "Play then goes on at 2 tables." in pages.open("pause").send(reason="Interval").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("imported", [False, True])
 def test_reopening_is_offered_only_where_it_works(olga, imported):
     pages = olga.sets_up(4, format="howell")

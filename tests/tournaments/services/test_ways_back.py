@@ -49,6 +49,7 @@ def follow_the_advice(evening, attempt):
     return len(steps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FormatName)
 def test_a_score_that_is_taken_out_leaves_no_trace_in_the_standings(format):
     evening = Evening(format, 4)
@@ -142,6 +143,7 @@ def test_the_right_pair_takes_its_place_though_another_table_has_a_score():
     assert (evening.scores()[5], evening.scores()[4]) == (3, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("played", "finished", "steps"), [(2, False, 1), (2, True, 1), (3, False, 3), (3, True, 4)])
 def test_a_wrong_winner_who_has_played_on_is_replaced_by_the_advice(played, finished, steps):
     evening = Evening("knockout", 8)
