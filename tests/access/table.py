@@ -246,6 +246,9 @@ ROWS = {
     "award_tournament_match": Row(
         ORGANISE, ITS_ORGANISER, tournament_id="$begun_tournament", number=1, table_number=1, winner="NS", reason="Late"
     ),
+    "remove_tournament_result": Row(
+        ORGANISE, ITS_ORGANISER, tournament_id="$scored_tournament", number=1, table_number=1, reason="Wrong table"
+    ),
 }
 
 SUBSCRIPTIONS = dict.fromkeys(("tableEvents", "tableMessages", "tableUpdated"), "table_stream")

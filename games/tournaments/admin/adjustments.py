@@ -9,6 +9,7 @@ from games.tournaments.admin.forms import category_field, reason_field, user_id_
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.models import Entry, EntryStatus
 from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.ways_back import until_when_back
 from games.tournaments.services import adjustments, entries
 from games.tournaments.services.common import get_entry
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
@@ -40,7 +41,10 @@ class EntryDialog(Dialog):
 class Edit(EntryDialog):
     link, button, success_message = "Edit", "Save", "The entry is saved."
     question = "Edit {name}"
-    explanation = "This is for a spelling, a category or a seed. For another person, use Substitute."
+
+    def get_explanation(self) -> list[str]:
+        other = " For another person, use Substitute." if Substitute.is_offered(self.progress, self.entry) else ""
+        return [f"This is for a spelling, a category or a seed.{other}"]
 
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
@@ -173,7 +177,9 @@ class Withdraw(EntryDialog):
         return tournament.has_begun and not tournament.is_over and entry.status != EntryStatus.WITHDRAWN
 
     def get_explanation(self) -> list[str]:
-        lines = ["They play no more rounds and win no prize. Results so far stand. You can bring them back later."]
+        prize = "" if self.tournament.system.eliminates else " and win no prize"
+        back = f"You can bring them back {until_when_back(self.tournament)}."
+        lines = [f"They play no more rounds{prize}. Results so far stand. {back}"]
         has_matches = self.progress.history and not self.tournament.self_scored
         for match in self.progress.history[-1].matches if has_matches else ():
             if match.outcome is None and self.entry.number in match.ns + match.ew:

@@ -9,7 +9,17 @@ from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from games.tournaments.admin import adjustments, entries, import_export, lists, organisers, rounds, scores, setup
+from games.tournaments.admin import (
+    adjustments,
+    entries,
+    finishing,
+    import_export,
+    lists,
+    organisers,
+    rounds,
+    scores,
+    setup,
+)
 from games.tournaments.admin.overview import Overview
 from games.tournaments.admin.pages import Page, current_user
 from games.tournaments.admin.totals import Totals
@@ -34,10 +44,11 @@ _PAGES: dict[str, tuple[str, type[Page]]] = {
     "scores": (f"{_ROUND}/scores", scores.RoundScores),
     "table": (_TABLE, scores.MatchScore),
     "award": (f"{_TABLE}/award", scores.Award),
+    "take-out": (f"{_TABLE}/take-out", scores.RemoveScore),
     "totals": ("totals", Totals),
     "pause": ("pause", rounds.Pause),
     "resume": ("resume", rounds.Resume),
-    "finish": ("finish", rounds.Finish),
+    "finish": ("finish", finishing.Finish),
     "cancel": ("cancel", rounds.Cancel),
     "reopen": ("reopen", rounds.Reopen),
     "standings": ("standings", lists.Standings),

@@ -4,9 +4,10 @@ from django.db.models import Sum
 
 from games.tournaments.models import EntryKind, EntryStatus, Tournament
 from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.ways_back import how_to_redraw
 from whist_service.kernel.errors import Code, Refusal
 
-_DRAWN = "The bracket is drawn. Until play begins, that pairing can be undone."
+_DRAWN = "The bracket is drawn."
 
 
 def why_closed(tournament: Tournament) -> Refusal | None:
@@ -43,7 +44,7 @@ def _format_limit_error(tournament: Tournament, places: int) -> Refusal | None:
     if entries > system.max_entries:
         return Refusal(Code.CONFLICT, f"{system.title} takes at most {system.max_entries} entries.")
     if tournament.bracket_is_drawn:
-        return Refusal(Code.WRONG_PHASE, _DRAWN)
+        return Refusal(Code.WRONG_PHASE, _DRAWN + how_to_redraw(tournament))
     schedule_is_fixed = system.has_fixed_schedule and tournament.has_begun
     if schedule_is_fixed and not system.can_seat(entries, Progress(tournament).history):
         return Refusal(Code.CONFLICT, "The movement is full: a late pair needs an empty position in it.")

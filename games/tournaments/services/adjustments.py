@@ -12,6 +12,7 @@ from games.tournaments.selectors.access import entries_of, may_organise
 from games.tournaments.selectors.capacity import check_format_limit
 from games.tournaments.selectors.naming import Directory, label_of
 from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.ways_back import instead_of_a_bye
 from games.tournaments.services import online, outcomes, roster
 from games.tournaments.services.common import audit, get_entry, locked, organising, require_not_over, require_reason
 from games.tournaments.services.entries import clean_text
@@ -131,7 +132,8 @@ def set_bye(
     """
     with organising(tournament_id, by) as tournament:
         if tournament.system.eliminates:
-            raise Refusal(Code.INVALID, "In a knockout the byes go to the best seeds. Award the table instead.")
+            hint = "If a pair can't play its match, award the table to its opponents once that round has started."
+            raise Refusal(Code.INVALID, f"In a knockout the byes go to the best seeds. {hint}")
         entry, number = get_entry(tournament, entry_number), tournament.rounds.count() + 1
         if round_number not in (None, number):
             paired = tournament.rounds.filter(number=round_number).first()
@@ -141,7 +143,7 @@ def set_bye(
         if entry.status != EntryStatus.ACTIVE:
             raise Refusal(Code.WRONG_PHASE, f"{entry} is not playing.")
         if excused and Progress(tournament).last_round_is_paired:
-            raise Refusal(Code.WRONG_PHASE, "No round is left to pair. Undo the pairing, or award the table.")
+            raise Refusal(Code.WRONG_PHASE, f"No round is left to pair.{instead_of_a_bye(tournament, entry.number)}")
         if excused != (entry.bye_in_round == number):
             entry.bye_in_round = number if excused else None
             entry.save(update_fields=["bye_in_round"])

@@ -99,6 +99,7 @@ def blunder(evening, random):
         lambda: evening.do(adjustments.penalise, **entry, amount=1, reason="why"),
         lambda: evening.do(adjustments.substitute, **entry, username=example_user().username),
         lambda: evening.do(scoring.award, **table, winner=random.choice([*Team, None]), reason="why"),
+        lambda: evening.do(scoring.remove_result, **table, reason="why"),
         lambda: evening.do(rounds.undo_pairing, number=last),
         lambda: evening.do(rounds.pair_round, number=last + 1),
         lambda: evening.do(random.choice([rounds.pause, rounds.resume, rounds.resume])),

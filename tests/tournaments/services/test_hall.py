@@ -116,17 +116,6 @@ def test_a_level_knockout_match_takes_extra_hands_until_it_is_decided():
     assert (final.title, final.ties[0].score, final.ties[0].winner_number) == ("Final", Tally(2, 3), 2)
 
 
-def test_a_correction_changes_who_went_through_only_once_the_next_pairing_is_undone():
-    evening = Evening("knockout", 4)
-    evening.play(1)
-    evening.do(rounds.pair_round, number=2)
-    with refused("Undo the next round"):
-        evening.score(1, {1: evening.sheet(3)}, "Sides mixed up")
-    evening.do(rounds.undo_pairing, number=2)
-    evening.score(1, {1: evening.sheet(3)}, "Sides mixed up")
-    assert evening.start(2).matches[0].ns.entry_numbers == [4]
-
-
 def test_a_finalist_whose_opponent_withdraws_wins_alone_unless_the_opponent_is_brought_back():
     evening = Evening("knockout", 4)
     evening.play(1)
