@@ -20,11 +20,13 @@ from games.tournaments.selectors.views import EntryView, MatchView, RoundView
 class MatchRow(Struct, frozen=True):
     match: MatchView
     unfinished: UnfinishedMatch | None
+    is_switched: bool
 
 
 def match_rows(progress: Progress, seated: RoundView) -> list[MatchRow]:
     unfinished = unfinished_matches(progress) if seated.number == len(progress.rounds) else {}
-    return [MatchRow(match, unfinished.get(match.table_number)) for match in seated.matches]
+    switched = wording.switched_tables(progress, seated.number)
+    return [MatchRow(m, unfinished.get(m.table_number), m.table_number in switched) for m in seated.matches]
 
 
 class EntryList(Page):

@@ -6,72 +6,99 @@ from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import bracket
 from games.tournaments.selectors.views import BracketRoundView, BracketTieView, MatchSideView
 
-_COLUMNS = 4
-_BOX_WIDTH, _BOX_HEIGHT, _GAP, _PITCH, _TOP = 270, 50, 24, 58, 28
-_LETTERS_THAT_FIT, _MAX_LETTERS = 28, 40
+_COLUMNS, _COLUMNS_WITH_LONG_NAMES = 4, 3
+_LETTERS_ON_A_LINE = 32
 
 
 class Line(Struct, frozen=True):
-    name: str
-    is_squeezed: bool
-    score: int | None
-    won: bool
+    name: str = ""
+    score: int | None = None
+    won: bool = False
+    remark: str = ""
 
 
 class Box(Struct, frozen=True):
-    x: int
-    y: int
     lines: tuple[Line, Line]
-    path_onwards: str
     table: int | None
+    """Where it is being played."""
 
 
-class Sheet(Struct, frozen=True):
-    width: int
-    height: int
-    headings: list[tuple[int, str]]
+class Column(Struct, frozen=True):
+    title: str
     boxes: list[Box]
 
 
-def sheets(progress: Progress) -> list[Sheet]:
-    """Cut the bracket into readable sheets. A sheet's last round is the first round of the sheets that follow."""
-    rounds = bracket(progress)
+class Sheet(Struct, frozen=True):
+    columns: list[Column]
+    winner: str
+    """Who won the tournament, once that is known."""
+
+
+def sheets(progress: Progress, *, for_projector: bool = False) -> list[Sheet]:
+    """Cut the bracket into readable sheets. A sheet's last round is the first round of the sheets that follow.
+
+    Names that need two lines would make a projector's type too small, so it gets sheets of half as many pairs.
+    """
+    columns = _columns(progress, bracket(progress))
+    longest = max((len(line.name) for column in columns[:1] for box in column.boxes for line in box.lines), default=0)
+    across = _COLUMNS_WITH_LONG_NAMES if for_projector and longest > _LETTERS_ON_A_LINE else _COLUMNS
+    winner = next((line.name for final in columns[-1:] for line in final.boxes[0].lines if line.won), "")
+    drawn: list[Sheet] = []
+    for first in range(0, len(columns), across - 1):
+        level = columns[first : first + across]
+        parts = len(level[-1].boxes)
+        drawn += [Sheet([_part(column, part, parts) for column in level], winner) for part in range(parts)]
+        if parts == 1:
+            break
+    return drawn
+
+
+def _part(column: Column, part: int, parts: int) -> Column:
+    count = len(column.boxes) // parts
+    return Column(column.title, column.boxes[part * count : (part + 1) * count])
+
+
+def _columns(progress: Progress, rounds: list[BracketRoundView]) -> list[Column]:
     being_played = {
         (number, match.ns[0]): match.table
         for number, pairing in enumerate(progress.history, 1)
         for match in pairing.matches
         if match.outcome is None
     }
-    drawn: list[Sheet] = []
-    for first in range(0, len(rounds), _COLUMNS - 1):
-        level = rounds[first : first + _COLUMNS]
-        drawn += [_sheet(level, part, being_played) for part in range(len(level[-1].ties))]
-        if level[-1] is rounds[-1]:
-            break
-    return drawn
-
-
-def _sheet(rounds: list[BracketRoundView], part: int, being_played: dict[tuple[int, int], int]) -> Sheet:
-    rows = 2 ** (len(rounds) - 1)
-    headings, boxes = [], []
-    for column, played in enumerate(rounds):
-        x, count, pitch = column * (_BOX_WIDTH + _GAP), rows >> column, _PITCH << column
-        headings.append((x, played.title))
-        for index, tie in enumerate(played.ties[part * count : (part + 1) * count]):
-            middle = _TOP + index * pitch + pitch // 2
-            onwards = f"M{x + _BOX_WIDTH} {middle}h{_GAP // 2}v{-pitch // 2 if index % 2 else pitch // 2}h{_GAP // 2}"
+    columns: list[Column] = []
+    came_through: list[MatchSideView | None] = []
+    for played in rounds:
+        boxes = []
+        for index, tie in enumerate(played.ties):
+            # A pair that withdrew between rounds is missing from the next draw, but keeps the line that it won.
+            earned = came_through[2 * index : 2 * index + 2] or [None, None]
+            sides = (tie.upper or earned[0], tie.lower or earned[1])
             table = being_played.get((played.number, tie.upper.entry_numbers[0])) if tie.upper else None
-            top = middle - _BOX_HEIGHT // 2
-            boxes.append(Box(x, top, _lines(tie, played.number), onwards if count > 1 else "", table))
-    return Sheet(len(rounds) * (_BOX_WIDTH + _GAP) - _GAP, _TOP + rows * _PITCH, headings, boxes)
+            boxes.append(Box(_lines(progress, tie, sides, is_first_round=not columns), table))
+        columns.append(Column(played.title, boxes))
+        came_through = [_winner(tie) for tie in played.ties]
+    return columns
 
 
-def _lines(tie: BracketTieView, round_number: int) -> tuple[Line, Line]:
-    def line(side: MatchSideView | None, score: int | None) -> Line:
+def _winner(tie: BracketTieView) -> MatchSideView | None:
+    return next((side for side in (tie.upper, tie.lower) if side and tie.winner_number in side.entry_numbers), None)
+
+
+def _lines(
+    progress: Progress,
+    tie: BracketTieView,
+    sides: tuple[MatchSideView | None, MatchSideView | None],
+    *,
+    is_first_round: bool,
+) -> tuple[Line, Line]:
+    def line(side: MatchSideView | None, other: MatchSideView | None, score: int | None) -> Line:
         if side is None:
-            return Line("Bye" if round_number == 1 else "", False, None, False)
-        name = side.name if len(side.name) <= _MAX_LETTERS else f"{side.name[: _MAX_LETTERS - 1]}…"
-        return Line(name, len(name) > _LETTERS_THAT_FIT, score, tie.winner_number in side.entry_numbers)
+            return Line(remark="Bye" if is_first_round else "")
+        if tie.winner_number in side.entry_numbers:
+            is_walkover = score is None and (other is not None or not is_first_round)
+            return Line(side.name, score, won=True, remark="Walkover" if is_walkover else "")
+        has_left = score is None and not progress.is_active(side.entry_numbers[0])
+        return Line(side.name, score, remark="Withdrawn" if has_left else "")
 
     upper, lower = (tie.score.ns, tie.score.ew) if tie.score else (None, None)
-    return line(tie.upper, upper), line(tie.lower, lower)
+    return line(sides[0], sides[1], upper), line(sides[1], sides[0], lower)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import zip_longest
+from math import ceil
 from typing import Any
 
 from msgspec import Struct
@@ -20,8 +21,8 @@ from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.views import RoundView
 
-_MAX_LINES_BY_HAND = 24
-_MAX_LINES_ON_A_SMALL_CARD = 26
+# As many lines as leave each one high enough for a pencil, on a card of the paper's whole height and of half of it.
+_MAX_LINES, _MAX_LINES_ON_A_SMALL_CARD = 32, 12
 
 
 class Printout(Struct, frozen=True):
@@ -44,7 +45,8 @@ def _seating(progress: Progress) -> dict[str, Any]:
     seated = round_view(progress, len(progress.rounds))
     places = _places(seated)
     finder = [(entry.name, places[number]) for number, entry in entry_views(progress).items() if number in places]
-    return {"round": seated, "finder": sorted(finder, key=lambda line: line[0].casefold())}
+    finder.sort(key=lambda line: line[0].casefold())
+    return {"round": seated, "finder": finder, "notice": wording.arrow_switch(progress)}
 
 
 def _table_cards(progress: Progress) -> dict[str, Any]:
@@ -54,17 +56,28 @@ def _table_cards(progress: Progress) -> dict[str, Any]:
         (match, list(zip_longest(match.boards or hands, [dealer[board] for board in match.boards], match.trumps)))
         for match in seated.matches
     ]
-    pages = _in_pages(cards, 4 if progress.tournament.self_scored else 2)
-    return {"round": seated, "pages": pages, "movement": wording.movement(progress.tournament)}
+    across, down = (2, 2) if progress.tournament.self_scored else (1, _cards_down_a_page(len(hands)))
+    return {
+        "round": seated,
+        "pages": _in_groups(cards, across * down),
+        "down": down,
+        "movement": wording.movement(progress.tournament),
+        "notice": wording.arrow_switch(progress),
+        "switched": wording.switched_tables(progress, seated.number),
+    }
 
 
 def _score_cards(progress: Progress) -> dict[str, Any]:
     places = _places(round_view(progress, 1)) if progress.rounds else {}
     entries = [entry for entry in entry_views(progress).values() if entry.status == EntryStatus.ACTIVE]
-    cards, lines = [(entry, places.get(entry.number, "")) for entry in entries], _card_lines(progress)
+    lines = _card_lines(progress)
+    parts = _in_groups(lines, ceil(len(lines) / ceil(len(lines) / _MAX_LINES)))
+    cards = [(entry, places.get(entry.number, ""), part) for entry in entries for part in parts]
+    down = _cards_down_a_page(len(lines))
     return {
-        "pages": _in_pages(cards, 4 if len(lines) <= _MAX_LINES_ON_A_SMALL_CARD else 2),
-        "lines": lines,
+        "pages": _in_groups(cards, 2 * down),
+        "down": down,
+        "last_line": lines[-1],
         "movement": wording.movement(progress.tournament),
         "unit": "Tricks" if progress.tournament.system.decides_by_tricks(progress.plan) else "Points",
     }
@@ -75,7 +88,7 @@ def _card_lines(progress: Progress) -> list[CardLine]:
     is_drive = plan.format is FormatName.DRIVE
     rounds = rounds_of_play(plan) if is_drive else progress.total_rounds
     hands = plan.hands_per_round
-    by_hand = (tournament.self_scored or rounds * hands <= _MAX_LINES_BY_HAND) and not tournament.system.uses_boards
+    by_hand = (tournament.self_scored or rounds * hands <= _MAX_LINES) and not tournament.system.uses_boards
     lines = []
     for number in range(1, rounds + 1):
         is_half_time = is_drive and rounds > 1 and number == rounds_before_half_time(rounds)
@@ -98,8 +111,12 @@ def _places(seated: RoundView) -> dict[int, str]:
     return places
 
 
-def _in_pages(cards: list[Any], on_a_page: int) -> list[list[Any]]:
-    return [cards[first : first + on_a_page] for first in range(0, len(cards), on_a_page)]
+def _cards_down_a_page(lines: int) -> int:
+    return 2 if lines <= _MAX_LINES_ON_A_SMALL_CARD else 1
+
+
+def _in_groups(items: list[Any], size: int) -> list[list[Any]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
 
 
 def _is_paired(progress: Progress) -> bool:

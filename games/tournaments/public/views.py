@@ -52,6 +52,7 @@ def _render_page(progress: Progress, show: str | None) -> str:
     context = {
         "tournament": progress.tournament,
         "state": wording.state(progress),
+        "notice": wording.arrow_switch(progress),
         "play_url": play_url(progress.tournament.pk),
         "offered": offered,
         "show": show,
@@ -80,6 +81,6 @@ def _panel(progress: Progress, name: str) -> Any:
         case "seating":
             return round_view(progress, len(progress.rounds)) if progress.rounds else None
         case "bracket":
-            return sheets(progress)
+            return sheets(progress, for_projector=True)
         case _:
             return prize_lists(progress)

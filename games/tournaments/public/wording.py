@@ -1,5 +1,8 @@
 """Describes a tournament's settings and state in words, for its pages."""
 
+from django.template.defaultfilters import pluralize
+from django.utils.text import get_text_list
+
 from games.tournaments.formats.drive import stated_credit
 from games.tournaments.formats.plan import Direction, FormatName, OnTie
 from games.tournaments.models import RoundStatus, Tournament, TournamentStatus
@@ -29,13 +32,47 @@ def state(progress: Progress) -> str:
 
 
 def movement(tournament: Tournament) -> str:
-    """Describe how players move in a drive, with the sit-out credit if they keep their own cards."""
+    """Describe how players move, with a drive's sit-out credit if they keep their own cards."""
     plan = tournament.plan
+    if plan.format is FormatName.HOWELL:
+        return "Your table and direction may change from round to round. Check the seating list before you sit down."
+    if plan.format is FormatName.MITCHELL:
+        moves = "After each round, the pairs that began East-West move up one table, and the others stay."
+        return f"{moves} In an arrow switch, the moving pair sits North-South." if plan.arrow_switch else moves
     if plan.format is not FormatName.DRIVE:
         return ""
     split = ", and partners split" if plan.individuals and plan.partners_split else ""
     moves = f"The {plan.movers} move {_DIRECTIONS[plan.direction]}{split}. On a tie, {_TIES[plan.on_tie]} move."
     return f"{moves} {stated_credit(plan)}" if plan.self_scored else moves
+
+
+def switched_tables(progress: Progress, round_number: int) -> list[int]:
+    """Return the tables of a Mitchell's round at which the moving pair sits North-South."""
+    if progress.plan.format is not FormatName.MITCHELL:
+        return []
+    pairing = progress.history[round_number - 1]
+    return [match.table for match in pairing.matches if match.ns[0] in pairing.lineup[1::2]]
+
+
+def arrow_switch(progress: Progress) -> str:
+    """Announce the latest round's arrow switch, if it has one."""
+    if not (progress.history and (tables := switched_tables(progress, len(progress.history)))):
+        return ""
+    if len(tables) == len(progress.history[-1].matches):
+        where = "every table"
+    else:
+        where = f"table{pluralize(tables)} {get_text_list([str(table) for table in tables], 'and')}"
+    return f"Arrow switch at {where}: the moving pair sits North-South, and the pair that stays sits East-West."
+
+
+def prize_rule(tournament: Tournament) -> str:
+    """State who may win. A tournament that ended before there was such a rule has none."""
+    if tournament.self_scored or tournament.plan.scoring_version == 1:
+        return ""
+    rule = "To win a prize, an entry must play at least half of its rounds."
+    if tournament.system.eliminates:
+        return rule
+    return f"{rule} Those who can't reach that are listed after the rest, and withdrawn ones last."
 
 
 def counted(count: int, noun: str) -> str:

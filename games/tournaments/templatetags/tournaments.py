@@ -1,4 +1,4 @@
-"""Template filters for trumps, names and results, and a tag for admin URLs."""
+"""Template filters for trumps, names, results and lists, and a tag for admin URLs."""
 
 from django import template
 from django.utils.html import format_html_join
@@ -6,11 +6,16 @@ from django.utils.html import format_html_join
 from games.rules.cards import Trump
 from games.rules.seats import Tally
 from games.tournaments import links
+from games.tournaments.public import tables, wording
+from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.views import MatchResultView
 
 _TRUMPS = {Trump.S: "♠", Trump.H: "♥", Trump.D: "♦", Trump.C: "♣", Trump.NT: "NT"}
 
 register = template.Library()
+register.filter("standings_tables", tables.standings_tables)
+register.filter("prize_tables", tables.prize_tables)
+register.filter("prize_rule", wording.prize_rule)
 
 
 @register.filter
@@ -37,6 +42,18 @@ def scoreline(result: MatchResultView) -> str:
     if result.forfeit:
         return f"{'-'.join(result.forfeit)} forfeit"
     return tally(result.score) if result.hands else "Not played"
+
+
+@register.filter
+def aligned(score: str) -> str:
+    """Pad a scoreline, so that the dashes of a column stand under each other."""
+    ns, dash, ew = score.partition("–")
+    return ns + dash + ew.ljust(2, "\N{FIGURE SPACE}") if dash else score
+
+
+@register.filter
+def hands(result: MatchResultView) -> str:
+    return format_html_join("; ", '<span class="hand-summary">{}</span>', ([hand_summary(h)] for h in result.hands))
 
 
 @register.simple_tag(takes_context=True)

@@ -6,9 +6,18 @@ const live = document.getElementById("live");
 const wide = matchMedia("(min-width: 900px)");
 let turn = 0;
 
+/** A bracket can't be split over pages, so its type shrinks until it fits. */
+function fit(sheet, box) {
+  sheet.style.fontSize = "";
+  for (let size = 95; wide.matches && size >= 30 && sheet.offsetHeight > box.clientHeight; size -= 5) {
+    sheet.style.fontSize = `${size}%`;
+  }
+}
+
 function pagesOf(box) {
   const items = [...box.querySelectorAll("[data-item]")];
   for (const item of items) item.hidden = false;
+  for (const sheet of box.querySelectorAll(".sheet")) fit(sheet, box);
   if (!wide.matches || !items.length) return [items];
   const places = items.map((item) => item.getBoundingClientRect());
   const height = box.getBoundingClientRect().bottom - places[0].top + 1;
