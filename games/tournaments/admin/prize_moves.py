@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from games.tournaments.formats.base import MAX_ENTRIES
 from games.tournaments.models import Tournament
+from games.tournaments.public.tables import decimals_for
 from games.tournaments.public.wording import counted
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.standings import prize_lists, standings_view
@@ -44,6 +45,10 @@ class Move(Struct, frozen=True):
 class MovedList(Struct, frozen=True):
     title: str
     moves: list[Move]
+
+    @property
+    def decimals(self) -> int:
+        return decimals_for(position.score or 0 for move in self.moves for position in move.positions)
 
 
 class Prizes:

@@ -18,6 +18,7 @@ _FORMULA_START = re.compile(r'(^|[;,])(?=[ "]*[=+\-@＝＋－＠])')
 _NOT_IN_A_SHEET_NAME = re.compile(r"[\\/*?:\[\]]")
 _MAX_SHEET_NAME_LENGTH = 31
 _MAX_COLUMN_WIDTH = 50
+_MAX_DECIMALS_SHOWN = 2
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], *, separator: Literal[",", ";"] = ",") -> bytes:
@@ -53,6 +54,10 @@ def write_xlsx(title: str, header: Sequence[str], rows: Iterable[Sequence[Value]
             if line == 1:
                 cell.font = Font(name=cell.font.name, size=cell.font.size, bold=True)
             widths[column] = max(widths.get(column, 0), len(str(value)))
+    for cells in sheet.iter_cols(min_row=2):
+        decimals = max((len(str(c.value).partition(".")[2]) for c in cells if isinstance(c.value, float)), default=0)
+        for cell in cells if decimals else ():
+            cell.number_format = "0." + "0" * min(decimals, _MAX_DECIMALS_SHOWN)
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, _MAX_COLUMN_WIDTH)
     saved = io.BytesIO()

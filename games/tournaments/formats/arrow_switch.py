@@ -22,19 +22,19 @@ def with_arrow_switch(pairing: Pairing, history: History, total_rounds: int, boa
 
 def _round_is_due(history: History, total_rounds: int) -> bool:
     """Whether this is one of the last rounds. The first never is: a switch needs a plain round to compare with."""
-    done = sum(bool(_switched(pairing)) for pairing in history)
+    done = sum(bool(switched_matches(pairing)) for pairing in history)
     return bool(history) and total_rounds - len(history) <= _share_of(total_rounds) - done
 
 
 def _tables_due(pairing: Pairing, history: History) -> Sequence[Match]:
     """Keep up the share from round to round, at the tables whose pairs have been switched least."""
-    done = [match for earlier in history for match in _switched(earlier)]
+    done = [match for earlier in history for match in switched_matches(earlier)]
     times = Counter(entry for match in done for entry in match.ns + match.ew)
     due = _share_of(sum(len(each.matches) for each in (*history, pairing))) - len(done)
     return sorted(pairing.matches, key=lambda match: times[match.ns[0]] + times[match.ew[0]])[:due]
 
 
-def _switched(pairing: Pairing) -> list[Match]:
+def switched_matches(pairing: Pairing) -> list[Match]:
     """Return the matches of a Mitchell's round in which the moving pair sits North-South."""
     moving = set(pairing.lineup[1::2])
     return [match for match in pairing.matches if match.ns[0] in moving]

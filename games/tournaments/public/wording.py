@@ -3,6 +3,7 @@
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
+from games.tournaments.formats.arrow_switch import switched_matches
 from games.tournaments.formats.drive import stated_credit
 from games.tournaments.formats.plan import Direction, FormatName, OnTie
 from games.tournaments.models import RoundStatus, Tournament, TournamentStatus
@@ -50,8 +51,7 @@ def switched_tables(progress: Progress, round_number: int) -> list[int]:
     """Return the tables of a Mitchell's round at which the moving pair sits North-South."""
     if progress.plan.format is not FormatName.MITCHELL:
         return []
-    pairing = progress.history[round_number - 1]
-    return [match.table for match in pairing.matches if match.ns[0] in pairing.lineup[1::2]]
+    return [match.table for match in switched_matches(progress.history[round_number - 1])]
 
 
 def arrow_switch(progress: Progress) -> str:

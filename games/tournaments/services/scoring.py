@@ -13,6 +13,7 @@ from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.formats.plan import rounds_before_half_time
 from games.tournaments.formats.records import HandScore, Outcome, ScoreCard
 from games.tournaments.models import Action, CardTotals, Match, Round, RoundStatus, Tournament, TournamentStatus
+from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.ways_back import has_score, why_not_remove
 from games.tournaments.services import bracket, online, outcomes, rounds
@@ -236,7 +237,8 @@ def _summary(tournament: Tournament, outcome: Outcome) -> str:
         return f"a walkover for {'East-West' if outcome.forfeit is Team.NS else 'North-South'}"
     by_tricks = takes_round_totals(tournament)
     tally = outcome.tally(by_tricks=by_tricks)
-    return f"{tally.ns}-{tally.ew} in {'tricks' if by_tricks else 'points'}" if outcome.hands else "not played"
+    bids = f" ({'; '.join(map(hand_summary, outcome.hands))})" if tournament.game.has_bidding else ""
+    return f"{tally.ns}-{tally.ew} in {'tricks' if by_tricks else 'points'}{bids}" if outcome.hands else "not played"
 
 
 def _totals(card: ScoreCard) -> str:

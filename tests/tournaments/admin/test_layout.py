@@ -78,6 +78,7 @@ def test_the_room_page_keeps_names_whole(olga, show, format, pairs):
         ("score-cards", {"self_scored": True, "round_count": 24}, 4 * 51, 4),
         ("table-cards", {"format": "swiss", "hands_per_round": 12}, 2 * 13, 1),
         ("table-cards", {"format": "swiss", "hands_per_round": 32}, 2 * 33, 2),
+        ("table-cards", {"format": "mitchell", "variant": "norwegian", "arrow_switch": True}, 2 * 3, 1),
     ],
 )
 def test_a_pencil_fits_each_line_of_a_card(olga, show, printout, settings, rows, sheets):

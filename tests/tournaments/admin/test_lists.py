@@ -102,3 +102,34 @@ def test_the_bracket_shows_walkovers_and_the_winner_when_a_finalist_withdraws(ol
         drawn = page.text.replace(" with a name that is far longer than forty letters", "")
         semi_finals = "Semi-finals Pair 1 Pair 4 Walkover Pair 2 6 Pair 3 0"
         assert f"Winner: Pair 4 {semi_finals} Final Pair 4 Walkover Pair 2 Withdrawn" in drawn
+
+
+def test_a_norwegian_tables_history_and_log_have_the_bids():
+    evening = Evening("drive", 2, variant="norwegian")
+    evening.start(1)
+    evening.score(1, {1: [Line(9, 4, Bid.GRAND, Seat.N)]})
+    evening.score(1, {1: [Line(9, 4, Bid.GRAND, Seat.S)]}, "South bid it")
+    assert re.findall(r"grand by . 9–4", admin(evening, "table", 1, 1)) == ["grand by N 9–4", "grand by S 9–4"]
+    assert "3-0 in points (grand by N 9–4) became 3-0 in points (grand by S 9–4)." in admin(evening, "log")
+    assert "grand by S 9–4" in admin(evening, "round", 1)
+
+
+def test_an_arrow_switch_is_announced_in_its_round_only():
+    evening = Evening("mitchell", 6, arrow_switch=True)
+
+    def pages():
+        printed = [admin(evening, "print", name) for name in ("seating", "table-cards")]
+        return [room(evening, "seating"), *printed, admin(evening, "run")]
+
+    evening.play(1, 2)
+    assert [page.count("Arrow switch") for page in pages()] == [0, 0, 0, 0]
+    evening.start(3)
+    assert [page.count("Arrow switch") for page in pages()] == [1, 1, 3, 3]
+    assert "Arrow switch at every table: the moving pair sits North-South" in room(evening, "seating")
+
+
+def test_an_arrow_switch_at_one_table_names_it():
+    evening = Evening("mitchell", 4, arrow_switch=True)
+    evening.start(1)
+    assert "Arrow switch at table 1:" in room(evening, "seating")
+    assert admin(evening, "print", "table-cards").count("Arrow switch") == 1

@@ -53,3 +53,8 @@ def test_characters_that_a_file_cannot_hold_are_dropped():
 )
 def test_any_title_gives_a_sheet_name_that_excel_accepts(title, name):
     assert sheet_of(write_xlsx(title, ["Name"], [])).title == name
+
+
+def test_a_workbook_shows_the_same_decimals_down_a_column():
+    sheet = load_workbook(io.BytesIO(write_xlsx("A", ["Rank", "Percent"], [[1, 53.13], [2, 50]]))).active
+    assert [[cell.number_format for cell in row] for row in sheet.iter_rows(min_row=2)] == [["General", "0.00"]] * 2
