@@ -1,5 +1,6 @@
 """Entering a tournament by its link, and playing in it."""
 
+import re
 import secrets
 
 import pytest
@@ -78,6 +79,78 @@ def test_a_partner_joins_by_link_and_a_place_goes_to_whoever_waits(visit, organi
     expect(bo.get_by_label("Your name")).to_be_visible()
     cy.reload()
     expect(cy.get_by_text("You are entered: Cy")).to_be_visible()
+
+
+def test_a_partners_link_works_for_someone_who_entered_alone(visit, service, organiser):
+    id, ada, bo = swiss(organiser, listed=False), service.api().guest("Ada"), service.api().guest("Bo")
+    adas, bos = (player.post(f"/tournaments/{id}/entries", {}, 201)["partner_code"] for player in (ada, bo))
+    page = visit(f"/play?tournament={id}&partner={bos}", bo)
+    expect(page.get_by_text("You opened your own link")).to_be_visible()
+    page.goto(f"/play?tournament={id}&partner={adas}")
+    press(page, "Become their partner")
+    expect(page.get_by_text("You are entered: Ada & Bo")).to_be_visible()
+    page.goto(f"/play?tournament={id}&partner=another")
+    expect(page.get_by_text("You have a partner already")).to_be_visible()
+
+
+def test_a_player_added_by_username_signs_in_and_is_taken_to_every_round(visit, service, organiser):
+    id, username = swiss(organiser, round_count=4, auto_advance=False, listed=False), f"ada-{secrets.token_hex(3)}"
+    path, api = f"/tournaments/{id}", service.api()
+    ada = Api(api.http, **api.post("/auth/register", {"username": username, "password": PASSWORD}, 201))
+    organiser.post(f"{path}/entrants", {"entrants": [{"username": username}], "bots": 1}, 201)
+
+    def start(number):
+        return organiser.post(f"{path}/rounds/{number}/start")["matches"][0]["table_id"]
+
+    def settle(number):
+        organiser.call("PUT", f"{path}/rounds/{number}/tables/1/walkover", {"winner": "NS", "reason": "Agreed"})
+
+    def expect_at(table_id):
+        expect(page).to_have_url(re.compile(table_id))
+        expect(page.locator(".hand .card").first).to_be_visible()
+
+    page = visit(f"/play?tournament={id}", **PHONE)
+    press(page, "Sign in")
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_label("Password").press("Enter")
+    expect(page.get_by_text("The first round is not drawn yet")).to_be_visible()
+    expect_at(start(1))
+    press(page, "Menu")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert page.get_by_role("button", name="Concede").count() == 0
+
+    settle(1)
+    expect(page.get_by_text("Your match in round 1 is over")).to_be_visible()
+    expect_at(start(2))
+
+    settle(2)
+    page.goto("/play")
+    press(page, "Play against bots")
+    expect(page.locator(".hand .card").first).to_be_visible()
+    expect_at(start(3))
+
+    settle(3)
+    page.context.set_offline(True)
+    last = start(4)
+    page.context.set_offline(False)
+    expect_at(last)
+    page.goto(f"/play?tournament={id}")
+    page.get_by_role("link", name="Go to the table").click()
+    assert ada.get(path)["entry_count"] == 2
+
+
+def test_the_knocked_out_and_those_with_a_bye_are_told_so(visit, service, organiser):
+    id = swiss(organiser, format="knockout", round_count=None, auto_advance=False, listed=False)
+    path, players = f"/tournaments/{id}", [service.api().guest() for _ in range(6)]
+    for player in players:
+        player.post(f"{path}/entries", {}, 201)
+    organiser.post(f"{path}/rounds/1/start")
+    organiser.call("PUT", f"{path}/rounds/1/tables/1/walkover", {"winner": "NS", "reason": "Agreed"})
+    expect(visit(f"/play?tournament={id}", players[0]).get_by_text("You have a bye in round 1")).to_be_visible()
+    page = visit(f"/play?tournament={id}", players[-1])
+    expect(page.get_by_text("You are knocked out")).to_be_visible()
+    assert page.get_by_text("Keep this page open").count() == 0
 
 
 def test_a_closed_or_unknown_tournament_says_so(visit, organiser):

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.contrib import messages
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -20,10 +21,11 @@ from games.tournaments.admin.forms import (
     upload_field,
     user_id_field,
 )
+from games.tournaments.admin.late_entries import about_entries, about_newcomers
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.files import EntrantRow
 from games.tournaments.formats.base import MAX_ENTRIES
-from games.tournaments.models import Tournament
+from games.tournaments.models import Entry, Tournament
 from games.tournaments.public import wording
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries
@@ -43,14 +45,16 @@ class AddDialog(Dialog):
     suggested_reasons = ("Came late",)
 
     def get_explanation(self) -> list[str]:
-        if not self.tournament.has_begun:
-            return []
-        if self.tournament.self_scored:
-            return ["Give a late entrant a score card and a seat. Their totals are entered with everyone else's."]
-        return ["A late entrant plays from the next draw. To seat them in a round that has not begun, undo its draw."]
+        return about_newcomers(self.progress)
 
     def get_fields(self) -> dict[str, forms.Field]:
         return {"reason": reason_field()} if self.tournament.has_begun else {}
+
+    def report(self, added: Sequence[Entry]) -> None:
+        """Say what they can expect. A round may have been drawn since the dialog was opened."""
+        self.tournament.refresh_from_db()
+        if self.tournament.has_begun and (lines := about_entries(Progress(self.tournament), added)):
+            messages.info(self.request, " ".join(lines))
 
 
 class AddEntry(AddDialog):
@@ -77,7 +81,7 @@ class AddEntry(AddDialog):
                 f"They are on the list already. If they withdrew, choose Let in beside their name. {_SAME_NAME_HINT}"
             )
             raise Refusal(Code.CONFLICT, detail, "name")
-        entries.add_entries(**self.service_args, rows=rows, reason=data.get("reason", ""))
+        self.report(entries.add_entries(**self.service_args, rows=rows, reason=data.get("reason", "")))
 
 
 class AddBots(AddDialog):
@@ -148,6 +152,7 @@ class PreviewEntries(Dialog):
 
     def _warnings(self, rows: Sequence[EntrantRow], *, left_out: int) -> Iterator[str]:
         tournament = self.tournament
+        yield from about_newcomers(self.progress, len(rows))
         if left_out:
             yield f"Left out, as entered already: {wording.entry_count(tournament, left_out)}. {_SAME_NAME_HINT}"
         if not (tournament.individuals or tournament.is_online) and (alone := [r.name for r in rows if not r.partner]):
@@ -177,7 +182,8 @@ class AddPreviewedEntries(AddDialog):
             rows = msgspec.convert(signing.loads(data["rows"], salt=_SALT), list[EntrantRow])
         except signing.BadSignature:
             raise Refusal(Code.INVALID, "This preview can no longer be used. Add the names again.") from None
-        entries.add_entries(**self.service_args, rows=_require_new(self.progress, rows), reason=data.get("reason", ""))
+        new = _require_new(self.progress, rows)
+        self.report(entries.add_entries(**self.service_args, rows=new, reason=data.get("reason", "")))
 
 
 def _confirmation_fields(*, late: bool) -> dict[str, forms.Field]:

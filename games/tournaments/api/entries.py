@@ -68,7 +68,10 @@ def enter_tournament(
     bring_partner: Annotated[bool, Meta(description="Hold a place for a partner, who enters with my code.")] = False,
     partner_code: Annotated[str, Meta(min_length=1, max_length=64, description="Join this entry.")] | None = None,
 ) -> MyEntryView:
-    """Enter, or join the waiting list. Whoever has no partner when a round is paired is given one."""
+    """Enter, or join the waiting list. Those who have no partner when a round is paired are put together.
+
+    A `partner_code` also works after entering alone: the two entries become one.
+    """
     user = user_of(caller)
     with transaction.atomic():
         entries.add_own_entry(

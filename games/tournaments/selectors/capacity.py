@@ -3,6 +3,7 @@
 from django.db.models import Sum
 
 from games.tournaments.models import EntryKind, EntryStatus, Tournament
+from games.tournaments.selectors.late_entries import has_a_round_left
 from games.tournaments.selectors.progress import Progress
 from whist_service.kernel.errors import Code, Refusal
 
@@ -17,7 +18,11 @@ def why_closed(tournament: Tournament) -> Refusal | None:
         return Refusal(Code.FORBIDDEN, "Only the organiser enters players in this tournament.")
     if tournament.has_begun and not tournament.late_registration:
         return Refusal(Code.WRONG_PHASE, "The tournament has begun, and takes no late entries.")
-    return Refusal(Code.WRONG_PHASE, _DRAWN) if tournament.bracket_is_drawn else None
+    if tournament.bracket_is_drawn:
+        return Refusal(Code.WRONG_PHASE, _DRAWN)
+    if tournament.has_begun and not tournament.self_scored and not has_a_round_left(Progress(tournament)):
+        return Refusal(Code.WRONG_PHASE, "The last round is drawn, so a late entry would not play.")
+    return None
 
 
 def has_places(tournament: Tournament, wanted: int) -> bool:

@@ -9,12 +9,13 @@ from accounts.communities import COMMON, community_of
 from accounts.models import User
 from games.tournaments.files import EntrantRow
 from games.tournaments.models import Action, Entry, EntryKind, EntryStatus, Player, Tournament
+from games.tournaments.selectors import late_entries
 from games.tournaments.selectors.access import entries_of
 from games.tournaments.selectors.capacity import check_format_limit, has_places, why_closed
 from games.tournaments.selectors.naming import Directory, label_of
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.services import online, roster
-from games.tournaments.services.common import audit, get_entry, locked, organising
+from games.tournaments.services import online, outcomes, roster
+from games.tournaments.services.common import audit, get_entry, locked, organising, require_not_over
 from whist_service.kernel.errors import Code, Refusal, invalid
 
 MAX_TEXT_LENGTH = 100
@@ -70,7 +71,9 @@ def add_entries(
     with organising(tournament_id, by) as tournament:
         entrants = check_entrants(tournament, rows, by, app_id)
         check_format_limit(tournament, sum(entrant.places_in(tournament) for entrant in entrants))
-        return _log_added(tournament, by, create_entries(tournament, entrants), reason)
+        added = create_entries(tournament, entrants)
+        _require_a_round_to_play(tournament, added)
+        return _log_added(tournament, by, added, reason)
 
 
 def add_bots(*, tournament_id: str, by: User | None, count: int, reason: str = "") -> list[Entry]:
@@ -78,19 +81,19 @@ def add_bots(*, tournament_id: str, by: User | None, count: int, reason: str = "
         if not tournament.is_online:
             raise Refusal(Code.INVALID, "Bots play only online.")
         check_format_limit(tournament, count * tournament.players_in_an_entry)
-        return _log_added(tournament, by, create_bot_entries(tournament, count, EntryKind.BOTS), reason)
+        added = create_bot_entries(tournament, count, EntryKind.BOTS)
+        _require_a_round_to_play(tournament, added)
+        return _log_added(tournament, by, added, reason)
 
 
 def add_own_entry(
     *, tournament_id: str, user: User, bring_partner: bool = False, partner_code: str | None = None
 ) -> Entry:
-    """Add the user's own entry, or join a partner's by its code. A repeat changes nothing."""
+    """Add the user's own entry, or join a partner's by its code, even if entered alone. A repeat changes nothing."""
     with locked(tournament_id) as tournament:
         own = entries_of(user.id).filter(tournament=tournament).first()
         if own and own.status != EntryStatus.WITHDRAWN:
-            if partner_code and own.partner_code:
-                raise Refusal(Code.ALREADY_SEATED, "You have an entry of your own. Withdraw it to join a partner.")
-            return own
+            return _pair_up(tournament, user, own, partner_code) if partner_code else own
         if refusal := why_closed(tournament):
             raise refusal
         _require_same_community(tournament, user)
@@ -102,6 +105,8 @@ def add_own_entry(
             entry = _join_partner(tournament, user, partner_code)
         else:
             entry = _create_own_entry(tournament, user, bring_partner)
+        if _lack_a_round(Progress(tournament), [entry]):
+            raise Refusal(Code.WRONG_PHASE, "The rounds that are left have no seat for a late entry.")
         return _log_added(tournament, user, [entry], "")[0]
 
 
@@ -166,8 +171,31 @@ def admit(*, tournament_id: str, by: User, entry_number: int, reason: str = "") 
         if not keeps_its_line:
             check_format_limit(tournament, entry.places)
         roster.set_status(entry, EntryStatus.ACTIVE)
+        _require_a_round_to_play(tournament, [entry])
         online.reseat(tournament, entry.number)
         audit(tournament, by, Action.ADMITTED, f"{entry}.", reason, entry)
+
+
+def no_round_left(progress: Progress) -> Refusal:
+    """The error for a late entry that would never play. It names only the ways in that are open."""
+    tournament, latest = progress.tournament, progress.rounds[-1]
+    ways = ["No round that is left to draw has a seat for them."]
+    if undoing_gives_a_seat(progress):
+        ways.append(f"Round {latest.number} has not begun, so you can undo its draw first.")
+    if not tournament.system.has_fixed_schedule:
+        ways.append("To play one more round, raise the number of rounds in the settings first.")
+    return Refusal(Code.WRONG_PHASE, " ".join(ways))
+
+
+def undoing_gives_a_seat(progress: Progress) -> bool:
+    """Whether the latest round can be paired again, with a late entry in it."""
+    tournament, latest = progress.tournament, progress.rounds[-1]
+    if outcomes.has_begun(tournament, latest):
+        return False
+    # In a movement it needs an opponent who is now idle, or is playing bots that would give way.
+    has_filler = any(progress.entries[number].kind == EntryKind.FILLER for number in progress.field.active)
+    is_idle = set(latest.byes) - set(latest.excused)
+    return not tournament.system.uses_boards or latest.number == 1 or bool(is_idle) or has_filler
 
 
 def edit_entry(
@@ -196,6 +224,21 @@ def clean_text(text: str, field: str, *, required: bool = False) -> str:
     if len(cleaned) > MAX_TEXT_LENGTH:
         raise Refusal(Code.INVALID, f"{cleaned[:20]}… is longer than {MAX_TEXT_LENGTH} characters.", field)
     return cleaned
+
+
+def _require_a_round_to_play(tournament: Tournament, let_in: Sequence[Entry]) -> None:
+    if _lack_a_round(progress := Progress(tournament), let_in):
+        raise no_round_left(progress)
+
+
+def _lack_a_round(progress: Progress, let_in: Sequence[Entry]) -> bool:
+    """Whether one of these, just stored, would never play. One that comes back to its results need not."""
+    tournament = progress.tournament
+    if not tournament.has_begun or tournament.self_scored:
+        return False
+    active = (entry.number for entry in let_in if entry.status == EntryStatus.ACTIVE)
+    new = [number for number in active if not late_entries.has_taken_part(progress, number)]
+    return bool(new) and any(each.first_round is None for each in late_entries.forecasts(progress, new).values())
 
 
 def _log_added(tournament: Tournament, by: User | None, entries: list[Entry], reason: str) -> list[Entry]:
@@ -233,14 +276,48 @@ def _create_own_entry(tournament: Tournament, user: User, bring_partner: bool) -
 
 
 def _join_partner(tournament: Tournament, user: User, partner_code: str) -> Entry:
-    code = partner_code.strip().lower()
-    entry = tournament.entries.exclude(status=EntryStatus.WITHDRAWN).filter(partner_code=code).first() if code else None
-    if entry is None:
-        raise Refusal(Code.NOT_FOUND, "partner_code: nobody with this code is seeking a partner.", "partner_code")
-    if entry.status == EntryStatus.ACTIVE and entry.places < 2 and not has_places(tournament, 1):
-        raise Refusal(Code.CONFLICT, "The tournament is full, and that entry holds no place for a partner.")
+    if (entry := _seeking_partner(tournament, partner_code)) is None:
+        raise _unknown_code()
+    _require_place_for_partner(tournament, entry)
     roster.add_partner(entry, user)
     return entry
+
+
+def _pair_up(tournament: Tournament, user: User, own: Entry, partner_code: str) -> Entry:
+    """Join a partner for a user who has an entry. Both are in already, so entering need not be open."""
+    theirs = _seeking_partner(tournament, partner_code)
+    if not own.partner_code:
+        if theirs is None:
+            return own  # A repeat: the code was used up when they joined.
+        raise Refusal(Code.ALREADY_SEATED, "You have a partner already, so you can't join another.")
+    require_not_over(tournament)
+    if theirs is None:
+        raise _unknown_code()
+    if theirs == own:
+        raise Refusal(Code.ALREADY_SEATED, "This is your own code. Give it to your partner.")
+    # The pair keeps the better of its two places: in the tournament, or else higher on the waiting list.
+    kept, other = sorted((theirs, own), key=lambda entry: entry.number if entry.status == EntryStatus.WAITING else 0)
+    if other.status == EntryStatus.WAITING:
+        _require_place_for_partner(tournament, kept)
+    kept.category, kept.seed = kept.category or other.category, kept.seed or other.seed
+    kept.save(update_fields=["category", "seed"])
+    roster.merge(tournament, kept, other, user)
+    roster.admit_from_waiting_list(tournament)
+    return kept
+
+
+def _seeking_partner(tournament: Tournament, partner_code: str) -> Entry | None:
+    code = partner_code.strip().lower()
+    return tournament.entries.exclude(status=EntryStatus.WITHDRAWN).filter(partner_code=code).first() if code else None
+
+
+def _unknown_code() -> Refusal:
+    return Refusal(Code.NOT_FOUND, "partner_code: nobody with this code is seeking a partner.", "partner_code")
+
+
+def _require_place_for_partner(tournament: Tournament, entry: Entry) -> None:
+    if entry.status == EntryStatus.ACTIVE and entry.places < 2 and not has_places(tournament, 1):
+        raise Refusal(Code.CONFLICT, "The tournament is full, and that entry holds no place for a partner.")
 
 
 # Names from release 1.0.

@@ -47,6 +47,16 @@ def add_partner(entry: Entry, partner: User | str) -> None:
     entry.save(update_fields=["partner_code", "places"])
 
 
+def merge(tournament: Tournament, entry: Entry, other: Entry, by: User | None) -> None:
+    """Make a pair of two players who entered alone. It keeps `entry`, and `other` is deleted."""
+    partner = other.current_players[0]
+    add_partner(entry, partner.user or partner.name)
+    entry.players.filter(position=1).update(name=partner.name)  # As entered, whatever the account is called now.
+    audit(tournament, by, Action.PARTNERED, f"{other} joined {entry}.", entry=entry)
+    tournament.audit_log.filter(entry=other).update(entry=entry)
+    other.delete()
+
+
 def assign_partners(tournament: Tournament) -> None:
     """Join the players who have no partner. Anyone who is still alone after that goes on the waiting list."""
     for entry, other in Progress(tournament).partners_to_assign.items():
@@ -54,12 +64,7 @@ def assign_partners(tournament: Tournament) -> None:
             add_partner(entry, BOT_NAME)
             audit(tournament, None, Action.PARTNERED, f"A bot joined {entry}.", entry=entry)
             continue
-        partner = other.current_players[0]
-        add_partner(entry, partner.user or partner.name)
-        entry.players.filter(position=1).update(name=partner.name)  # As entered, whatever the account is called now.
-        audit(tournament, None, Action.PARTNERED, f"{other} joined {entry}.", entry=entry)
-        tournament.audit_log.filter(entry=other).update(entry=entry)
-        other.delete()
+        merge(tournament, entry, other, None)
     for entry in tournament.entries.filter(status=EntryStatus.ACTIVE).exclude(partner_code=""):
         set_status(entry, EntryStatus.WAITING)
         audit(tournament, None, Action.HELD_UP, f"{entry} has no partner, and waits.", entry=entry)

@@ -41,6 +41,38 @@ def test_a_partner_joins_with_a_code_that_nobody_else_is_shown(api):
     assert (mine(ann, evening), mine(bo, evening)["entry"]["seeks_partner"]) == (None, True)
 
 
+def test_a_partners_code_works_after_entering_alone_and_says_why_where_it_cannot(api):
+    evening, (ann, bo, cy) = open_to_all(), [api.guest(name) for name in ("Ann", "Bo", "Cy")]
+    anns, bos, cys = (enter(player, evening)["partner_code"] for player in (ann, bo, cy))
+    evening.change(open_registration=False)
+    assert (refusal(bo, evening, partner_code=bos), refusal(bo, evening, partner_code="x")) == (
+        "already_seated",
+        "not_found",
+    )
+    joined = enter(bo, evening, partner_code=anns)
+    assert (joined["entry"]["name"], evening.tournament.entries.count()) == ("Ann & Bo", 2)
+    assert enter(bo, evening, partner_code=anns) == enter(ann, evening, partner_code=bos) == joined
+    assert len(evening.logged("partnered")) == 1
+    assert refusal(bo, evening, partner_code=cys) == "already_seated"
+    assert refusal(cy, evening, partner_code=anns) == "not_found"
+    assert mine(cy, evening)["partner_code"] == cys
+
+
+def test_two_who_pair_up_keep_the_better_place_and_free_what_they_no_longer_need(api):
+    evening, (ann, bo, cy, di, ed) = open_to_all(capacity=4), [api.guest() for _ in range(5)]
+    anns, _ = (enter(player, evening, bring_partner=True)["partner_code"] for player in (ann, bo))
+    _, dis, eds = (enter(player, evening)["partner_code"] for player in (cy, di, ed))
+    enter(bo, evening, partner_code=anns)
+    assert [mine(player, evening)["waiting_place"] for player in (bo, cy, di, ed)] == [None, None, None, 1]
+    assert refusal(cy, evening, partner_code=eds) == refusal(ed, evening, partner_code=dis) == "conflict"
+    leave(di, evening)
+    leave(ed, evening)
+    leave(cy, evening)
+    enter(cy, evening, bring_partner=True)
+    assert enter(cy, evening, partner_code=enter(di, evening)["partner_code"])["entry"]["status"] == "active"
+    assert mine(di, evening)["entry"] == mine(cy, evening)["entry"]
+
+
 def test_those_who_come_alone_get_partners_and_are_told_their_table(api):
     evening, players = open_to_all(), [api.guest(name) for name in ("Ann", "Bo", "Cy")]
     for player in players:

@@ -7,6 +7,7 @@ import { showReplay } from "./screens/replay.js";
 import { showTable } from "./screens/table.js";
 import { showTournament } from "./screens/tournament.js";
 import { ensureSignedIn } from "./session.js";
+import { goToEachRound } from "./tournament/next-table.js";
 import { el } from "./ui/dom.js";
 import { language, t } from "./words/index.js";
 
@@ -33,7 +34,9 @@ async function show() {
   document.title = "Whist";
   try {
     await ensureSignedIn(t("account.guest"));
-    if (!signal.aborted) await screenFor(place)(root, place, signal);
+    if (signal.aborted) return;
+    goToEachRound(place, signal);
+    await screenFor(place)(root, place, signal);
   } catch (error) {
     showFailure(root, error);
   }

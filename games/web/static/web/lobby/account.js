@@ -11,10 +11,12 @@ export const nameField = (value = me.name) => field(t("account.name"), { name: "
 
 export function openAccount() {
   const naming = form("inline", ({ name }) => rename(name).then(showAgain), nameField(), submitButton(t("account.save")));
-  openDialog(t("account"), naming, el("hr"), me.is_guest ? signingIn() : signedIn());
+  openDialog(t("account"), naming, el("hr"), me.is_guest ? signingIn({ mayRegister: true }) : signedIn());
 }
 
-function signingIn() {
+export const openSignIn = () => openDialog(t("account.log_in"), signingIn({ mayRegister: false }));
+
+function signingIn({ mayRegister }) {
   async function submit({ isNew, ...credentials }) {
     try {
       await (isNew ? whist.register(credentials) : whist.logIn(credentials));
@@ -24,18 +26,18 @@ function signingIn() {
     showAgain();
   }
   return form("stack", submit,
-    el("p.note", null, t("account.note")),
+    mayRegister && el("p.note", null, t("account.note")),
     el("div.fields", null,
       field(t("account.username"), { name: "username", required: true, autocomplete: "username", autocapitalize: "none" }),
       field(t("account.password"), { name: "password", required: true, autocomplete: "current-password", type: "password" }),
     ),
     el("div.row", null,
       submitButton(t("account.log_in")),
-      submitButton(t("account.register"), { class: null, name: "isNew", value: "yes" }),
+      mayRegister && submitButton(t("account.register"), { class: null, name: "isNew", value: "yes" }),
     ),
   );
 }
 
-function signedIn() {
+export function signedIn() {
   return [el("p", null, t("account.signed_in", me)), button(t("account.log_out"), () => whist.logOut().then(showAgain))];
 }

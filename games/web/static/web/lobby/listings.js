@@ -1,12 +1,12 @@
 // The lobby's lists of tables and tournaments.
 
 import { go, link } from "../navigation.js";
+import { followNotices } from "../notices.js";
 import { isMyTurn, tallyText } from "../players.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
 import { button, iconButton } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
-import { report } from "../ui/messages.js";
 import { duration, explain, t } from "../words/index.js";
 
 const REFRESH_MS = 10_000;
@@ -37,7 +37,7 @@ export function myGames(signal) {
     const tables = [...playing.items, ...latest.items.filter(({ status }) => status !== "playing")];
     return { rows: [...invitations.items.map((each) => invitationRow(each, refresh)), ...tables.map(myRow)], more: latest.next_cursor };
   });
-  whist.followNotices({ signal, onNotices: refresh, onError: report });
+  followNotices(signal, refresh);
   return panel;
 }
 

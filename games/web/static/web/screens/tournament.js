@@ -1,10 +1,9 @@
 // Where an organiser's link leads: entering, the wait between rounds, and the standings.
 
 import { describeTournament, stateOf } from "../lobby/listings.js";
-import { go } from "../navigation.js";
 import { myPart } from "../tournament/entry.js";
 import { followTournament, isOver } from "../tournament/follow.js";
-import { standingsTable } from "../tournament/standings.js";
+import { standingsTables } from "../tournament/standings.js";
 import { el, redraw } from "../ui/dom.js";
 import { backLink, languageButtons } from "../ui/frame.js";
 import { report } from "../ui/messages.js";
@@ -15,12 +14,10 @@ export async function showTournament(root, place, signal) {
   let previous;
 
   function draw(tournament, standings) {
-    // A round that begins takes me to its table. One that I walked away from does not pull me back.
-    const table = tournament.my_entry?.table_id;
-    if (previous && table && table !== previous.my_entry?.table_id) return go({ table });
     // Others enter all the while, and that must not wipe what I am typing.
-    if (!previous || concernsMe(previous) !== concernsMe(tournament)) redraw(part, myPart(tournament, place.partner, () => refresh()));
-    previous = tournament;
+    const mine = concernsMe(tournament, standings);
+    if (mine !== previous) redraw(part, myPart(tournament, standings, place.partner, () => refresh()));
+    previous = mine;
     document.title = `${tournament.name} · Whist`;
     redraw(heading,
       el("h1", null, tournament.name),
@@ -28,7 +25,7 @@ export async function showTournament(root, place, signal) {
       el("p", null, stateOf(tournament), nextStart(tournament)),
       Boolean(tournament.description) && el("p.description", null, tournament.description),
     );
-    redraw(results, standings && standingsTable(standings, tournament.my_entry?.entry.id));
+    redraw(results, standings && standingsTables(standings, tournament.my_entry?.entry.id));
   }
 
   const refresh = await followTournament(place.tournament, signal, draw, report);
@@ -39,7 +36,9 @@ export async function showTournament(root, place, signal) {
   ));
 }
 
-const concernsMe = ({ my_entry, status, registration_open, individuals }) => JSON.stringify([my_entry, status, registration_open, individuals]);
+function concernsMe({ my_entry, status, registration_open, individuals }, standings) {
+  return JSON.stringify([my_entry, my_entry && standings?.total_rounds, status, registration_open, individuals]);
+}
 
 function nextStart(tournament) {
   const at = tournament.current_round ? tournament.next_round_at : tournament.starts_at;

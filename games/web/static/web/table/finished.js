@@ -3,10 +3,12 @@
 import { drawFan } from "../cards/card.js";
 import { go, link } from "../navigation.js";
 import { SEATS, nameOf, tallyText, teamOf } from "../players.js";
-import { tournamentOf } from "../tournament/follow.js";
+import { followTournament, tournamentOf } from "../tournament/follow.js";
+import { outlook } from "../tournament/outlook.js";
 import { button } from "../ui/controls.js";
 import { el, focusIsIdle, redraw } from "../ui/dom.js";
 import { titleBar } from "../ui/frame.js";
+import { report } from "../ui/messages.js";
 import { t } from "../words/index.js";
 import { chat } from "./chat.js";
 import { noticeBar } from "./notice-bar.js";
@@ -28,6 +30,7 @@ export function finishedRoom(table, signal) {
       heading,
       winners,
       el("p.note", null, view.end_reason === "conceded" && `${t("end.conceded")} · `, tallyText(view, view.score)),
+      tournament && view.my_seat && whatNext(tournament, signal),
     ),
     view.results.length > 0 && scoreSheet(view),
     el("div.row.centred", null, onward, link(t("lobby.back"), {})),
@@ -42,6 +45,12 @@ export function finishedRoom(table, signal) {
     if (focusIsIdle()) heading.focus({ preventScroll: true });
   }
   return { node, update };
+}
+
+function whatNext(id, signal) {
+  const node = el("div.next", { role: "status" });
+  followTournament(id, signal, (tournament, standings) => redraw(node, outlook(tournament, standings)), report).catch(report);
+  return node;
 }
 
 function verdict({ status, winner, my_seat }) {

@@ -3,6 +3,7 @@
 import { drawCard } from "../cards/card.js";
 import { describeTable } from "../lobby/listings.js";
 import { SEATS, tallyText, teamName, teams } from "../players.js";
+import { tournamentOf } from "../tournament/follow.js";
 import { button, iconButton, openDialog, rememberedChoice } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
 import { backLink, languageButtons, openHelp } from "../ui/frame.js";
@@ -90,9 +91,10 @@ function openMenu(table) {
       el("div.row", null, button(t("concede"), concede, { class: "primary" }), button(t("concede.not"), () => asking.close())),
     );
   }
+  const mayConcede = table.view.my_seat && !tournamentOf(table.view); // In a tournament, every trick counts.
   const menu = openDialog(t("menu"),
     el("p.note", null, describeTable(table.view)),
     rememberedChoice("pace"),
-    el("div.row", null, button(t("help"), openHelp), languageButtons(), table.view.my_seat && button(t("concede"), confirmConcession)),
+    el("div.row", null, button(t("help"), openHelp), languageButtons(), mayConcede && button(t("concede"), confirmConcession)),
   );
 }

@@ -1,10 +1,10 @@
 // A strip that calls me to where I am wanted: my turn, a rematch, the next round of a tournament.
 
 import { go } from "../navigation.js";
+import { followNotices } from "../notices.js";
 import { whist } from "../service.js";
 import { button } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
-import { report } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
 const MOST_URGENT_FIRST = ["match_found", "round_started", "invited", "your_turn", "game_started"];
@@ -24,7 +24,7 @@ export function noticeBar(signal) {
     const key = notice?.invitation_id ?? notice?.table_id;
     redraw(strip, notice && [t(`notice.${notice.kind}`), button(t("notice.go"), () => answer(notice), { class: "small", "data-key": key })]);
   }
-  whist.followNotices({ signal, onNotices: draw, onError: report });
+  followNotices(signal, draw);
   return strip;
 }
 

@@ -2,15 +2,28 @@ import { el } from "../ui/dom.js";
 import { language, t } from "../words/index.js";
 
 const MAX_SHOWN = 20;
+const MAX_DECIMALS = 2;
+
+/** One list, or in a Mitchell with two winners one for each direction. */
+export function standingsTables({ final, rows }, myEntryId) {
+  const title = t(final ? "standings.final" : "standings");
+  if (!rows.some(({ direction }) => direction)) return standingsTable(title, rows, myEntryId);
+  return ["NS", "EW", null].map((direction) => {
+    const field = rows.filter((row) => row.direction === direction).map((row) => ({ ...row, rank: row.direction_rank, shared: row.direction_shared }));
+    const name = t(direction ? `team.${direction.toLowerCase()}` : "standings.unseated");
+    return field.length > 0 && standingsTable(`${title}: ${name}`, field.sort((a, b) => a.rank - b.rank), myEntryId);
+  });
+}
 
 /** The leaders, and my own entry wherever it stands. */
-export function standingsTable({ final, rows }, myEntryId) {
-  const title = t(final ? "standings.final" : "standings");
+function standingsTable(title, rows, myEntryId) {
   const shown = rows.filter(({ entry }, index) => index < MAX_SHOWN || entry.id === myEntryId);
-  const line = ({ rank, shared, entry, score }) => el("tr", { "aria-current": entry.id === myEntryId && "true" },
-    el("td", null, `${rank}${shared ? "=" : ""}`),
-    el("td", null, entry.name),
-    el("td", null, score.toLocaleString(language(), { maximumFractionDigits: 2 })),
+  const decimals = Math.max(0, ...shown.map(({ score }) => decimalsOf(score)));
+  const line = ({ rank, shared, entry, score, no_prize }) => el("tr", { "aria-current": entry.id === myEntryId && "true" },
+    el("td", null, rank, shared && "="),
+    // The service gives its reason in English.
+    el("td", null, entry.name, no_prize && el("p.note", null, language() === "en" ? no_prize : t("standings.no_prize"))),
+    el("td", null, score.toLocaleString(language(), { minimumFractionDigits: decimals, maximumFractionDigits: decimals })),
   );
   const head = ["standings.place", "standings.name", "standings.score"].map((key) => el("th", { scope: "col" }, t(key)));
   return el("section.panel.stack", { "aria-label": title },
@@ -18,3 +31,5 @@ export function standingsTable({ final, rows }, myEntryId) {
     el("table.standings", null, el("thead", null, el("tr", null, head)), el("tbody", null, shown.map(line))),
   );
 }
+
+const decimalsOf = (score) => score.toLocaleString("en", { maximumFractionDigits: MAX_DECIMALS }).split(".")[1]?.length ?? 0;
