@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from games.tournaments.formats.fillers import choose_fillers
 from games.tournaments.formats.records import Field
+from games.tournaments.formats.standings import played_too_little
 from games.tournaments.models import EntryKind
 from games.tournaments.selectors.progress import Progress
 
@@ -44,8 +45,9 @@ def forecasts(progress: Progress, numbers: Sequence[int]) -> dict[int, Forecast]
     field = _field_with(progress, list(plays_as.values()))
     total = _total_rounds(progress, field)
     first = _first_rounds(progress, field, total, set(plays_as.values()))
+    too_late = played_too_little(progress.plan, field, progress.history)
     return {
-        number: Forecast(first.get(entry), total, _is_too_late(progress, entry, total))
+        number: Forecast(first.get(entry), total, entry in too_late)
         for number, entry in plays_as.items()
     }
 
@@ -85,8 +87,3 @@ def _first_rounds(progress: Progress, field: Field, total: int, wanted: set[int]
             break
         field = replace(field, excused=frozenset())
     return first
-
-
-def _is_too_late(progress: Progress, number: int, total: int) -> bool:
-    missed = sum(number not in (*each.seated, *each.byes) or number in each.excused for each in progress.history)
-    return 2 * missed > total

@@ -48,14 +48,15 @@ def test_a_late_player_is_told_their_first_round_and_when_no_prize_is_in_reach(a
     evening.play(2, 3)
     assert [enter(), enter()] == [("awaiting_draw", 4, True), ("waiting_list", None, False)]
     evening.start(4)
-    assert evening.match_of(5, 3) and evening.match_of(6, 4)
+    first, second, waiting = (entry.number for entry in evening.tournament.entries.filter(kind="people")[4:])
+    assert evening.match_of(first, 3) and evening.match_of(second, 4)
     assert not api.guest().get(evening.path)["registration_open"]
     assert "last round is drawn" in api.guest().refused("POST", f"{evening.path}/entries", {})["detail"]
     assert (
-        signed_in(api, evening.organiser).refused("POST", f"{evening.path}/entries/7/admit", {})["code"]
+        signed_in(api, evening.organiser).refused("POST", f"{evening.path}/entries/{waiting}/admit", {})["code"]
         == "wrong_phase"
     )
-    assert told(api, evening, 7)[0] == "waiting_list"
+    assert told(api, evening, waiting)[0] == "waiting_list"
     evening.change(round_count=5)
-    evening.do(entries.admit, entry_number=7)
-    assert told(api, evening, 7)[:2] == ("awaiting_draw", 5)
+    evening.do(entries.admit, entry_number=waiting)
+    assert told(api, evening, waiting)[:2] == ("awaiting_draw", 5)

@@ -8,9 +8,9 @@ const MAX_DECIMALS = 2;
 export function standingsTables({ final, rows }, myEntryId) {
   const title = t(final ? "standings.final" : "standings");
   if (!rows.some(({ direction }) => direction)) return standingsTable(title, rows, myEntryId);
-  return ["NS", "EW", null].map((direction) => {
+  return ["NS", "EW"].map((direction) => {
     const field = rows.filter((row) => row.direction === direction).map((row) => ({ ...row, rank: row.direction_rank, shared: row.direction_shared }));
-    const name = t(direction ? `team.${direction.toLowerCase()}` : "standings.unseated");
+    const name = t(`team.${direction.toLowerCase()}`);
     return field.length > 0 && standingsTable(`${title}: ${name}`, field.sort((a, b) => a.rank - b.rank), myEntryId);
   });
 }
@@ -21,8 +21,7 @@ function standingsTable(title, rows, myEntryId) {
   const decimals = Math.max(0, ...shown.map(({ score }) => decimalsOf(score)));
   const line = ({ rank, shared, entry, score, no_prize }) => el("tr", { "aria-current": entry.id === myEntryId && "true" },
     el("td", null, rank, shared && "="),
-    // The service gives its reason in English.
-    el("td", null, entry.name, no_prize && el("p.note", null, language() === "en" ? no_prize : t("standings.no_prize"))),
+    el("td", null, entry.name, no_prize && el("p.note", null, noPrize(entry, no_prize))),
     el("td", null, score.toLocaleString(language(), { minimumFractionDigits: decimals, maximumFractionDigits: decimals })),
   );
   const head = ["standings.place", "standings.name", "standings.score"].map((key) => el("th", { scope: "col" }, t(key)));
@@ -31,5 +30,8 @@ function standingsTable(title, rows, myEntryId) {
     el("table.standings", null, el("thead", null, el("tr", null, head)), el("tbody", null, shown.map(line))),
   );
 }
+
+/** The service gives its reason in English, and that of bots needs no saying. */
+const noPrize = ({ is_bot }, reason) => [t("standings.no_prize"), language() === "en" && !is_bot && ` ${reason}`];
 
 const decimalsOf = (score) => score.toLocaleString("en", { maximumFractionDigits: MAX_DECIMALS }).split(".")[1]?.length ?? 0;

@@ -311,7 +311,6 @@ export default {
   "standings.score": "Score",
   "standings.name": "Name",
   "standings.no_prize": "Can't win a prize.",
-  "standings.unseated": "not seated yet",
 
   "replay": "Replay",
   "replay.of": "Replay hand {number}",

@@ -311,7 +311,6 @@ export default {
   "standings.score": "Resultat",
   "standings.name": "Navn",
   "standings.no_prize": "Kan ikke vinne premie.",
-  "standings.unseated": "ikke plassert ennå",
 
   "replay": "Reprise",
   "replay.of": "Reprise av giv {number}",
