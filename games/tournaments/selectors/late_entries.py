@@ -46,10 +46,7 @@ def forecasts(progress: Progress, numbers: Sequence[int]) -> dict[int, Forecast]
     total = _total_rounds(progress, field)
     first = _first_rounds(progress, field, total, set(plays_as.values()))
     too_late = played_too_little(progress.plan, field, progress.history)
-    return {
-        number: Forecast(first.get(entry), total, entry in too_late)
-        for number, entry in plays_as.items()
-    }
+    return {number: Forecast(first.get(entry), total, entry in too_late) for number, entry in plays_as.items()}
 
 
 def _field_with(progress: Progress, numbers: Sequence[int]) -> Field:
