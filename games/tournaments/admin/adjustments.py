@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from games.tournaments.admin.forms import category_field, reason_field, user_id_field
+from games.tournaments.admin.late_entries import about_entries
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.models import Entry, EntryStatus
 from games.tournaments.selectors.progress import Progress
@@ -76,14 +77,17 @@ class Remove(EntryDialog):
 
 
 class Admit(EntryDialog):
-    link, button, success_message = "Let in", "Let them in", "They play from the next draw."
+    link, button, success_message = "Let in", "Let them in", "They are let in."
     suggested_reasons = ("A place came free", "Came back")
-    question = "Let {name} play from the next draw?"
+    question = "Let {name} in?"
     service = staticmethod(entries.admit)
 
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
         return not progress.tournament.is_over and entry.status != EntryStatus.ACTIVE
+
+    def get_explanation(self) -> list[str]:
+        return about_entries(self.progress, [self.entry])
 
 
 class Substitute(EntryDialog):

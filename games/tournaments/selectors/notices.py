@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Q
-
 from games.tournaments.models import EntryStatus, Match, Round, RoundStatus
 from games.tournaments.selectors.access import entries_of
+from games.tournaments.selectors.entry_state import seats
 from whist_service.kernel.notices import Notice, NoticeKind
 
 
@@ -14,8 +13,7 @@ def rounds_in_play(user_id: str) -> Iterator[Notice]:
     running = entries_of(user_id).filter(status=EntryStatus.ACTIVE, tournament__rounds__status=RoundStatus.PLAYING)
     for tournament_id, number in running.values_list("tournament_id", "number"):
         for playing in Round.objects.filter(tournament_id=tournament_id, status=RoundStatus.PLAYING):
-            seats_them = Q(ns__0=number) | Q(ns__1=number) | Q(ew__0=number) | Q(ew__1=number)
-            match = Match.objects.filter(seats_them, round=playing, result=None).first()
+            match = Match.objects.filter(seats(number), round=playing, result=None).first()
             if match or number in playing.byes:
                 yield Notice(
                     NoticeKind.ROUND_STARTED,

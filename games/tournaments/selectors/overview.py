@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from django.db.models import Count, Max, OuterRef, Subquery
+from msgspec.structs import asdict
 
 from games.rules.setup import resolve_rules
 from games.rules.terms import Status
@@ -23,6 +24,7 @@ from games.tournaments.models import (
 from games.tournaments.models.entries import joined_names
 from games.tournaments.selectors.access import entries_of
 from games.tournaments.selectors.capacity import why_closed
+from games.tournaments.selectors.entry_state import situation_of
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.views import DriveView, EntryPlayerView, EntryView, MyEntryView, TournamentView
 
@@ -117,6 +119,7 @@ def own_entries(user_id: str, tournament_ids: Sequence[str]) -> dict[str, MyEntr
             partner_code=entry.partner_code or None,
             waiting_place=entry.place if entry.status == EntryStatus.WAITING else None,
             table_id=tables.get(entry.tournament_id),
+            **asdict(situation_of(entry)),
         )
-        for entry in mine.prefetch_related("players", "penalties")
+        for entry in mine.select_related("tournament").prefetch_related("players", "penalties")
     }

@@ -1,6 +1,7 @@
 """The public data of a tournament, as REST, GraphQL and the pages show it."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -38,6 +39,20 @@ class EntryView(Struct, frozen=True):
     bye_in_round: Annotated[int, Meta(description="The latest round that the organiser let it sit out.")] | None = None
 
 
+class EntryState(StrEnum):
+    """Where an entry stands just now. `finished` means that it has no more to play."""
+
+    WAITING_LIST = "waiting_list"
+    AWAITING_DRAW = "awaiting_draw"
+    DRAWN = "drawn"
+    PLAYING = "playing"
+    BYE = "bye"
+    MATCH_OVER = "match_over"
+    KNOCKED_OUT = "knocked_out"
+    WITHDRAWN = "withdrawn"
+    FINISHED = "finished"
+
+
 class MyEntryView(Struct, frozen=True):
     """The caller's own entry in a tournament."""
 
@@ -45,6 +60,12 @@ class MyEntryView(Struct, frozen=True):
     partner_code: Annotated[str, Meta(description="A partner enters with this.")] | None
     waiting_place: Annotated[int, Meta(description="1 is the next to be admitted.")] | None
     table_id: Annotated[str, Meta(description="The table to play at now.")] | None
+    state: EntryState = EntryState.AWAITING_DRAW
+    round: Annotated[int, Meta(description="The round that `state` is about.")] | None = None
+    table_number: Annotated[int, Meta(description="Its table in that round, until the match is over.")] | None = None
+    too_late_for_a_prize: Annotated[
+        bool, Meta(description="While a late entry awaits its draw: it has missed too many rounds to win one.")
+    ] = False
 
 
 class DriveView(Struct, frozen=True):
