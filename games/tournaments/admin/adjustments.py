@@ -9,6 +9,7 @@ from django.http import HttpResponse
 
 from games.tournaments.admin.confirming import preview
 from games.tournaments.admin.forms import category_field, reason_field, user_id_field
+from games.tournaments.admin.late_entries import about_entries
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.formats.plan import FormatName
 from games.tournaments.models import Entry, EntryStatus, Player
@@ -96,14 +97,17 @@ class Remove(EntryDialog):
 
 
 class Admit(PreviewedDialog):
-    link, button, success_message = "Let in", "Let them in", "They play from the next draw."
+    link, button, success_message = "Let in", "Let them in", "They are let in."
     suggested_reasons = ("A place came free", "Came back")
-    question = "Let {name} play from the next draw?"
+    question = "Let {name} in?"
     service = staticmethod(entries.admit)
 
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
         return not progress.tournament.is_over and entry.status != EntryStatus.ACTIVE
+
+    def get_explanation(self) -> list[str]:
+        return about_entries(self.progress, [self.entry])
 
 
 class Substitute(EntryDialog):
