@@ -1,7 +1,14 @@
 """Reads entrants and boards from files, and writes standings and hands. It works on bytes, without Django."""
 
 from games.tournaments.files.boards import PBN_MAX_BYTES, Board, distinct_boards, read_pbn
-from games.tournaments.files.entrants import ENTRANTS_MAX_BYTES, EntrantRow, EntrantSheet, read_entrants
+from games.tournaments.files.entrants import (
+    ENTRANTS_MAX_BYTES,
+    Choices,
+    EntrantRow,
+    EntrantSheet,
+    preview_entrants,
+    read_entrants,
+)
 from games.tournaments.files.pbn_writer import PlayedBoard, write_pbn
 from games.tournaments.files.refusals import BadFile
 from games.tournaments.files.sheet_writers import write_csv, write_xlsx
@@ -11,10 +18,12 @@ __all__ = [
     "PBN_MAX_BYTES",
     "BadFile",
     "Board",
+    "Choices",
     "EntrantRow",
     "EntrantSheet",
     "PlayedBoard",
     "distinct_boards",
+    "preview_entrants",
     "read_entrants",
     "read_pbn",
     "write_csv",

@@ -8,20 +8,32 @@ from itertools import islice
 
 from games.tournaments.files.headings import ROWS_SEARCHED, header_strength
 from games.tournaments.files.refusals import BadFile
-from games.tournaments.files.rows import Row, filled_rows
+from games.tournaments.files.rows import MAX_COLUMNS, TOO_MUCH, Row, filled_rows
 
 # The comma is last, so that under a lone "Name" heading "Berg, Kari" stays one name.
 _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[;,\t ]*(?=\n)', re.IGNORECASE)
 _SAMPLE = 50_000
+_MAX_LINES = 100_000
+_MAX_CELLS = 600_000
 
 
 def read_csv(text: str) -> list[Row]:
+    return split_rows(text)[0]
+
+
+def split_rows(text: str, separator: str | None = None) -> tuple[list[Row], str]:
+    """Return the rows and their separator, which is detected unless it is given."""
     if declared := _DECLARED.match(text):
-        text, separator = text[declared.end() :], declared[1]
-    else:
-        separator = _separator_of(text.lstrip("\n")[:_SAMPLE])
-    return list(filled_rows(_records(text.rstrip(), separator)))
+        text, separator = text[declared.end() :], separator or declared[1]
+    separator = separator or _separator_of(text.lstrip("\n")[:_SAMPLE])
+    # Excel writes every cell that was ever formatted, so a short list can have a million empty rows or 16,000 columns.
+    too_wide = separator * (MAX_COLUMNS + 1)
+    text = text.rstrip(f"{separator} \t\n")
+    text = re.sub(f"{re.escape(too_wide)}+", lambda run: too_wide, text)
+    if text.count("\n") > _MAX_LINES or text.count(separator) > _MAX_CELLS:
+        raise BadFile(TOO_MUCH)
+    return list(filled_rows(_records(text, separator))), separator
 
 
 def _separator_of(sample: str) -> str:
@@ -46,6 +58,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     done = 0
     try:
         for cells in reader:
+            del cells[MAX_COLUMNS:]
             if reader.line_num > done + 1:
                 # A stray quotation mark swallows the lines after it, and only a strict reading notices.
                 list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))

@@ -10,12 +10,15 @@ from itertools import dropwhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.tournaments.files.csv_reader import read_csv
-from games.tournaments.files.headings import Column, Fact, columns_of, find_header, meaning_of
+from games.tournaments.files.attendance import is_unsure, stays_away
+from games.tournaments.files.columns import Guess, guess_columns, guess_header, rows_set_apart, spare_columns
+from games.tournaments.files.csv_reader import split_rows
+from games.tournaments.files.headings import PERSON, Column, Fact, meaning_of
 from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, quoted
 from games.tournaments.files.remarks import has_letters, is_remark, is_title
-from games.tournaments.files.rows import SAVE_AGAIN, Row
+from games.tournaments.files.rows import SAVE_AGAIN, Row, Table
 from games.tournaments.files.text import decode
+from games.tournaments.files.xlsx_reader import read_sheet
 
 ENTRANTS_MAX_BYTES = 5 * MEGABYTE
 MAX_VALUE_LENGTH = 100
@@ -25,7 +28,11 @@ _FORMULA_ERROR = re.compile(r"#(?:N/A|I/T|[A-Z/0]+[!?])")
 _LIST_MARK = re.compile(r"^(?:\d{1,4}[.)]|[-•]) (?=\w)")
 _NO_NAME = re.compile(r"[\d\s.,_=*-]*")
 _KEPT_AS_TEXT = re.compile(r"""'([=+\-@].*)|="(.*)\"""")
-_ADD_HEADER = "Add a first line that names each column, such as “Name”, “Partner” or “First name” and “Last name”."
+_NO_PARTNER = re.compile(
+    r"no(?:ne|body| one| partner)?|ne[ij]n?|ingen(?: makker| partner)?|har ikke(?: makker)?|ei(?: ole)?"
+    r"|enginn|keine[nr]?|tb[acd]|(?:i )?need (?:a partner|one)|trenger makker",
+    re.IGNORECASE,
+)
 
 Columns = dict[Column, int]
 
@@ -52,112 +59,178 @@ class EntrantSheet(Struct, frozen=True):
     notes: tuple[str, ...]
 
 
+class Choices(Struct, frozen=True):
+    """What the organiser has said about a file. Whatever is None is guessed."""
+
+    sheet: int | None = None
+    separator: str | None = None
+    header_line: int | None = None
+    """0 if the list has no header."""
+    columns: Columns | None = None
+    put_in: frozenset[int] = frozenset()
+    taken_out: frozenset[int] = frozenset()
+
+
+class Line(Struct, frozen=True):
+    """A line under the header. It has an `entrant`, or else a `problem` that keeps it from being read."""
+
+    row: Row
+    entrant: EntrantRow | None
+    problem: BadFile | None
+    left_out_because: str
+    """Why the guess leaves it out, or empty."""
+    is_in: bool
+
+
+class Reading(Struct, frozen=True):
+    """One way to read a file, with all that is wrong with it. `doubt` is what concerns the whole list."""
+
+    table: Table
+    header: Row | None
+    columns: Columns
+    lines: list[Line]
+    notes: list[str]
+    doubt: BadFile | None
+
+
 def read_entrants(data: bytes) -> EntrantSheet:
+    """Read a list by the best guess, and refuse it at the first doubt or problem."""
+    reading = preview_entrants(data)
+    lines = [line for line in reading.lines if line.is_in]
+    if problem := reading.doubt or next((line.problem for line in lines if line.problem), None):
+        raise problem
+    return EntrantSheet(tuple(line.entrant for line in lines if line.entrant), tuple(reading.notes))
+
+
+def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usernames: bool = False) -> Reading:
+    """Read a list as the organiser says. This raises `BadFile` only where no choice could help."""
+    choices = choices or Choices()
     check_size(data, ENTRANTS_MAX_BYTES)
-    from games.tournaments.files.xlsx_reader import read_xlsx  # It imports openpyxl, which would slow the start.
-
-    rows, notes = read_xlsx(data) if data.startswith(b"PK\x03\x04") else _read_text(data)
-    if header := find_header(rows):
-        body, columns = rows[rows.index(header) + 1 :], columns_of(header)
-        notes += _unused_columns(header, body, columns)
+    table = read_sheet(data, choices.sheet) if data.startswith(b"PK\x03\x04") else _read_text(data, choices.separator)
+    rows = table.rows
+    if choices.header_line is None:
+        header = guess_header(rows)
     else:
-        body = list(dropwhile(is_title, rows))
-        columns = {Column("name"): _only_column_of_names(body)}
-        notes.append("No header was found, so each line was read as a name. Check the first and the last.")
-    notes += [_skipped(row) for row in rows[: len(rows) - len(body)] if row is not header]
+        header = next((row for row in rows if row.line == choices.header_line), None)
+    body = rows[rows.index(header) + 1 :] if header else rows
+    titles = 0 if header else len(rows) - len(list(dropwhile(is_title, rows)))
+    if choices.columns is None:
+        guess = guess_columns(header, body[titles:], needs_usernames=needs_usernames)
+    else:
+        guess = Guess(choices.columns, [])
+    spare = spare_columns(header, body, guess.columns) if header else {}
 
-    entrants = []
-    for row, set_apart in _flag_rows_set_apart(body):
-        if is_remark(row, set_apart=set_apart) or _repeats_header(row, columns):
-            notes.append(_skipped(row))
-        elif entrant := _entrant(row, columns, header):
-            entrants.append(entrant)
-            if set_apart and len(row.filled) == 1 and row is body[-1]:
-                notes.append(f"Line {row.line} stands alone under the list. Check that {quoted(entrant.name)} plays.")
-        elif any(map(has_letters, row.cells)):
-            notes.append(_skipped(row))
-    if not entrants:
-        raise BadFile("No names were found. Put one entrant on each line, under the heading “Name”.")
-    _check_usernames(entrants)
-    return EntrantSheet(_with_one_spelling_of_each_category(entrants), (*notes, *_repeats(entrants)))
+    notes = [*table.notes, *guess.notes]
+    if header:
+        notes += _unused_columns(header, body, {*guess.columns.values(), *(p for ps in spare.values() for p in ps)})
+        notes += [_skipped(row) for row in rows[: rows.index(header)]]
+    lines, doubt = [], table.problem or guess.doubt
+    for place, (row, set_apart) in enumerate(rows_set_apart(body)):
+        is_other = place < titles or is_remark(row, set_apart=set_apart) or _repeats_header(row, header, guess.columns)
+        if not (line := _line(row, header, guess.columns, spare, is_other)):
+            notes += [_skipped(row)] if any(map(has_letters, row.filled)) else []
+            continue
+        if row.line in choices.put_in or row.line in choices.taken_out:
+            line = replace(line, is_in=row.line in choices.put_in)
+        elif line.left_out_because:
+            notes.append(line.left_out_because)
+        elif line.entrant and set_apart and len(row.filled) == 1 and row is body[-1]:
+            notes.append(f"Line {row.line} stands alone under the list. Check that {quoted(line.entrant.name)} plays.")
+        if line.is_in and header and choices.columns is None and any(row.cells[len(header.cells) :]):
+            doubt = doubt or _too_wide(row)
+        lines.append(line)
+    lines = _with_one_spelling_of_each_category(list(_with_each_username_once(lines)))
+    if not any(line.is_in for line in lines):
+        doubt = doubt or _nobody(lines)
+    notes += [*_unsure(lines, header, guess.columns), *_repeats(lines)]
+    return Reading(table, header, guess.columns, lines, notes, doubt)
 
 
-def _read_text(data: bytes) -> tuple[list[Row], list[str]]:
+def _read_text(data: bytes, separator: str | None) -> Table:
     text, guessed = decode(data, SAVE_AGAIN)
-    if re.search(r'(?m)^\[Deal "', text):
+    if text.startswith('[Deal "') or '\n[Deal "' in text:
         raise BadFile("This is a PBN file of boards, not a list of entrants.")
     note = f"The file was read as {guessed} text. If any letters look wrong, save it as an Excel workbook (.xlsx)."
-    return read_csv(text), [note] if guessed else []
+    rows, separator = split_rows(text, separator)
+    return Table(rows, [note] if guessed else [], separator=separator)
 
 
-def _flag_rows_set_apart(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
-    for place, row in enumerate(rows):
-        yield row, place > 0 and row.line > rows[place - 1].line + 1
+def _line(
+    row: Row, header: Row | None, columns: Columns, spare: dict[Column, list[int]], is_other: bool
+) -> Line | None:
+    entrant = problem = None
+    try:
+        if not (entrant := _entrant(row, columns, spare)):
+            return None
+    except BadFile as bad:
+        problem = bad.with_traceback(None)
+    reason = _skipped(row) if is_other else ""
+    for column in (Column("coming"), Column("absent")):
+        answer = row.at(columns.get(column))
+        if answer and not reason and stays_away(answer, asks_who_is_absent=column.fact == "absent"):
+            who = f" ({entrant.name})" if entrant else ""
+            under = f" under {quoted(header.at(columns[column]))}" if header else ""
+            reason = f"Line {row.line}{who} was left out, as it says {quoted(answer)}{under}."
+    return Line(row, entrant, problem, reason, is_in=not reason)
 
 
 def _skipped(row: Row) -> str:
     return f"Line {row.line} was skipped, as it is not an entrant: {quoted(' '.join(row.filled))}."
 
 
-def _repeats_header(row: Row, columns: Columns) -> bool:
-    cells = {column: row.at(place) for column, place in columns.items()}
-    return all(
-        (meaning := meaning_of(cell)) and meaning[0] == column and (len(cells) > 1 or not cell[-1].isdigit())
-        for column, cell in cells.items()
+def _too_wide(row: Row) -> BadFile:
+    return BadFile(
+        f"{quoted(' | '.join(row.filled))} has more columns than the header. Give each column a heading, "
+        "and put quotation marks around a name that has a comma in it.",
+        row.line,
     )
 
 
-def _unused_columns(header: Row, body: Sequence[Row], columns: Columns) -> list[str]:
+def _nobody(lines: Sequence[Line]) -> BadFile:
+    if lines:
+        return BadFile(f"No names are left to add. {lines[0].left_out_because}".strip())
+    return BadFile("No names were found. Put one entrant on each line, under the heading “Name”.")
+
+
+def _repeats_header(row: Row, header: Row | None, columns: Columns) -> bool:
+    """Whether a row is the header again, as on a second page."""
+    cells = {place: row.at(place) for column, place in columns.items() if column.fact not in ("coming", "absent")}
+
+    def is_heading(place: int, cell: str) -> bool:
+        if header and cell.casefold() == header.at(place).casefold():
+            return True
+        meaning = meaning_of(cell) if len(cell) < 20 and not cell[-1:].isdigit() else None
+        return meaning is not None and meaning[1] <= PERSON
+
+    return bool(cells) and all(cell and is_heading(place, cell) for place, cell in cells.items())
+
+
+def _unused_columns(header: Row, body: Sequence[Row], used: set[int]) -> list[str]:
     with_data = {place for row in body for place, cell in enumerate(row.cells) if cell}
     unused = [
         quoted(header.at(place)) if header.at(place) else f"column {place + 1} (no heading)"
-        for place in sorted(with_data - set(columns.values()))
+        for place in sorted(with_data - used)
     ]
     return [f"These columns were not used: {', '.join(unused)}."] if unused else []
 
 
-def _only_column_of_names(body: Sequence[Row]) -> int:
-    """Find the column of names in a list with no header. Other columns may hold only numbers and emails."""
-    found: int | None = None
-    rows = [row for row, set_apart in _flag_rows_set_apart(body) if not is_remark(row, set_apart=set_apart)]
-    for row in rows:
-        if sum(bool(meaning_of(cell)) for cell in row.filled) > 1:
-            raise BadFile("The header has no column of names. Call that column “Name”.", row.line)
-        for place, cell in enumerate(row.cells):
-            if has_letters(cell) and "@" not in cell and place != found:
-                if found is not None:
-                    beside = f"{quoted(row.at(found))} and " if row.at(found) else ""
-                    raise BadFile(
-                        f"It is not clear which column holds the names: {beside}{quoted(cell)}. {_ADD_HEADER}", row.line
-                    )
-                found = place
-    two_full_names = [row for row in rows if re.search(r"\w \w+, \w+ \w", row.at(found))]
-    if len(two_full_names) > len(rows) / 2:
-        row = two_full_names[0]
-        raise BadFile(f"{quoted(row.at(found))} could be one player or two. {_ADD_HEADER}", row.line)
-    return found or 0
-
-
-def _entrant(row: Row, columns: Columns, header: Row | None) -> EntrantRow | None:
+def _entrant(row: Row, columns: Columns, spare: dict[Column, list[int]]) -> EntrantRow | None:
     def value(fact: Fact, of_partner: bool = False) -> str:
-        return _checked(row.at(columns.get(Column(fact, of_partner))), row.line)
+        if (column := Column(fact, of_partner)) not in columns:
+            return ""
+        cell = row.at(columns[column]) or next(filter(None, map(row.at, spare.get(column, ()))), "")
+        return "" if of_partner and _NO_PARTNER.fullmatch(cell) else _checked(cell, row.line)
 
     def person(of_partner: bool) -> str:
-        first, name, last = (value(fact, of_partner) for fact in ("first", "name", "last"))
-        # Beside a "Surname" column, "Name" may hold the first name or the whole of it.
-        parts = ("" if name.startswith(f"{first} ") else first, name, "" if name.endswith(f" {last}") else last)
+        name, last = value("name", of_partner), value("last", of_partner)
+        # Of two columns, either may hold the whole name.
+        parts = ("" if last.startswith(f"{name} ") else name, "" if name.endswith(f" {last}") else last)
         whole = _LIST_MARK.sub("", " ".join(filter(None, parts))).strip(",; ")
         return _checked(whole, row.line) or value("username", of_partner)
 
-    if header and any(row.cells[len(header.cells) :]):
-        raise BadFile(
-            f"{quoted(' | '.join(row.filled))} has more columns than the header. Give each column a heading, "
-            "and put quotation marks around a name that has a comma in it.",
-            row.line,
-        )
     name, partner, category = person(False), person(True), value("category")
     if not name and (stray := partner or category):
-        raise BadFile(f"There is {quoted(stray)} but no name. Fill in the name, or delete the line.", row.line)
+        raise BadFile(f"There is {quoted(stray)} but no name. Fill in the name, or leave the line out.", row.line)
     if _NO_NAME.fullmatch(name) and not (partner or category or value("username")):
         return None
     seed = _seed(value("seed"), row.line)
@@ -169,7 +242,7 @@ def _checked(cell: str, line: int) -> str:
         raise BadFile(f"{quoted(cell)} is a formula that has failed. Type the value in its place.", line)
     if len(cell) > MAX_VALUE_LENGTH:
         raise BadFile(
-            f"{quoted(cell)} is longer than {MAX_VALUE_LENGTH} letters. Shorten it, or delete the line.", line
+            f"{quoted(cell)} is longer than {MAX_VALUE_LENGTH} letters. Shorten it, or leave the line out.", line
         )
     if text := _KEPT_AS_TEXT.fullmatch(cell):
         return (text[1] or text[2]).strip()
@@ -186,40 +259,54 @@ def _seed(cell: str, line: int) -> int | None:
     raise BadFile(f"The seed {quoted(cell)} is not a whole number from 1 to 9999. Correct it, or leave it empty.", line)
 
 
-def _with_one_spelling_of_each_category(entrants: Sequence[EntrantRow]) -> tuple[EntrantRow, ...]:
+def _with_one_spelling_of_each_category(lines: list[Line]) -> list[Line]:
     """Give each category its commonest spelling, so that "Ladies" and "ladies" share a prize list."""
+    by_use = Counter(line.entrant.category for line in lines if line.entrant).most_common()
+    keys = {spelling: unicodedata.normalize("NFKC", spelling).casefold().rstrip(".") for spelling, _ in by_use}
+    commonest = {keys[spelling]: spelling for spelling, _ in reversed(by_use)}
+    return [
+        replace(line, entrant=replace(line.entrant, category=commonest[keys[line.entrant.category]]))
+        if line.entrant
+        else line
+        for line in lines
+    ]
 
-    def key(category: str) -> str:
-        return unicodedata.normalize("NFKC", category).casefold().rstrip(".")
 
-    by_use = Counter(entrant.category for entrant in entrants).most_common()
-    commonest = {key(spelling): spelling for spelling, _ in reversed(by_use)}
-    return tuple(replace(entrant, category=commonest[key(entrant.category)]) for entrant in entrants)
-
-
-def _check_usernames(entrants: Sequence[EntrantRow]) -> None:
+def _with_each_username_once(lines: Sequence[Line]) -> Iterator[Line]:
     seen: dict[str, int] = {}
-    for entrant in entrants:
-        for username in filter(None, (entrant.username, entrant.partner_username)):
-            if earlier := seen.get(username.casefold()):
-                raise BadFile(
-                    f"The username {quoted(username)} is already used on line {earlier}. Remove one of them.",
-                    entrant.line,
-                )
-            seen[username.casefold()] = entrant.line
+    for line in lines:
+        if line.is_in and (entrant := line.entrant):
+            for username in filter(None, (entrant.username, entrant.partner_username)):
+                if earlier := seen.get(username.casefold()):
+                    cause = f"The username {quoted(username)} is already used on line {earlier}. Remove one of them."
+                    line = replace(line, entrant=None, problem=BadFile(cause, entrant.line))
+                seen.setdefault(username.casefold(), entrant.line)
+        yield line
 
 
-def _repeats(entrants: Sequence[EntrantRow]) -> Iterator[str]:
-    """Yield a note for each repeated name or seed. It is no error, since two people can share a name."""
-    lines: defaultdict[str, list[int]] = defaultdict(list)
+def _unsure(lines: Sequence[Line], header: Row | None, columns: Columns) -> Iterator[str]:
+    if header is None or (place := columns.get(Column("coming"))) is None:
+        return
+    if unsure := [str(line.row.line) for line in lines if line.is_in and is_unsure(line.row.at(place))]:
+        where = f"line {unsure[0]}" if len(unsure) == 1 else f"lines {', '.join(unsure)}"
+        yield f"Kept in, though there is no clear answer under {quoted(header.at(place))}: {where}."
+
+
+def _repeats(lines: Sequence[Line]) -> Iterator[str]:
+    """Yield a note for each repeated name or seed. It is no error, since two people can share a name.
+
+    Lines that are left out count too: someone may have answered yes, and later no.
+    """
+    found: defaultdict[str, list[Line]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    for entrant in entrants:
-        facts = [f"The name “{name}”" for name in (entrant.name, entrant.partner) if name]
-        for fact in [*facts, f"Seed {entrant.seed}"] if entrant.seed else facts:
-            lines[spellings.setdefault(fact.casefold(), fact)].append(entrant.line)
-    for fact, places in lines.items():
-        if len(places) > 1:
-            yield f"{fact} appears more than once: lines {', '.join(map(str, places))}."
+    for line in lines:
+        if entrant := line.entrant:
+            facts = [f"The name “{name}”" for name in (entrant.name, entrant.partner) if name]
+            for fact in [*facts, f"Seed {entrant.seed}"] if entrant.seed and line.is_in else facts:
+                found[spellings.setdefault(fact.casefold(), fact)].append(line)
+    for fact, places in found.items():
+        if len(places) > 1 and any(line.is_in for line in places):
+            yield f"{fact} appears more than once: lines {', '.join(str(line.row.line) for line in places)}."
 
 
 # Names from release 1.0.

@@ -6,7 +6,8 @@ from games.tournaments.files.rows import Row
 
 _PEOPLE = r"(?:players|entrants|entries|participants|pairs|names|rows|spillere|delta[kg]ere|påmeldte|par)"
 _TOTAL = re.compile(
-    rf"(?:(?:grand |sub)?totalt?|totals|sum|antall|count|number of|i alt|til sammen)(?: antall)?(?: {_PEOPLE})?"
+    rf"(?:(?:grand |sub)?totalt?|totals|sum|antall|count|number of|i alt|til sammen"
+    rf"|summa|antal|yhteensä|samtals|gesamt|summe|anzahl)(?: antall)?(?: {_PEOPLE})?"
     rf"[\s:=(\d)]*(?:{_PEOPLE})?|\d+ {_PEOPLE}(?: in all| in total| totalt| i alt)?\.?|{_PEOPLE}",
     re.IGNORECASE,
 )
@@ -15,6 +16,7 @@ _NOTE = re.compile(
     r"|:(?: |$)|\d{1,4}[-./]\d\d?[-./]\d{2,4}|^(?:page|side) \d|^(?:\S+ ){3,}\S{4,}[.!]$",
     re.IGNORECASE,
 )
+_LETTER = re.compile(r"[^\W\d_]")
 _TITLE = re.compile(
     r"whist\b|whist(?:kveld|klubb|lag)|turnering|mesterskap|påmeld|liste\b|klubb"
     r"|\b(?:tournament|championship|drive|club|list|entrants|entries|report|20\d\d)\b",
@@ -23,7 +25,7 @@ _TITLE = re.compile(
 
 
 def has_letters(cell: str) -> bool:
-    return any(letter.isalpha() for letter in cell)
+    return bool(_LETTER.search(cell))
 
 
 def is_remark(row: Row, *, set_apart: bool) -> bool:

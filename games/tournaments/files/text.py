@@ -57,8 +57,10 @@ def decode(data: bytes, fix: str) -> Decoded:
 
 def one_line(text: str) -> str:
     """Normalise text to one line: composed letters, single spaces and no invisible characters."""
-    visible = _INVISIBLE.sub("", " ".join(text.split()))
-    return unicodedata.normalize("NFC", " ".join(visible.split()))
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", text)
 
 
 def _wide_encoding(data: bytes) -> str | None:
