@@ -106,7 +106,8 @@ class _Preview:
             "shown": list_choices.shown_state(self.reading, self.choices, layout.fields | columns.fields, ticks),
             "pasted": self.pasted,
             "upload": base64.urlsafe_b64encode(self.upload).decode(),
-            "has_columns": bool(self.problem) or any(len(row.filled) > 1 for row in self.reading.table.rows),
+            "has_columns": bool(self.problem or self.upload)
+            or any(len(row.filled) > 1 for row in self.reading.table.rows),
             "lines": self.lines,
             "notes": notes,
             "problem": self.problem,

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from games.tournaments.files.heading_words import FILLER, YOU, without_aside, words_of
+from games.tournaments.files.heading_words import FILLER, YOU, without_aside, without_number, words_of
 
 Question = Literal["coming", "absent", "status", "unclear"]
 Answer = Literal["yes", "no", "away", "other"]
@@ -29,7 +29,7 @@ _EVENT = (
 )
 # The rest of a question about coming: its helping verbs, the occasion and the day.
 _HARMLESS = re.compile(
-    r"can|could|able|plan(?:ning)?|intend|want|would|like|still|confirm|i|im|am|we|on|at|this"
+    r"will|can|could|able|plan(?:ning)?|intend|want|would|like|still|confirm|i|im|am|we|on|at|this"
     r"|next|neste|nästa|næste|our|or|yes|no|y|n|th|st|nd|rd"
     r"|kan|skal|ska|kommer|ønsker|vill|jeg|jag|vi|å|att|den|det|ja|nei|nej|eller|aiotko|voitko|oletko|mukaan|mukana|paikalle"
     r"|ætlar(?:ðu)?|getur(?:ðu)?|tekur(?:ðu)?|að|taka|á|í|nimmst|nehmen|nehme|nimmt|bist|sind|kannst|können|wirst|werden|ich"
@@ -41,17 +41,21 @@ _ELSEWHERE = re.compile(
     r"dinner|supper|lunch|meal|food|\btea\b|coffee|party|\bcar\b|\bbus\b|lift|before|last|previous|partner|guest|alone"
     r"|\bwith\b|middag|\bmat(?:en)?\b|spis|kaffe|fest|\bbil\b|buss|før|förut|tid?ligere|tidigare|makker|alene|illalli"
     r"|ruokailu|aiemmin|áður|essen|auto|schon|allein|meeting|møte|möte|\bagm\b|course|kurs|lesson|late\b|\bhow|hvor|\bhur\b"
-    r"|member|medlem|mitglied|(?:join|med i) .*[ck]lubb?(?:en)?$|^do you play$|^(?:do|can|kan|sp[ie]l\w+) (?:you|du) (?:\w+ )?whist$"
+    r"|member|medlem|mitglied|(?:join|med i) .*[ck]lubb?(?:en)?$|^do you play$"
+    r"|^(?:do|can|kan|sp[ie]l\w+) (?:you|du) (?:\w+ )?whist$"
 )
 _COMING, _NEGATION, _ABSENT = (re.compile(rf"\b(?:{words})\b") for words in (_COMES, _NOT, _AWAY))
 _OCCASION = re.compile(rf"\b(?:\w+ )?(?:{_EVENT})\b")
 _OR_NOT = re.compile(r"\b(?:or not|eller (?:ikke|inte|ej)|oder nicht|kyllä ei)\b")
 _STATUS = re.compile(
     r"(?:attendee|order|registration|delta[kg][ae]r|teilnehmer|osallistujan)?(?:status|tila|staða)|svar|answer|re(?:ply|sponse)"
-    r"|antwort|vastaus"
+    r"|antwort|vastaus|registration|påmelding|tilmelding|anmälan|ilmoittautuminen|skráning|anmeldung"
 )
 _MAYBE = re.compile(
     r"\b(?:maybe|perhaps|sure|yet|know|kanskje|kanske|måske|vet|ved|sikker|säker|ehkä|tiedä|varma|veit|weiss)\b"
+)
+_CANNOT = re.compile(
+    r"(?:i |we |jeg |jag |vi |ich |wir )?(?:cant|cannot|(?:kan|kann|können) (?:\w+ )?(?:ikke|inte|nicht))"
 )
 _YES = re.compile(r"(?:yes|ja|jo|kyllä|joo|já|true|sann|sant|wahr)\b|(?:y|j|x|1|ok)$")
 _NO = re.compile(
@@ -62,7 +66,7 @@ _NO = re.compile(
 
 def question_of(heading: str) -> Question | None:
     """Say whether a heading asks who is coming, asks who is absent, or may do either."""
-    words = words_of(without_aside(heading))
+    words = words_of(without_aside(without_number(heading)))
     text = " ".join(words)
     if _STATUS.fullmatch("".join(words)):
         return "status"
@@ -99,11 +103,7 @@ def answer_of(cell: str) -> Answer:
     said = re.sub(r"^(?:no|nei|nej|nein) ", "", text)
     if _ABSENT.search(said) or (_NEGATION.search(said) and _COMING.search(said)):
         return "away"
-    return (
-        "no"
-        if _NO.match(text) or re.fullmatch(r"(?:i |jeg |jag )?(?:cant|cannot|kan ikke|kan inte)", text)
-        else "other"
-    )
+    return "no" if _NO.match(text) or _CANNOT.fullmatch(text) else "other"
 
 
 def stays_away(cell: str, *, asks_who_is_absent: bool) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from games.tournaments.files import headings
 from games.tournaments.files.attendance import answer_of, question_of, stays_away
 from games.tournaments.files.heading_words import EMAIL, words_of
-from games.tournaments.files.headings import OWN_NAME, Column, meaning_of
+from games.tournaments.files.headings import Column, meaning_of
 from games.tournaments.files.refusals import BadFile, quoted
 from games.tournaments.files.remarks import has_letters, is_remark
 from games.tournaments.files.rows import Row
@@ -57,7 +57,9 @@ def guess_columns(header: Row | None, body: Sequence[Row], *, needs_usernames: b
     chosen, ties = headings.surest([_unnumbered(header, body, *meaning) for meaning in meanings])
     columns = _with_first_names_as_names(chosen) | _attendance(header, body, chosen, notes)
     doubt = next((headings.same_meaning(header, *tie) for tie in ties if not _agree(body, *tie)), None)
-    is_known = any(meaning[0] in OWN_NAME and meaning[1] < headings.MENTIONED for meaning in meanings)
+    is_known = any(
+        column in (Column("name"), Column("first")) and rank < headings.MENTIONED for column, rank, _ in meanings
+    )
     name, username = Column("name"), Column("username")
     if not {name, username} & columns.keys() and (likely := _only_column_like_names(header, body, columns)) is not None:
         columns[name] = likely

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from games.tournaments.files.attendance import is_unsure, stays_away
 from games.tournaments.files.columns import Guess, guess_columns, guess_header, rows_set_apart, spare_columns
 from games.tournaments.files.csv_reader import split_rows
-from games.tournaments.files.headings import PERSON, Column, Fact, meaning_of
+from games.tournaments.files.heading_words import words_of
+from games.tournaments.files.headings import Column, Fact
 from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, quoted
 from games.tournaments.files.remarks import has_letters, is_remark, is_title
 from games.tournaments.files.rows import SAVE_AGAIN, Row, Table
@@ -28,6 +29,7 @@ _FORMULA_ERROR = re.compile(r"#(?:N/A|I/T|[A-Z/0]+[!?])")
 _LIST_MARK = re.compile(r"^(?:\d{1,4}[.)]|[-•]) (?=\w)")
 _NO_NAME = re.compile(r"[\d\s.,_=*-]*")
 _KEPT_AS_TEXT = re.compile(r"""'([=+\-@].*)|="(.*)\"""")
+_NAME_TO_COME = "Info Requested"  # What Eventbrite writes for a guest whom the buyer has not named.
 _NO_PARTNER = re.compile(
     r"no(?:ne|body| one| partner)?|ne[ij]n?|ingen(?: makker| partner)?|har ikke(?: makker)?|ei(?: ole)?"
     r"|enginn|keine[nr]?|tb[acd]|(?:i )?need (?:a partner|one)|trenger makker",
@@ -165,6 +167,8 @@ def _line(
     except BadFile as bad:
         problem = bad.with_traceback(None)
     reason = _skipped(row) if is_other else ""
+    if entrant and entrant.name.startswith(_NAME_TO_COME):
+        reason = f"Line {row.line} was left out, as the ticket has no name yet: {quoted(_NAME_TO_COME)}."
     for column in (Column("coming"), Column("absent")):
         answer = row.at(columns.get(column))
         if answer and not reason and stays_away(answer, asks_who_is_absent=column.fact == "absent"):
@@ -194,15 +198,9 @@ def _nobody(lines: Sequence[Line]) -> BadFile:
 
 def _repeats_header(row: Row, header: Row | None, columns: Columns) -> bool:
     """Whether a row is the header again, as on a second page."""
-    cells = {place: row.at(place) for column, place in columns.items() if column.fact not in ("coming", "absent")}
-
-    def is_heading(place: int, cell: str) -> bool:
-        if header and cell.casefold() == header.at(place).casefold():
-            return True
-        meaning = meaning_of(cell) if len(cell) < 20 and not cell[-1:].isdigit() else None
-        return meaning is not None and meaning[1] <= PERSON
-
-    return bool(cells) and all(cell and is_heading(place, cell) for place, cell in cells.items())
+    if header is None or not columns:
+        return False
+    return all(row.at(place) and words_of(row.at(place)) == words_of(header.at(place)) for place in columns.values())
 
 
 def _unused_columns(header: Row, body: Sequence[Row], used: set[int]) -> list[str]:

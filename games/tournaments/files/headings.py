@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from games.tournaments.files.heading_words import AND, EMAIL, FILLER, TIMESTAMP, YOU, without_aside, words_of
+from games.tournaments.files.heading_words import (
+    AND,
+    EMAIL,
+    FILLER,
+    TIMESTAMP,
+    YOU,
+    without_aside,
+    without_number,
+    words_of,
+)
 from games.tournaments.files.refusals import BadFile, quoted
 from games.tournaments.files.rows import Row
 
@@ -68,6 +77,9 @@ OWN_NAME = (Column("name"), Column("first"), Column("last"))
 @lru_cache(maxsize=2048)
 def meaning_of(heading: str) -> tuple[Column, int] | None:
     """Return the column that a heading names, with a rank: the lower, the surer."""
+    if re.match(r"[A-Z]\. ", heading):  # "A. Player" is somebody.
+        return None
+    heading = without_number(heading)
     words, short = words_of(heading), without_aside(heading)
     return _exactly(words) or (_exactly(words_of(short)) if short != heading else None) or _mentioned(words)
 
@@ -94,7 +106,7 @@ def _exactly(words: list[str]) -> tuple[Column, int] | None:
         parts.add(part.lastgroup)
     if parts == {"full"} or not (parts or (whole.strip("12") and (person or second))):
         return None
-    both = {"first", "last"} <= parts
+    both = "last" in parts and (joined or "first" in parts)
     if second and joined and not both:
         return Column("name"), PAIR
     fact = "name" if both else "first" if "first" in parts else "last" if "last" in parts else "name"
@@ -113,6 +125,8 @@ def _mentioned(words: list[str]) -> tuple[Column, int] | None:
     text = " ".join(words)
     if re.match(r"who .*play(?:ing)? with|(?:hvem|kven|vem) .*sp[ie]l.* med|mit wem .*spiel|kenen kanssa pelaa", text):
         return Column("name", True), MENTIONED
+    if re.match(r"(?:in )?(?:which|what|h?vilken|welcher?) (?:category|class|kategori[e]?|klasse?)\b", text):
+        return Column("category"), MENTIONED
     if not (named := [found for found in map(_NAME_WORD.fullmatch, words) if found]) or _NOT_THE_PLAYER.search(text):
         return None
     first = any(found["first"] for found in named) or "first" in words

@@ -32,7 +32,7 @@ def google(headings, *answers):
         *["Hva heter du?", "For- og etternavn", "Navn på deltaker", "Vad heter du?", "För- och efternamn"],
         *["Hvad er dit fulde navn?", "Hvad hedder du?", "Mikä on nimesi?", "Etu- ja sukunimi", "Osallistujan nimi"],
         *["Hvað heitir þú?", "Fullt nafn", "Wie heißt du?", "Vor- und Nachname", "Wie lautet Ihr vollständiger Name?"],
-        "Comment vous appelez-vous ?",
+        *["Comment vous appelez-vous ?", "2. Your name", "Q3 Full name", "Name and surname"],
     ],
 )
 def test_a_question_asks_for_the_name(heading):
@@ -59,11 +59,25 @@ def test_first_and_last_names(headings):
     [
         *["What is your partner's name?", "Who is your partner?", "Who will you play with?", "Name (partner)"],
         *["Name of partner (if any)", "Hva heter makkeren din?", "Makkers navn", "Partnerns namn", "Parin nimi"],
-        *["Nafn makkers", "Name des Partners", "Spieler 2", "Name2", "Name 2"],
+        *["Nafn makkers", "Name des Partners", "Spieler 2", "2. spiller", "Name2", "Name 2"],
     ],
 )
 def test_a_question_asks_for_the_partner(heading):
     assert people(google(["Name", "Do you have a partner?", heading], ["Sigrid Tveit", "Yes", "Olav Brekke"])) == PAIR
+
+
+def test_a_name_made_of_heading_words_is_a_name():
+    names = ["Will Player", "Anna Person", "A. Last"]
+    assert [name for name, _ in people("\n".join(names).encode())] == names
+
+
+def test_a_question_asks_for_the_category():
+    assert read_entrants(b"Name,Which category do you play in?\nAnn Lee,Junior").rows[0].category == "Junior"
+
+
+def test_a_ticket_without_a_name_is_left_out():
+    sheet = read_entrants(b"First Name,Last Name\nAnn,Lee\nInfo Requested,Info Requested")
+    assert len(sheet.rows) == 1 and sheet.notes[0].startswith("Line 3 was left out")
 
 
 def test_no_is_not_a_partner():
@@ -134,6 +148,8 @@ def test_eventbrite_gives_the_attendees_and_not_the_buyer(headings):
         ("Tuletko turnaukseen?", "Tulen", "En pääse"),
         ("Mætir þú?", "Já", "Nei"),
         ("Nimmst du teil?", "Ja", "Nein"),
+        ("Q4 Ich nehme teil", "Ja", "Ich kann leider nicht"),
+        ("Påmelding", "Jeg kommer", "Jeg kommer ikke"),
         ("Not coming", "No", "Yes"),
         ("Are you unable to attend?", "No", "Yes"),
         ("Cancelled?", "No", "Yes"),
