@@ -82,6 +82,8 @@ TEMPLATES = [
 ]
 # A round of 1,000 pairs is one form.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+# The preview of a list of entrants carries its file, of up to 5 MB, in Base64.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
 
 # Static files are served straight from the packages, so there is no collectstatic step.
 STATIC_URL = "/static/"
