@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from games.tournaments.formats.catalogue import has_next_round
 from games.tournaments.formats.drive import rounds_of_play
+from games.tournaments.formats.plan import FormatName
 from games.tournaments.links import organiser_url
 from games.tournaments.models import RoundStatus, TournamentStatus
 from games.tournaments.public.wording import active_count, counted, entry_count
@@ -101,7 +102,7 @@ def _before_pairing(progress: Progress) -> str:
         return f"{active_count(progress)} entered, and bots will make up the last table."
     if progress.tournament.system.eliminates or progress.tournament.is_online or not over:
         return f"{active_count(progress)} entered."
-    if progress.tournament.system.uses_boards:
+    if progress.plan.format is FormatName.MITCHELL:
         tables += 1  # The movement keeps a table for the missing pair, and the empty place may wander.
     return f"{active_count(progress)} entered: {counted(tables, 'table')}, and {over} sitting out in turn."
 

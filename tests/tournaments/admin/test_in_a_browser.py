@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.tournaments.files.test_entrants import workbook
+
 FIRST_NAMES = "Ada Bjørn Cleo Dag Eva Finn Gro Hugo Ida Jon Kåre Leo Maud Nils Ola"
 NAMES = [f"{name} Example" for name in FIRST_NAMES.split()]
 NAMES += [*(f"Guest {letter}" for letter in "ABCDEF"), "<img src=x onerror=alert(1)>"]
@@ -109,3 +111,27 @@ def test_an_organiser_runs_a_hall_drive(page):
         press(page, "Back to the tournament")
     press(page, "Log")
     sees(page, "Sides swapped")
+
+
+@pytest.mark.slow
+def test_the_columns_are_chosen_in_a_browser(page):
+    press(page, "New tournament")
+    page.get_by_label("Name").fill("Friday drive")
+    press(page, "Create the tournament")
+    press(page, "Add names")
+    people = [["Lee", "Ann", "yes"], ["Dahl", "Bo", "no"], ["Moe", "Cy", "yes"], ["Vik", "Di", "yes"]]
+    book = workbook([["Name"], ["Last year"]], [["Nom", "Prénom", "Présent"], *people])
+    page.locator("[type=file]").set_input_files({"name": "a.xlsx", "mimeType": "application/zip", "buffer": book})
+    press(page, "Show a preview")
+    page.get_by_label("Sheet").select_option("List 2")
+    sees(page, "This list needs your help")
+    with page.expect_navigation():
+        page.get_by_label("Headings").select_option("1")
+    page.get_by_label("Name, or first name", exact=True).select_option("B: Prénom (Ann)")
+    page.get_by_label("Last name", exact=True).select_option("A: Nom (Lee)")
+    page.get_by_label("said no in").select_option("C: Présent (yes)")
+    press(page, "Use these columns")
+    sees(page, "Line 3 (Bo Dahl) was left out")
+    page.get_by_label("4", exact=True).uncheck()
+    page.get_by_role("button", name="Add the 2 ticked").dblclick()
+    sees(page, "2 players entered")

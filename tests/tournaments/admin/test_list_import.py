@@ -3,7 +3,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
 from games.tournaments import files
-from tests.tournaments.admin.test_in_a_browser import page, press, sees  # noqa: F401
 from tests.tournaments.files.test_entrants import workbook
 
 
@@ -106,32 +105,3 @@ def test_a_damaged_form_adds_nobody(olga, sent):
     pages = olga.sets_up()
     page = upload(pages, b"Name\nAnn").send(sent)
     assert entered(pages) == [] and ("can no longer be used" in page.text or "No names were found" in page.text)
-
-
-@pytest.mark.slow
-def test_the_columns_are_chosen_in_a_browser(page):  # noqa: F811
-    press(page, "New tournament")
-    page.get_by_label("Name").fill("Friday drive")
-    press(page, "Create the tournament")
-    press(page, "Add names")
-    people = [["Lee", "Ann", "yes"], ["Dahl", "Bo", "no"], ["Moe", "Cy", "yes"], ["Vik", "Di", "yes"]]
-    book = workbook([["Name"], ["Last year"]], [["Nom", "Prénom", "Présent"], *people])
-    page.locator("[type=file]").set_input_files({"name": "a.xlsx", "mimeType": "application/zip", "buffer": book})
-    press(page, "Show a preview")
-    page.get_by_label("Sheet").select_option("List 2")
-    sees(page, "This list needs your help")
-    page.screenshot(path="/tmp/files-1.png", full_page=True)  # SHOT
-    with page.expect_navigation():
-        page.get_by_label("Headings").select_option("1")
-    page.get_by_label("Name, or first name", exact=True).select_option("B: Prénom (Ann)")
-    page.get_by_label("Last name", exact=True).select_option("A: Nom (Lee)")
-    page.get_by_label("said no in").select_option("C: Présent (yes)")
-    press(page, "Use these columns")
-    sees(page, "Line 3 (Bo Dahl) was left out")
-    page.get_by_label("4", exact=True).uncheck()
-    page.screenshot(path="/tmp/files-2.png", full_page=True)  # SHOT
-    page.set_viewport_size({"width": 390, "height": 1500}); page.wait_for_timeout(800)  # SHOT
-    page.screenshot(path="/tmp/files-3.png", full_page=True)  # SHOT
-    page.set_viewport_size({"width": 1280, "height": 800})  # SHOT
-    page.get_by_role("button", name="Add the 2 ticked").dblclick()
-    sees(page, "2 players entered")

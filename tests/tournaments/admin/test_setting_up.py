@@ -98,13 +98,13 @@ def test_the_players_link_is_given_where_it_is_of_use(olga):
     assert "/play" not in hall.open("run").html
 
 
-@pytest.mark.parametrize("movement", ["mitchell", "howell"])
-def test_an_odd_duplicate_is_told_how_many_tables_to_put_out(olga, movement):
+@pytest.mark.parametrize(("movement", "tables"), [("mitchell", 4), ("howell", 3)])
+def test_an_odd_duplicate_is_told_how_many_tables_to_put_out(olga, movement, tables):
     pages = olga.sets_up(7, format=movement)
-    assert "4 tables, and 1 sitting out" in pages.open("run").text
+    assert f"{tables} tables, and 1 sitting out" in pages.open("run").text
     for number in range(1, 5):
         pages.play(number)
-    assert max(pages.tournament.rounds.values_list("matches__table_number", flat=True)) == 4
+    assert max(pages.tournament.rounds.values_list("matches__table_number", flat=True)) == tables
 
 
 def test_a_pasted_list_can_be_changed_after_its_preview(olga):
