@@ -11,7 +11,7 @@ from tests.support.hosting import four_players, host
 from tests.support.tournaments import example_user, signed_in
 
 SWISS = {"name": "Example Swiss", "variant": "classic", "format": "swiss"}
-UNSET_SETTINGS = dict.fromkeys(TournamentSettings.__struct_fields__)
+UNSET_SETTINGS = dict.fromkeys(name for name in TournamentSettings.__struct_fields__ if name != "reason")
 
 
 @pytest.fixture

@@ -56,8 +56,8 @@ def write_xlsx(title: str, header: Sequence[str], rows: Iterable[Sequence[Value]
             widths[column] = max(widths.get(column, 0), len(str(value)))
     for cells in sheet.iter_cols(min_row=2):
         decimals = max((len(str(c.value).partition(".")[2]) for c in cells if isinstance(c.value, float)), default=0)
-        for cell in cells if decimals else ():
-            cell.number_format = "0." + "0" * min(decimals, _MAX_DECIMALS_SHOWN)
+        for each in cells if decimals else ():
+            each.number_format = "0." + "0" * min(decimals, _MAX_DECIMALS_SHOWN)
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, _MAX_COLUMN_WIDTH)
     saved = io.BytesIO()

@@ -1,6 +1,8 @@
 """Where an entry stands just now, so that its players can be told what to expect."""
 
-from django.db.models import Q
+from collections.abc import Sequence
+
+from django.db.models import OuterRef, Q, Subquery
 from msgspec import Struct
 
 from games.tournaments.models import Entry, EntryStatus, Match, Round, RoundStatus
@@ -18,7 +20,19 @@ class Situation(Struct, frozen=True):
     too_late_for_a_prize: bool = False
 
 
-def situation_of(entry: Entry) -> Situation:
+def situations(entries: Sequence[Entry]) -> dict[str, Situation]:
+    """Return the situation of one entry in each of several tournaments, keyed by tournament id."""
+    numbers = {e.tournament_id: e.number for e in entries if e.tournament.has_begun and not e.tournament.is_over}
+    last = Round.objects.filter(tournament=OuterRef("tournament")).order_by("-number").values("number")[:1]
+    latest = {each.tournament_id: each for each in Round.objects.filter(tournament__in=numbers, number=Subquery(last))}
+    theirs = Q(pk__in=[])
+    for each in latest.values():
+        theirs |= Q(round=each) & seats(numbers[each.tournament_id])
+    matches = {m.round.tournament_id: m for m in Match.objects.filter(theirs).select_related("round", "result")}
+    return {e.tournament_id: _situation(e, latest.get(e.tournament_id), matches.get(e.tournament_id)) for e in entries}
+
+
+def _situation(entry: Entry, latest: Round | None, match: Match | None) -> Situation:
     """Players ask for this often, so it loads all rounds only for an entry that is not in the latest one."""
     tournament = entry.tournament
     if entry.status == EntryStatus.WITHDRAWN:
@@ -27,11 +41,11 @@ def situation_of(entry: Entry) -> Situation:
         return Situation(EntryState.FINISHED)
     if entry.status == EntryStatus.WAITING:
         return Situation(EntryState.WAITING_LIST)
-    if not tournament.has_begun or (latest := tournament.rounds.last()) is None:
+    if latest is None:
         return Situation(EntryState.BYE if entry.bye_in_round == 1 else EntryState.AWAITING_DRAW, 1)
     if tournament.self_scored:
         return Situation(EntryState.PLAYING)
-    if match := latest.matches.filter(seats(entry.number)).select_related("result").first():
+    if match:
         return _in_match(entry, latest, match)
     if entry.number in latest.byes:
         return Situation(EntryState.BYE, latest.number)

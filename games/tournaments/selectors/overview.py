@@ -24,7 +24,7 @@ from games.tournaments.models import (
 from games.tournaments.models.entries import joined_names
 from games.tournaments.selectors.access import entries_of
 from games.tournaments.selectors.capacity import why_closed
-from games.tournaments.selectors.entry_state import situation_of
+from games.tournaments.selectors.entry_state import situations
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.views import DriveView, EntryPlayerView, EntryView, MyEntryView, TournamentView
 
@@ -112,7 +112,9 @@ def own_entries(user_id: str, tournament_ids: Sequence[str]) -> dict[str, MyEntr
         tournament=OuterRef("tournament"), status=EntryStatus.WAITING, number__lte=OuterRef("number")
     )
     place = Subquery(ahead.order_by().values("tournament").annotate(count=Count("pk")).values("count"))
-    mine = entries_of(user_id).filter(tournament__in=tournament_ids).annotate(place=place)
+    entered = entries_of(user_id).filter(tournament__in=tournament_ids).annotate(place=place)
+    mine = list(entered.select_related("tournament").prefetch_related("players", "penalties"))
+    situation = situations(mine)
     seated_at = Participant.objects.filter(user_id=user_id, status=Status.PLAYING).values("table_id")
     tables = dict(Match.objects.filter(table_id__in=seated_at).values_list("round__tournament", "table_id"))
     return {
@@ -121,7 +123,7 @@ def own_entries(user_id: str, tournament_ids: Sequence[str]) -> dict[str, MyEntr
             partner_code=entry.partner_code or None,
             waiting_place=entry.place if entry.status == EntryStatus.WAITING else None,
             table_id=tables.get(entry.tournament_id),
-            **asdict(situation_of(entry)),
+            **asdict(situation[entry.tournament_id]),
         )
-        for entry in mine.select_related("tournament").prefetch_related("players", "penalties")
+        for entry in mine
     }

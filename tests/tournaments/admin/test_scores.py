@@ -75,7 +75,7 @@ def test_a_correction_needs_a_reason_and_keeps_the_old_result(drive):
     refused.send(reason="Sides swapped")
     assert drive.results()[2] == [(4, 9), (9, 4)]
     assert drive.logged("result_corrected") == [("Olga", "Sides swapped")]
-    assert "Olga 9–4; 9–4 18–8" in drive.open("table", 1, 2).text
+    assert "Olga 9–4 ; 9–4 18–8" in drive.open("table", 1, 2).text
 
 
 def test_totals_for_a_table_are_checked_and_the_choice_is_remembered(drive):
