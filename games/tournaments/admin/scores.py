@@ -181,7 +181,10 @@ class MatchScore(RoundScores):
         return {
             "heading": f"Round {self.round.number}, table {self.match.table_number}",
             "single": self.match,
-            "versions": [(r, result_view(self.progress, r.outcome)) for r in results.select_related("entered_by")],
+            "versions": [
+                (r, result_view(self.progress, r.outcome, cut_short=r.cut_short))
+                for r in results.select_related("entered_by")
+            ],
         }
 
 

@@ -52,7 +52,11 @@ def round_view(progress: Progress, number: int, *, for_organiser: bool = False) 
             boards=list(board_numbers(progress.plan, match.board_set)) if match.board_set else [],
             trumps=_trumps(progress, match, number),
             finished=match.outcome is not None,
-            result=result_view(progress, match.outcome) if match.outcome and shows_results else None,
+            result=(
+                result_view(progress, match.outcome, cut_short=match.cut_short)
+                if match.outcome and shows_results
+                else None
+            ),
         )
         for match in pairing.matches
     ]
@@ -65,7 +69,7 @@ def side_view(progress: Progress, numbers: Sequence[int]) -> MatchSideView:
     return MatchSideView(list(numbers), joined_names(names))
 
 
-def result_view(progress: Progress, outcome: Outcome) -> MatchResultView:
+def result_view(progress: Progress, outcome: Outcome, *, cut_short: bool = False) -> MatchResultView:
     by_tricks = progress.tournament.system.decides_by_tricks(progress.plan)
     return MatchResultView(
         score=outcome.tally(by_tricks=by_tricks),
@@ -74,6 +78,7 @@ def result_view(progress: Progress, outcome: Outcome) -> MatchResultView:
         winner=outcome.winner(by_tricks=by_tricks),
         forfeit=outcome.forfeit,
         hands=[MatchHandView(h.tricks, h.points, h.contract, h.bidder, h.covers) for h in outcome.hands],
+        cut_short=cut_short,
     )
 
 

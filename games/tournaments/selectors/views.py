@@ -145,6 +145,7 @@ class MatchResultView(Struct, frozen=True):
     winner: Team | None
     forfeit: Team | None
     hands: list[MatchHandView]
+    cut_short: Annotated[bool, Meta(description="The tournament ended first. Only these hands count.")] = False
 
 
 class MatchView(Struct, frozen=True):

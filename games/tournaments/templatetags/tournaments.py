@@ -41,7 +41,9 @@ def partners(names: str) -> str:
 def scoreline(result: MatchResultView) -> str:
     if result.forfeit:
         return f"{'-'.join(result.forfeit)} forfeit"
-    return tally(result.score) if result.hands else "Not played"
+    if result.hands:
+        return tally(result.score)
+    return "No score" if result.cut_short else "Not played"
 
 
 @register.filter

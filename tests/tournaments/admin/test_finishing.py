@@ -35,6 +35,7 @@ def test_finishing_early_gives_what_the_dialog_showed(pages, choice, scores):
     done = dialog.send(choice, reason="Out of time")
     assert pages.scores() == scores
     assert ("left out at the finish" in done.text) == (not choice)
+    assert "No score" in done.text and "Not played" not in done.text
 
 
 def test_a_dialog_from_before_the_last_score_finishes_nothing(pages):
