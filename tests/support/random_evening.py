@@ -11,8 +11,10 @@ from games.rules.terms import By
 from games.tables.announcements import GameEnded
 from games.tables.changes import change
 from games.tournaments.files import EntrantRow
-from games.tournaments.selectors.standings import standings_view
+from games.tournaments.selectors.seating import bracket
+from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.services import adjustments, automatic, entries, rounds, scoring
+from games.tournaments.services.finish_preview import as_if_finished
 from games.tournaments.services.scoring import Line
 from tests.support.recount.diary import OTHER, Diary, Entry, Hand, Result, Round, Table
 from tests.support.tournaments import Evening, example_user
@@ -20,6 +22,10 @@ from whist_service.kernel.errors import Refusal
 
 MAX_ROUNDS = 7  # Each late entry makes a round robin longer, which gives time for more late entries.
 REASON = "As it happened"
+
+
+def results_of(progress):
+    return standings_view(progress).rows, prize_lists(progress), bracket(progress)
 
 
 class RandomEvening:
@@ -236,7 +242,9 @@ class RandomEvening:
             for table in latest.open_tables:
                 self.play_some(table)
         leave_out = bool(latest.open_tables) and self.random.random() < 0.4
+        promised = results_of(as_if_finished(self.evening.progress, leave_out_open_round=leave_out))
         self.evening.do(rounds.finish, leave_out_open_round=leave_out)
+        assert results_of(self.evening.progress) == promised
         self.diary.finished = True
         self.note("early finish" if latest.open_tables else "finish")
         if not self.is_online and latest.tables and latest.open_tables == latest.tables:
@@ -310,6 +318,8 @@ class RandomEvening:
         if (self.diary.format, self.diary.variant) == ("drive", "classic") and self.random.random() < 0.3:
             lines = [Line(sum(each.ns for each in lines), sum(each.ew for each in lines))]
         self.evening.score(played.number, {table.number: lines}, REASON)
+        if Result(hands) != table.result:
+            table.bot_moves.clear()
         self.write(table, Result(hands), kind, played)
 
     def correct(self):

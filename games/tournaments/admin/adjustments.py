@@ -1,6 +1,5 @@
 """The dialogs that change one entry: edit, remove, let in, substitute, bye, penalty and withdraw."""
 
-import unicodedata
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -8,6 +7,7 @@ from django import forms
 from django.http import HttpResponse
 
 from games.tournaments.admin.confirming import preview
+from games.tournaments.admin.entries import folded
 from games.tournaments.admin.forms import category_field, reason_field, user_id_field
 from games.tournaments.admin.late_entries import about_entries
 from games.tournaments.admin.pages import Dialog
@@ -63,6 +63,9 @@ class Edit(EntryDialog):
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
         return True
+
+    def asks_about_prizes(self) -> bool:
+        return self.request.POST.get("category", "") != self.entry.category
 
     def get_fields(self) -> dict[str, forms.Field]:
         entry = self.entry
@@ -135,11 +138,11 @@ class Substitute(EntryDialog):
         playing = Player.objects.filter(
             entry__tournament=self.tournament, entry__status=EntryStatus.ACTIVE, replaced_at=None
         ).exclude(entry=self.entry, position=data["position"])
-        typed = _folded(data.get("name", ""))
+        typed = folded(data.get("name", ""))
         return [
             f"{name} already plays in this tournament, as number {number}. Go on only if this is someone else."
             for name, number in playing.values_list("name", "entry__number")
-            if _folded(name) == typed
+            if folded(name) == typed
         ]
 
 
@@ -234,10 +237,6 @@ class Withdraw(PreviewedDialog):
         if not self.tournament.is_online:
             return "Let someone play out the round for them, or undo the draw afterwards if no score is in."
         return "They lose that match." if self.tournament.system.plays_matches else "A bot plays it out for them."
-
-
-def _folded(name: str) -> list[str]:
-    return unicodedata.normalize("NFC", name.casefold()).split()
 
 
 ENTRY_DIALOGS: dict[str, type[EntryDialog]] = {

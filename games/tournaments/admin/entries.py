@@ -1,22 +1,21 @@
 """The pages that add entries: one at a time, or as bots."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.http import HttpResponse
 from msgspec.structs import replace
 
-from games.tournaments.admin.forms import (
-    category_field,
-    reason_field,
-    user_id_field,
-)
+from games.tournaments.admin.forms import category_field, reason_field, user_id_field
 from games.tournaments.admin.late_entries import about_entries, about_newcomers
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.files import EntrantRow
 from games.tournaments.formats.base import MAX_ENTRIES
+from games.tournaments.formats.plan import FormatName
 from games.tournaments.models import Entry, Tournament
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries
@@ -32,6 +31,7 @@ class AddDialog(Dialog):
 
     tab = "entrants"
     suggested_reasons = ("Came late",)
+    added: Sequence[Entry] = ()
 
     def get_explanation(self) -> list[str]:
         return about_newcomers(self.progress)
@@ -39,11 +39,20 @@ class AddDialog(Dialog):
     def get_fields(self) -> dict[str, forms.Field]:
         return {"reason": reason_field()} if self.tournament.has_begun else {}
 
+    def asks_about_prizes(self) -> bool:
+        """In a round robin, a newcomer can strike out the results against a pair that has left without meeting it."""
+        return self.progress.plan.format is FormatName.ROUND_ROBIN
+
     def report(self, added: Sequence[Entry]) -> None:
+        self.added = added
+
+    def form_valid(self, form: forms.Form) -> HttpResponse:
         """Say what they can expect. A round may have been drawn since the dialog was opened."""
+        response = super().form_valid(form)
         self.tournament.refresh_from_db()
-        if self.tournament.has_begun and (lines := about_entries(Progress(self.tournament), added)):
+        if self.added and self.tournament.has_begun and (lines := about_entries(Progress(self.tournament), self.added)):
             messages.info(self.request, " ".join(lines))
+        return response
 
 
 class AddEntry(AddDialog):
@@ -103,4 +112,9 @@ def not_yet_entered(progress: Progress, rows: list[EntrantRow]) -> list[EntrantR
 
 
 def _name_set(*names: str) -> frozenset[str]:
-    return frozenset(" ".join(name.casefold().split()) for name in names if name)
+    return frozenset(folded(name) for name in names if name)
+
+
+def folded(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())

@@ -9,7 +9,7 @@ from msgspec import Struct
 from games.tournaments.formats.base import MAX_ENTRIES
 from games.tournaments.models import Tournament
 from games.tournaments.public.tables import decimals_for
-from games.tournaments.public.wording import counted
+from games.tournaments.public.wording import counted, first_few
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.views import PrizeWinnerView
@@ -106,5 +106,4 @@ def changed_scores(before: Prizes, after: Prizes) -> str:
         for number, old in before.scores.items()
         if (new := after.scores.get(number, old)) != old
     ]
-    more = f", and {len(changes) - _MAX_NAMED} more" if len(changes) > _MAX_NAMED else ""
-    return f"This changes {counted(len(changes), 'score')}: {', '.join(changes[:_MAX_NAMED])}{more}." if changes else ""
+    return f"This changes {counted(len(changes), 'score')}: {first_few(changes, _MAX_NAMED)}." if changes else ""

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from games.tournaments.admin.pages import Dialog, Page
+from games.tournaments.formats.plan import SCORING_VERSION
 from games.tournaments.formats.records import has_results
 from games.tournaments.models import Action
 from games.tournaments.public.wording import counted
@@ -134,8 +135,13 @@ class Reopen(GuardedDialog):
             return Refusal(Code.WRONG_PHASE, "The tournament is open.")
         return why_not_reopen(self.tournament)
 
+    def asks_about_prizes(self) -> bool:
+        return self.tournament.scoring_version != SCORING_VERSION
+
     def get_explanation(self) -> list[str]:
         lines = ["The standings are no longer final, and play goes on from where it stopped."]
+        if self.asks_about_prizes():
+            lines.append("It ended under earlier rules for scores and prizes. From now on, today's rules apply.")
         if last := self.progress.current_round:
             if stopped := last.matches.filter(result__cut_short=True).count():
                 lines.append(f"{last} is open again at {counted(stopped, 'table')}.")

@@ -10,17 +10,24 @@ from games.tournaments.formats.records import Field, History, Match
 
 
 class Attendance(Struct):
-    """An entry's rounds. One in which it was ready and got no game, such as a bye that it was dealt, is in none."""
+    """An entry's rounds. In those that it `waited`, it was ready and got no game, as with a bye that it was dealt."""
 
     played: int = 0
     missed: int = 0
+    waited: int = 0
     to_come: int = 0
+    left_to_bots: int = 0
+    """Among the missed ones."""
     has_unfinished_match: bool = False
 
     @property
+    def rounds(self) -> int:
+        return self.played + self.missed + self.waited + self.to_come
+
+    @property
     def is_enough(self) -> bool:
-        """Whether it has played at least half of its rounds, or still can."""
-        return self.missed <= self.played + self.to_come
+        """Whether it has missed no more than half of its rounds, and has played in one or still can."""
+        return 2 * self.missed <= self.rounds and bool(self.played or self.to_come or not self.rounds)
 
 
 def attendance(plan: Plan, field: Field, history: History, *, to_come: int) -> dict[int, Attendance]:
@@ -33,11 +40,13 @@ def attendance(plan: Plan, field: Field, history: History, *, to_come: int) -> d
         for entry in counts.keys() - ready:
             counts[entry].missed += 1
     for count in counts.values():
+        count.waited = len(history) - count.rounds
         count.to_come += to_come
     return counts
 
 
 def _in_a_knockout(field: Field, history: History, to_come: int) -> dict[int, Attendance]:
+    """Only a pair's own matches count, so it can win on byes and walkovers alone."""
     counts = _at_the_tables(field, history)
     for entry in still_in(field, history):
         counts[entry].to_come += to_come
@@ -63,5 +72,6 @@ def _count(count: Attendance, match: Match, team: Team, entry: int) -> None:
         count.to_come += 1
     elif match.outcome.forfeit is team or (match.outcome.hands and entry in match.absent):
         count.missed += 1
+        count.left_to_bots += match.outcome.forfeit is not team
     elif match.outcome.hands:
         count.played += 1

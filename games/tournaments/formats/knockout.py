@@ -33,14 +33,17 @@ class Knockout(Format):
         return Pairing(tuple(matches), tuple(byes), tuple(lines))
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
-        return (Measure("Rounds won", "A bye counts. Pairs that go out in the same round share a place."),)
+        won = Measure("Rounds won", "A bye counts. Pairs that go out in the same round share a place.")
+        is_in = Measure("Still in", "1 for a pair that has neither lost nor withdrawn.")
+        return (won,) if plan.scoring_version == 1 else (won, is_in)
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
         through = [set(advancing(pairing)) for pairing in history]
         won = {entry: sum(entry in winners for winners in through) for entry in field.everyone}
         if (winner := last_one_in(field, history)) and (plan.scoring_version > 1 or history[-1].is_complete):
             won[winner] = len(history) + (len(history[-1].lineup) > 2)
-        return {entry: Score(rounds) for entry, rounds in won.items()}
+        left = set(still_in(field, history))
+        return {e: Score(rounds, () if plan.scoring_version == 1 else (int(e in left),)) for e, rounds in won.items()}
 
     def can_seat(self, entrants: int, history: History) -> bool:
         return not history

@@ -49,7 +49,7 @@ def standings(plan: Plan, field: Field, history: History, *, final: bool = False
 
 
 def played_too_little(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, Attendance]:
-    """Return the entries of people who can no longer play half of their rounds."""
+    """Return the entries of people who have missed more than half of their rounds, or will end without playing."""
     if plan.scoring_version == 1:
         return {}
     if plan.self_scored:
@@ -61,12 +61,7 @@ def played_too_little(plan: Plan, field: Field, history: History, *, final: bool
 
 def why_no_prize(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, str]:
     """Say, for each entry that can win no prize, why not."""
-    why = {
-        entry: f"Missed {count.missed} of {count.missed + count.played + count.to_come} rounds."
-        if count.played + count.to_come
-        else ("Handed in no score." if plan.self_scored else "Did not play.")
-        for entry, count in played_too_little(plan, field, history, final=final).items()
-    }
+    why = {e: _shortfall(plan, count) for e, count in played_too_little(plan, field, history, final=final).items()}
     # To withdraw from a knockout is only to lose the next match.
     if plan.scoring_version == 1 or not FORMATS[plan.format].eliminates:
         why |= dict.fromkeys(field.withdrawn, "Withdrew.")
@@ -122,30 +117,42 @@ def prize_lists(
     """Build the prize lists, `depth` places deep with ties, for all but `barred` and those in `why_no_prize`."""
     eligible = set(field.everyone).difference(barred, why_no_prize(plan, field, history, final=final))
     marks = {entry: mark for entry, mark in _marks(plan, field, history).items() if entry in eligible}
-    lists: list[tuple[str, Marks]] = [
-        (title, {entry: mark for entry, mark in marks.items() if entry in among})
-        for title, among in (*_fields(plan, field, history, final), *_categories(categories))
-    ]
+    held = directions(plan, field, history, final=final)
+    overall: list[tuple[str, Marks]] = [("Overall", marks)]
+    if plan.scoring_version == 1 and plan.format is FormatName.MITCHELL and history:
+        lineup = _directions_in(history[-1])
+        overall += _by_direction("", marks, lineup)
+    lists = _by_direction("", marks, held) if held else overall
+    for title, among in _categories(categories):
+        lists += _by_direction(title, {entry: mark for entry, mark in marks.items() if entry in among}, held)
     parts = _rounds_of_halves(plan, field, history)
     for title, half, part in zip(_HALVES, halves(plan, field, history), parts, strict=True):
         there = eligible - _missed_half(plan, field, history, part, final)
-        lists.append((title, {entry: (score,) for entry, score in half.items() if entry in there}))
+        lists += _by_direction(title, {entry: (score,) for entry, score in half.items() if entry in there}, held)
     prizes = [Prize(title, [place for place in _places(among) if place.rank <= depth]) for title, among in lists]
     if not FORMATS[plan.format].eliminates:
         stayed = _in_every_round(plan, field, history)
-        prizes.append(Prize("Lowest score", _lowest({e: mark[0] for e, mark in marks.items() if e in stayed})))
+        whole = {entry: mark[:1] for entry, mark in marks.items() if entry in stayed}
+        prizes += [Prize(title, _lowest(among)) for title, among in _by_direction("Lowest score", whole, held)]
     return [prize for prize in prizes if prize.places]
 
 
-def _fields(plan: Plan, field: Field, history: History, final: bool) -> Iterator[tuple[str, Collection[int | None]]]:
-    held = directions(plan, field, history, final=final)
+def _shortfall(plan: Plan, count: Attendance) -> str:
+    if plan.self_scored:
+        return "Handed in no score."
+    if count.left_to_bots and count.left_to_bots == count.missed:
+        return f"Bots played their cards in {count.missed} of {count.rounds} round{'s' * (count.rounds > 1)}."
+    return f"Missed {count.missed} of {count.rounds} rounds." if count.played + count.to_come else "Did not play."
+
+
+def _by_direction(title: str, marks: Marks, held: Mapping[int, Team]) -> list[tuple[str, Marks]]:
+    """Split a list in two if pairs hold a direction, since the two never have the same cards."""
     if not held:
-        yield "Overall", set(field.everyone)
-    for start, (team, title) in enumerate(DIRECTION_TITLES.items()):
-        if held:
-            yield title, {entry for entry in held if held[entry] is team}
-        elif plan.scoring_version == 1 and plan.format is FormatName.MITCHELL and history:
-            yield title, history[-1].lineup[start::2]
+        return [(title, marks)]
+    return [
+        (f"{title}, {name}" if title else name, {e: mark for e, mark in marks.items() if held.get(e) is team})
+        for team, name in DIRECTION_TITLES.items()
+    ]
 
 
 def _directions_in(pairing: Pairing) -> dict[int, Team]:
@@ -212,6 +219,6 @@ def _in_every_round(plan: Plan, field: Field, history: History) -> set[int]:
     return {e for e in there if counts[e].played and not (counts[e].missed or counts[e].has_unfinished_match)}
 
 
-def _lowest(scores: Mapping[int, float]) -> list[Place]:
-    least = min(scores.values(), default=0)
-    return _places({entry: (score,) for entry, score in scores.items() if score == least})
+def _lowest(marks: Marks) -> list[Place]:
+    least = min(marks.values(), default=())
+    return _places({entry: mark for entry, mark in marks.items() if mark == least})

@@ -1,5 +1,7 @@
 """Describes a tournament's settings and state in words, for its pages."""
 
+from collections.abc import Sequence
+
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
@@ -69,14 +71,18 @@ def prize_rule(tournament: Tournament) -> str:
     """State who may win. A tournament that ended before there was such a rule has none."""
     if tournament.self_scored or tournament.plan.scoring_version == 1:
         return ""
-    rule = "To win a prize, an entry must play at least half of its rounds."
     if tournament.system.eliminates:
-        return rule
-    return f"{rule} Those who can't reach that are listed after the rest, and withdrawn ones last."
+        return "A pair that gave away most of its matches wins no prize, and those behind it move up the prize list."
+    return "Those who miss more than half of the rounds, or play none, win no prize and are listed after the rest."
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], limit: int) -> str:
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
 
 
 def entry_count(tournament: Tournament, count: int, alone: int = 0) -> str:

@@ -21,7 +21,7 @@ def why_closed(tournament: Tournament) -> Refusal | None:
         return Refusal(Code.WRONG_PHASE, "The tournament has begun, and takes no late entries.")
     if tournament.bracket_is_drawn:
         return Refusal(Code.WRONG_PHASE, _DRAWN)
-    if tournament.has_begun and not tournament.self_scored and not has_a_round_left(Progress(tournament)):
+    if tournament.has_begun and not tournament.self_scored and not has_a_round_left(tournament):
         return Refusal(Code.WRONG_PHASE, "The last round is drawn, so a late entry would not play.")
     return None
 
@@ -52,5 +52,6 @@ def _format_limit_error(tournament: Tournament, places: int) -> Refusal | None:
         return Refusal(Code.WRONG_PHASE, _DRAWN + how_to_redraw(tournament))
     schedule_is_fixed = system.has_fixed_schedule and tournament.has_begun
     if schedule_is_fixed and not system.can_seat(entries, Progress(tournament).history):
-        return Refusal(Code.CONFLICT, "The movement is full: a late pair needs an empty position in it.")
+        way_in = how_to_redraw(tournament) or " They can still take another pair's place, as substitutes."
+        return Refusal(Code.CONFLICT, f"The movement is full: a late pair needs an empty position in it.{way_in}")
     return None

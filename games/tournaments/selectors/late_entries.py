@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Count
 from msgspec import Struct
 from msgspec.structs import replace
 
 from games.tournaments.formats.fillers import choose_fillers
 from games.tournaments.formats.records import Field
 from games.tournaments.formats.standings import played_too_little
-from games.tournaments.models import EntryKind
+from games.tournaments.models import EntryKind, Tournament
 from games.tournaments.selectors.progress import Progress
 
 
@@ -29,9 +30,21 @@ def has_taken_part(progress: Progress, number: int) -> bool:
     return any(number in (*pairing.seated, *pairing.byes) for pairing in progress.history)
 
 
-def has_a_round_left(progress: Progress) -> bool:
+def has_a_round_left(tournament: Tournament) -> bool:
     """Whether a round would be left to pair with one more entry. A round robin grows to take it in."""
-    return len(progress.rounds) < _total_rounds(progress, _field_with(progress, [next_number(progress)]))
+    if tournament.system.has_fixed_schedule:
+        progress = Progress(tournament)
+        return len(progress.rounds) < _total_rounds(progress, _field_with(progress, [next_number(progress)]))
+    # Every reader of a tournament asks. These formats can be large, and only round 1's size decides their length.
+    sizes = list(tournament.rounds.annotate(tables=Count("matches")).order_by("number").values_list("tables", "byes"))
+    starters = sum(tables * tournament.plan.entries_per_table + len(byes) for tables, byes in sizes[:1])
+    return len(sizes) < tournament.system.total_rounds(tournament.plan, Field(tuple(range(starters))), [])
+
+
+def is_shortened(progress: Progress) -> bool:
+    """Whether the number of rounds in the settings stops a fixed schedule before its end."""
+    field, whole = _field_with(progress, [next_number(progress)]), replace(progress.plan, rounds=None)
+    return progress.tournament.system.total_rounds(whole, field, progress.history) > _total_rounds(progress, field)
 
 
 def forecast(progress: Progress, number: int) -> Forecast:

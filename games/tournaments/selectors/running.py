@@ -13,6 +13,7 @@ from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tables import store
 from games.tables.models import TableRow
 from games.tournaments.formats.drive import rounds_of_play
+from games.tournaments.formats.knockout import last_one_in
 from games.tournaments.models import RoundStatus, TournamentStatus
 from games.tournaments.selectors.progress import Progress
 
@@ -64,6 +65,8 @@ def next_step(progress: Progress) -> NextStep:
         return NextStep(Step.PAIR_ROUND, 1, at) if progress.can_pair_next else NextStep(Step.ADD_ENTRIES, at=at)
     if tournament.self_scored:
         return NextStep(Step.FINISH if is_played_out(progress) else Step.ENTER_CARDS)
+    if _is_won_by_default(progress):
+        return NextStep(Step.FINISH)
     if last.status == RoundStatus.FINISHED:
         step, number = (Step.PAIR_ROUND, last.number + 1) if progress.can_pair_next else (Step.FINISH, None)
         return NextStep(step, number, tournament.next_round_at)
@@ -80,7 +83,18 @@ def is_played_out(progress: Progress) -> bool:
         finals = {number for number, card in progress.field.cards.items() if card.final is not None}
         return finals.issuperset(progress.field.active)
     last = progress.current_round
-    return last is not None and last.status == RoundStatus.FINISHED and not progress.can_pair_next
+    is_over = last is not None and last.status == RoundStatus.FINISHED and not progress.can_pair_next
+    return is_over or _is_won_by_default(progress)
+
+
+def _is_won_by_default(progress: Progress) -> bool:
+    """Whether a knockout in a hall has only one pair left. Online, its last match is forfeited by itself."""
+    tournament = progress.tournament
+    return (
+        tournament.system.eliminates
+        and not tournament.is_online
+        and bool(last_one_in(progress.field, progress.history))
+    )
 
 
 def seats_to_start(progress: Progress) -> Seats:

@@ -61,7 +61,9 @@ def round_view(progress: Progress, number: int, *, for_organiser: bool = False) 
         for match in pairing.matches
     ]
     byes = [side_view(progress, [entry]) for entry in pairing.byes]
-    return RoundView(number, RoundStatus(played.status), played.started_at, played.finished_at, views, byes)
+    return RoundView(
+        number, RoundStatus(played.status), played.started_at, played.finished_at, views, byes, played.left_out
+    )
 
 
 def side_view(progress: Progress, numbers: Sequence[int]) -> MatchSideView:

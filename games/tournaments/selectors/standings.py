@@ -30,7 +30,7 @@ def standings_view(progress: Progress) -> StandingsView:
     score, *tie_breaks = progress.tournament.system.measures(progress.plan)
     return StandingsView(
         final=progress.tournament.status == TournamentStatus.FINISHED,
-        rounds_finished=sum(each.status == RoundStatus.FINISHED for each in progress.rounds),
+        rounds_finished=sum(each.status == RoundStatus.FINISHED and not each.left_out for each in progress.rounds),
         total_rounds=progress.total_rounds,
         score=score,
         tie_breaks=tie_breaks,

@@ -176,6 +176,7 @@ class RoundView(RoundSummaryView, frozen=True):
 
     matches: list[MatchView]
     byes: list[MatchSideView]
+    left_out: Annotated[bool, Meta(description="The tournament ended during it, and none of it counts.")] = False
 
 
 class StandingView(Struct, frozen=True):

@@ -45,6 +45,8 @@ def why_not_remove(tournament: Tournament, played: Round) -> Refusal | None:
         return Refusal(
             Code.WRONG_PHASE, f"Round {played.number + 1} is drawn, so this table needs a result. {instead}{back}"
         )
+    if tournament.is_over and tournament.scoring_version == 1:
+        return Refusal(Code.WRONG_PHASE, f"It ended under earlier rules, by which every table has a result. {instead}")
     if tournament.is_online and tournament.system.uses_boards and not tournament.is_over:
         return Refusal(Code.WRONG_PHASE, f"This table has seen its boards, so it can't play them again. {instead}")
     return None
@@ -62,7 +64,7 @@ def instead_of_a_bye(tournament: Tournament, entry_number: int) -> str:
 
 
 def how_to_redraw(tournament: Tournament) -> str:
-    """Say how to make room in a knockout's bracket. It is empty once play has begun."""
+    """Say how to make room in a bracket or a movement. It is empty once play has begun."""
     first = tournament.rounds.first()
     return " Undo the draw of round 1 first." if first and not why_not_undo(tournament, first) else ""
 

@@ -14,7 +14,8 @@ from games.tournaments.selectors.access import entries_of
 from games.tournaments.selectors.capacity import check_format_limit, has_places, why_closed
 from games.tournaments.selectors.naming import Directory, label_of
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.services import online, outcomes, roster
+from games.tournaments.selectors.ways_back import has_begun
+from games.tournaments.services import online, roster
 from games.tournaments.services.common import audit, get_entry, locked, organising, require_not_over
 from whist_service.kernel.errors import Code, Refusal, invalid
 
@@ -169,6 +170,9 @@ def admit(*, tournament_id: str, by: User, entry_number: int, reason: str = "") 
         last = tournament.rounds.last()
         keeps_its_line = tournament.system.eliminates and last and entry.number in last.lineup
         if not keeps_its_line:
+            if last and last.number > 1 and tournament.system.eliminates:
+                detail = f"They have no place in round {last.number}. If a wrong score put them out, correct it first."
+                raise Refusal(Code.WRONG_PHASE, detail)
             check_format_limit(tournament, entry.places)
         roster.set_status(entry, EntryStatus.ACTIVE)
         _require_a_round_to_play(tournament, [entry])
@@ -182,7 +186,7 @@ def no_round_left(progress: Progress) -> Refusal:
     ways = ["No round that is left to draw has a seat for them."]
     if undoing_gives_a_seat(progress):
         ways.append(f"Round {latest.number} has not begun, so you can undo its draw first.")
-    if not tournament.system.has_fixed_schedule:
+    if not tournament.system.has_fixed_schedule or late_entries.is_shortened(progress):
         ways.append("To play one more round, raise the number of rounds in the settings first.")
     return Refusal(Code.WRONG_PHASE, " ".join(ways))
 
@@ -190,7 +194,7 @@ def no_round_left(progress: Progress) -> Refusal:
 def undoing_gives_a_seat(progress: Progress) -> bool:
     """Whether the latest round can be paired again, with a late entry in it."""
     tournament, latest = progress.tournament, progress.rounds[-1]
-    if outcomes.has_begun(tournament, latest):
+    if has_begun(tournament, latest):
         return False
     # In a movement it needs an opponent who is now idle, or is playing bots that would give way.
     has_filler = any(progress.entries[number].kind == EntryKind.FILLER for number in progress.field.active)

@@ -113,15 +113,19 @@ def end_game(match: Match, forfeit: Team | None) -> tuple[HandScore, ...]:
 
 
 def record_absences(match: Match, state: State) -> None:
-    """Note the entries at an ended game none of whose seats had half of its moves made by a person."""
+    match.absent = absentees(match, state)
+    match.save(update_fields=["absent"])
+
+
+def absentees(match: Match, state: State) -> list[int]:
+    """Return the entries at a game none of whose seats had half of its moves made by a person."""
     lead: Counter[Seat] = Counter()
     for logged in store.read_log(match.table_id, 0, state.seq):
         if isinstance(move := logged.event, CardPlayed | BidMade):
             lead[move.seat] += 1 if move.by is By.PLAYER else -1
     # A pair's number stands for both of its seats.
     entries = {Seat.N: match.ns[0], Seat.S: match.ns[-1], Seat.E: match.ew[0], Seat.W: match.ew[-1]}
-    match.absent = sorted(set(entries.values()) - {entry for seat, entry in entries.items() if lead[seat] >= 0})
-    match.save(update_fields=["absent"])
+    return sorted(set(entries.values()) - {entry for seat, entry in entries.items() if lead[seat] >= 0})
 
 
 def was_played_out(match: Match) -> bool:

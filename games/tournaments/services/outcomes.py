@@ -10,7 +10,7 @@ from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.formats.records import Outcome
 from games.tournaments.models import Match, Result, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.selectors.ways_back import has_begun as has_begun
+from games.tournaments.selectors.ways_back import has_begun as has_begun  # A name from release 1.0.
 from games.tournaments.services import online, timetable
 
 
@@ -69,13 +69,16 @@ def reopen(played: Round) -> None:
 def open_again(tournament: Tournament, match: Match) -> None:
     """Leave a match of the latest round without a result. Online it gets a new game, since none can be resumed."""
     played = match.round
-    match.result, match.absent = None, []
-    match.save(update_fields=["result", "absent"])
+    match.result, match.absent, match.table_id = None, [], ""
+    match.save(update_fields=["result", "absent", "table_id"])
     if played.status == RoundStatus.FINISHED:
         reopen(played)
         timetable.reschedule(tournament)
     if tournament.is_online and played.status == RoundStatus.PLAYING:
         progress = Progress(tournament)
+        if forfeit_if_withdrawn(progress, match):
+            close_if_complete(tournament, played)
+            return
         online.create_tables(progress, [match], played.number)
         if tournament.status == TournamentStatus.PAUSED:
             directing.set_paused(table_id=match.table_id, paused=True)

@@ -228,6 +228,9 @@ def _record(tournament: Tournament, match: Match, outcome: Outcome, by: User | N
         audit(tournament, by, Action.RESULT_CORRECTED, detail, reason)
         if tournament.system.eliminates and (winner := outcome.winner()) and winner is not old.winner():
             bracket.put_through(tournament, match, winner, by, reason)
+    if match.absent and outcome.hands and not outcome.forfeit:  # The organiser's sheet replaces the bots' play.
+        match.absent = []
+        match.save(update_fields=["absent"])
     outcomes.mark_playing(match.round)
     outcomes.store(match, outcome, by)
 

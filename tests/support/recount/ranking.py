@@ -44,18 +44,20 @@ class Recount:
             return "not counted" if self.diary.finished or is_done else "to come"
         if (table := played.table_of(entry)) is None:
             was_dealt_a_bye = entry in played.byes - played.asked_for_bye
-            return "not counted" if was_dealt_a_bye or self.is_knockout else "missed"
+            return "not counted" if self.is_knockout else "waited" if was_dealt_a_bye else "missed"
         if table.result is None:
             return "to come"
         if table.result.walkover_for == OTHER[table.side_of(entry)]:
             return "missed"
         if not table.result.hands:
-            return "not counted"
+            return "not counted" if self.is_knockout else "waited"
         return "missed" if table.was_absent(entry) else "played"
 
     def played_too_little(self, entry, numbers):
         rounds = self.attendance(entry, numbers)
-        return rounds["missed"] > rounds["played"] + rounds["to come"] and not self.entries[entry].is_bot
+        missed_most = rounds["missed"] > rounds["played"] + rounds["waited"] + rounds["to come"]
+        only_waited = rounds["waited"] and not (rounds["played"] or rounds["to come"])
+        return (missed_most or only_waited) and not self.entries[entry].is_bot
 
     def can_win(self, entry, numbers):
         if self.entries[entry].is_bot or self.played_too_little(entry, numbers):
@@ -100,21 +102,25 @@ class Recount:
         """For each list that has a winner, its winners' rank, whether that is shared, and their score."""
         if not self.count.rounds and not (self.is_knockout and self.count.champion):
             return {}
-        fields = {"Overall": list(self.entries)}
-        if self.has_two_winners:
-            fields = {title: self.field(direction) for direction, title in DIRECTIONS.items()}
-        for category in {entry.category for entry in self.entries.values()} - {""}:
-            fields[category] = [number for number, entry in self.entries.items() if entry.category == category]
-        lists = {
-            title: self.winners({entry: self.merits[entry] for entry in field if self.can_win(entry, self.all_rounds)})
-            for title, field in fields.items()
+        if not self.has_two_winners:
+            return self.prizes_among(list(self.entries))
+        return {
+            name if title == "Overall" else f"{title}, {name}": winners
+            for direction, name in DIRECTIONS.items()
+            for title, winners in self.prizes_among(self.field(direction)).items()
         }
+
+    def prizes_among(self, rivals):
+        rivals = [entry for entry in rivals if self.can_win(entry, self.all_rounds)]
+        lists = {"Overall": self.winners({entry: self.merits[entry] for entry in rivals})}
+        for category in {entry.category for entry in self.entries.values()} - {""}:
+            lists[category] = self.winners({e: self.merits[e] for e in rivals if self.entries[e].category == category})
         if not self.is_knockout:
-            lists["Lowest score"] = self.lowest()
+            lists["Lowest score"] = self.lowest(rivals)
         if not self.is_knockout and self.diary.first_planned_rounds > 1:
             half_time = math.ceil(self.diary.first_planned_rounds / 2)
-            lists["First half"] = self.half(self.all_rounds[:half_time])
-            lists["Second half"] = self.half(self.all_rounds[half_time:])
+            lists["First half"] = self.half(rivals, self.all_rounds[:half_time])
+            lists["Second half"] = self.half(rivals, self.all_rounds[half_time:])
         return {title: winners for title, winners in lists.items() if winners}
 
     def winners(self, keys):
@@ -123,19 +129,17 @@ class Recount:
             entry: (*place, shown(keys[entry][0])) for entry, place in ranked if place[0] <= self.diary.prize_places
         }
 
-    def half(self, numbers):
+    def half(self, rivals, numbers):
         rounds = [each for each in self.count.rounds if each.number in numbers]
-        field = [
-            entry for entry in self.entries if self.can_win(entry, numbers) and self.can_win(entry, self.all_rounds)
-        ]
+        field = [entry for entry in rivals if self.can_win(entry, numbers)]
         if not any(each.tables for each in rounds):
             return {}
         if self.diary.is_duplicate:
             field = [entry for entry in field if any(self.count.boards(entry, rounds))]
         return self.winners({entry: (self.count.score(entry, rounds),) for entry in field})
 
-    def lowest(self):
-        scores = {entry: merit[0] for entry, merit in self.merits.items() if self.can_be_lowest(entry)}
+    def lowest(self, rivals):
+        scores = {entry: self.merits[entry][0] for entry in rivals if self.can_be_lowest(entry)}
         last = [entry for entry, score in scores.items() if score == min(scores.values())]
         return {entry: (1, len(last) > 1, shown(scores[entry])) for entry in last}
 
@@ -143,4 +147,4 @@ class Recount:
         rounds = self.attendance(entry, self.all_rounds)
         tables = [table for each in self.count.rounds if (table := each.table_of(entry))]
         all_whole = all(table.result and not table.result.cut_short for table in tables)
-        return self.can_win(entry, self.all_rounds) and rounds["played"] and not rounds["missed"] and all_whole
+        return rounds["played"] and not rounds["missed"] and all_whole

@@ -131,7 +131,7 @@ class Knockout(Count):
         return super().total(entry)
 
     def tie_breaks(self, entry):
-        return ()
+        return (int(not self.has_lost(entry) and not self.diary.entries[entry].withdrawn),)
 
 
 class Duplicate(Count):

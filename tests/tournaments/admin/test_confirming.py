@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from games.tables import store
@@ -37,17 +39,20 @@ def test_figures_that_have_changed_are_shown_again(drive):
 
 def test_a_setting_that_changes_the_winner_is_shown_needs_a_reason_and_logs_the_old_value(drive):
     drive.play(1)
-    drive.open("finish").send(reason="Out of time")
-    (resting,) = drive.tournament.rounds.get().byes
-    asked = drive.open("settings").send(sit_out_credit="10")
-    # The winners took 9 tricks in both hands. Two hands sat out earn 13 by default, and now 20.
-    assert f"Player {resting} no prize 13 1st 20" in asked.text and "changes who won" in asked.text
+    drive.play(2)
+    drive.open("finish").send()
+    (resting,) = drive.tournament.rounds.first().byes
+    before = drive.scores()[resting]
+    asked = drive.open("settings").send(sit_out_credit="14")
+    # Two hands sat out earn 13 by default, and now 28. Nobody who played both rounds has more than 36.
+    assert re.search(rf"Player {resting} (no prize|\S+) {before} 1st\S* {before + 15}", asked.text)
+    assert "changes who won" in asked.text
     without_reason = asked.send()
     assert "Say why" in without_reason.text and drive.tournament.sit_out_credit is None
     for _ in range(2):
         without_reason.send(reason="The club's rule")
     assert drive.logged("settings_changed") == [("Olga", "The club's rule")]
-    assert "Sit out credit: empty became 10." in drive.open("log").text
+    assert "Sit out credit: empty became 14." in drive.open("log").text
 
 
 def test_a_setting_asks_only_if_it_changes_a_score_or_a_prize(drive):

@@ -1,6 +1,7 @@
 import pytest
 
 from games.tables import store
+from games.tournaments.models import Tournament
 from games.tournaments.services import setup
 from tests.support.rules import random_deal
 from tests.support.tournaments import play_out
@@ -68,6 +69,50 @@ def test_a_knockout_without_a_final_has_no_winner(olga):
     assert "has no winner. First on the prize list, with 1 round won: Player 1, Player 2 (shared)." in text
     pages.play(2)
     assert "Overall: Player 1," in pages.open("finish").text
+
+
+def test_a_knockouts_scores_are_never_left_out(olga):
+    pages = olga.sets_up(4, format="knockout")
+    pages.click("start", 1)
+    score(pages, 1, 1, 9)
+    text = pages.open("finish").text
+    assert "Leave the whole round out" not in text and "with 1 round won: Player 1." in text
+
+
+def test_a_knockout_with_one_pair_left_is_ready_to_finish(olga):
+    pages = olga.sets_up(4, format="knockout")
+    pages.play(1)
+    pages.click("start", 2)
+    pages.open("withdraw", 1).send(reason="Unwell")
+    assert "There is nothing left to play" in pages.open().text
+    assert "Overall: Player 2," in pages.open("finish").text
+
+
+def test_a_table_that_ends_meanwhile_does_not_stop_leaving_the_round_out(olga):
+    pages = olga.sets_up(6, round_count=3)
+    pages.play(1)
+    pages.click("start", 2)
+    score(pages, 2, 1, 9)
+    dialog = pages.open("finish")
+    score(pages, 2, 2, 9)
+    assert "Hand out the prizes" in dialog.send(reason="Out of time").text
+
+
+def test_a_mitchell_that_ends_before_its_switch_says_why_it_has_two_winners(olga):
+    pages = olga.sets_up(6, format="mitchell", arrow_switch=True)
+    pages.play(1)
+    assert "No arrow-switched board counts, so each direction has its own winner." in pages.open("finish").text
+
+
+def test_reopening_under_newer_rules_shows_the_prizes_that_move(olga):
+    pages = olga.sets_up(6, format="mitchell")
+    pages.play(1)
+    pages.open("finish").send(reason="Out of time")
+    Tournament.objects.update(scoring_version=1)
+    asked = pages.open("reopen").send(reason="There is time")
+    assert "today's rules apply" in asked.text and "Nothing is saved yet" in asked.text and pages.tournament.is_over
+    asked.send()
+    assert not pages.tournament.is_over
 
 
 def test_looking_at_the_dialog_stops_no_game(olga):

@@ -55,7 +55,8 @@ def test_a_refusal_names_no_way_out_that_is_closed():
     evening = Evening("howell", 6)
     evening.play(1)
     evening.do(rounds.pair_round, number=2)
-    assert about_newcomers(evening.progress) == ["The movement is full: a late pair needs an empty position in it."]
+    (full,) = about_newcomers(evening.progress)
+    assert full.endswith("an empty position in it. They can still take another pair's place, as substitutes.")
     evening = Evening("mitchell", 3)
     evening.play(1, 2)
     with refused(r"has a seat for them\.$"):

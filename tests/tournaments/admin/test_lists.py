@@ -71,7 +71,7 @@ def test_those_who_win_no_prize_are_told_why():
     for page in standings_everywhere(evening):
         remarks = [row[1].partition("Bo Example")[2].strip() for row in cells(page)]
         assert remarks == ["", "", "", "Missed 2 of 3 rounds. No prize.", "Withdrew. No prize."]
-        assert text(page).count("must play at least half of its rounds") == 1
+        assert text(page).count("miss more than half of the rounds") == 1
 
 
 def test_a_mitchell_with_two_winners_has_two_lists_and_no_overall_place():

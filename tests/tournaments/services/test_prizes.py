@@ -111,6 +111,38 @@ def test_a_pair_whose_cards_bots_played_wins_nothing(away, marked):
     automatic.take_results([GameEnded(table.id, table.setup.origin, timezone.now())])
     assert {number for number, row in rows(evening).items() if row.no_prize} == marked
     assert winners(evening) == {1, 2} - marked
+    assert rows(evening)[1].no_prize == ("Bots played their cards in 1 of 1 round." if marked else None)
+    evening.score(1, {1: [scoring.Line(13, 0)]}, "They played it again with real cards")
+    assert winners(evening) == {1, 2}
+
+
+def test_a_dealt_bye_costs_a_late_entry_no_prize():
+    evening = hall("drive", 2, round_count=4)
+    evening.play(1, 2)
+    evening.enter(1)
+    evening.play(3)
+    for number in (1, 2):
+        evening.do(adjustments.set_bye, entry_number=number)
+    evening.play_to_the_end()
+    assert (rows(evening)[3].played, rows(evening)[3].byes, rows(evening)[3].no_prize) == (1, 1, None)
+
+
+def test_sitting_out_wins_no_half_and_no_evening():
+    evening = hall("drive", 3, round_count=2, sit_out_credit=14)
+    evening.play(1)
+    (resting,) = evening.tournament.rounds.get().byes
+    assert resting not in {number for _, number in prizes(evening)["First half"]}
+    evening.do(rounds.finish)
+    assert resting not in winners(evening) and rows(evening)[resting].no_prize == "Did not play."
+
+
+def test_a_beaten_pair_comes_after_those_still_in_a_knockout():
+    evening = hall("knockout", 8, prize_places=4)
+    evening.play(1)
+    evening.start(2)
+    win_at_own_table(evening, 1, 2)
+    evening.do(rounds.finish)
+    assert prizes(evening)["Overall"] == [(1, 1), (2, 2), (2, 3), (4, 4)]
 
 
 @pytest.mark.parametrize("format", ["drive", "swiss", "round_robin"])
@@ -146,6 +178,8 @@ def test_a_mitchell_without_a_switch_has_a_winner_for_each_direction_and_none_ov
     for title, team, pairs in (("North-South", Team.NS, {1, 3, 5}), ("East-West", Team.EW, {2, 4, 6})):
         assert listed[title] == [(row.direction_rank, n) for n, row in rows(evening).items() if row.direction is team]
         assert {number for _, number in listed[title]} == pairs
+        assert {number for _, number in listed[f"First half, {title}"]} == pairs
+        assert {number for _, number in listed[f"Lowest score, {title}"]} <= pairs
 
 
 def test_the_halves_of_a_howell_make_up_its_score():

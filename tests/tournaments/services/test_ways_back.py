@@ -193,6 +193,39 @@ def test_online_the_right_pair_gets_a_new_game_and_the_wrong_pairs_game_is_stopp
     assert seats(evening, 2) == [(1, 2)]
 
 
+def test_online_a_right_pair_that_has_withdrawn_forfeits_until_it_is_let_in():
+    evening = Evening("knockout", 4, venue="online")
+    evening.start(1)
+    for table in (1, 2):
+        evening.do(scoring.award, round_number=1, table_number=table, winner=Team.NS, reason="Did not come")
+    evening.do(adjustments.withdraw, entry_number=4)
+    evening.start(2)
+    reverse(evening, 1, 1)
+    assert seats(evening, 2) == [(4, 2)] and seating.bracket(evening.progress)[-1].ties[0].winner_number == 2
+    assert evening.round(2).matches[0].result.forfeit is Team.NS
+    evening.do(entries.admit, entry_number=4)
+    take_out(evening, 2, 1)
+    assert store.load(evening.round(2).matches[0].table_id).seat_of(evening.users(4)[0].id) == "N"
+
+
+def test_a_score_of_the_first_release_is_typed_over_and_not_taken_out():
+    evening = Evening("drive", 4, round_count=1)
+    evening.play_to_the_end()
+    Tournament.objects.update(scoring_version=1)
+    with refused("Type the right score over it"):
+        take_out(evening, 1, 1)
+
+
+@pytest.mark.parametrize("format", ["round_robin", "howell"])
+def test_a_late_pair_is_told_to_lengthen_a_shortened_schedule(format):
+    evening = Evening(format, 5, round_count=1)
+    evening.play(1)
+    with refused("raise the number of rounds"):
+        evening.enter(1)
+    evening.change(round_count=3)
+    assert len(evening.enter(1)) == 1
+
+
 def test_a_late_pair_is_told_to_undo_a_bracket_only_while_that_helps():
     evening = Evening("knockout", 3)
     evening.start(1)
@@ -210,7 +243,7 @@ def test_a_withdrawn_knockout_pair_can_come_back_until_the_next_draw():
         evening.do(adjustments.withdraw, entry_number=number)
     evening.do(entries.admit, entry_number=1)
     evening.start(2)
-    with refused(r"The bracket is drawn\.$"):
+    with refused("no place in round 2"):
         evening.do(entries.admit, entry_number=2)
     assert seats(evening, 2) == [(1, 4)]
 
