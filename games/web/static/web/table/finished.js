@@ -5,6 +5,7 @@ import { go, link } from "../navigation.js";
 import { SEATS, nameOf, tallyText, teamOf } from "../players.js";
 import { followTournament, tournamentOf } from "../tournament/follow.js";
 import { outlook } from "../tournament/outlook.js";
+import { roundOf, rulingOn } from "../tournament/ruling.js";
 import { button } from "../ui/controls.js";
 import { el, focusIsIdle, redraw } from "../ui/dom.js";
 import { titleBar } from "../ui/frame.js";
@@ -16,8 +17,9 @@ import { scoreSheet } from "./sheet.js";
 
 export function finishedRoom(table, signal) {
   const { view } = table;
-  const heading = el("h2", { tabindex: -1 }, verdict(view));
-  const winners = el("p");
+  const heading = el("h2", { tabindex: -1 });
+  const [winners, score, next] = [el("p"), el("p.note"), el("div.next", { role: "status" })];
+  let ruling = null;
   const rematch = () => table.live.send("rematch").then(({ id }) => go({ table: id }));
   const tournament = tournamentOf(view);
   const onward = tournament
@@ -29,8 +31,8 @@ export function finishedRoom(table, signal) {
       drawFan(["CA", "DA", "SA", "HA"]),
       heading,
       winners,
-      el("p.note", null, view.end_reason === "conceded" && `${t("end.conceded")} · `, tallyText(view, view.score)),
-      tournament && view.my_seat && whatNext(tournament, signal),
+      score,
+      tournament && view.my_seat && next,
     ),
     view.results.length > 0 && scoreSheet(view),
     el("div.row.centred", null, onward, link(t("lobby.back"), {})),
@@ -38,19 +40,54 @@ export function finishedRoom(table, signal) {
   const node = el("div.room", null, titleBar(t("finished")), noticeBar(signal), el("div.room-panels", null, result, hasCompany && chat(table, signal)));
   document.title = "Whist";
 
-  function update() {
-    const seats = SEATS.filter((seat) => teamOf(seat) === view.winner?.toLowerCase());
+  function drawVerdict() {
+    const { winner } = ruling ? ruling.result ?? {} : view;
+    const seats = SEATS.filter((seat) => teamOf(seat) === winner?.toLowerCase());
     const [one, other] = seats.map((seat) => nameOf(table.view, seat));
+    // In a tournament nobody can concede: such a game was awarded, or a pair withdrew.
+    const ending = view.end_reason === "conceded" && `${t(tournament ? "end.walkover" : "end.conceded")} · `;
+    redraw(heading, ruling ? ruledVerdict(ruling, view) : verdict(view));
     redraw(winners, one && t("end.winners", { one, other }));
+    redraw(score, ruling ? `${t("ruling.at_table")} ` : ending, tallyText(view, view.score));
+  }
+
+  function update() {
+    drawVerdict();
     if (focusIsIdle()) heading.focus({ preventScroll: true });
+  }
+
+  if (tournament && view.my_seat) {
+    followMatch(view, signal, (latest, whatNext) => {
+      ruling = latest;
+      drawVerdict();
+      redraw(next, ruling && el("p", null, ruling.text), whatNext);
+    }).catch(report);
   }
   return { node, update };
 }
 
-function whatNext(id, signal) {
-  const node = el("div.next", { role: "status" });
-  followTournament(id, signal, (tournament, standings) => redraw(node, outlook(tournament, standings)), report).catch(report);
-  return node;
+/** Tells of the ruling and of what comes next together, so that they can't contradict each other. */
+function followMatch(view, signal, onChange) {
+  const id = tournamentOf(view);
+  let round, shown;
+  let asked = 0;
+  async function check(tournament, standings) {
+    const attempt = ++asked;
+    // A round is costly to read, and a correction that matters shows in these.
+    const state = JSON.stringify([tournament.my_entry, tournament.status, standings]);
+    if (state === shown) return;
+    round ??= await roundOf(view, id);
+    const ruling = await rulingOn(view, id, round);
+    if (attempt !== asked || signal.aborted) return;
+    shown = state;
+    onChange(ruling, outlook(tournament, standings));
+  }
+  return followTournament(id, signal, (...latest) => check(...latest).catch(report), report);
+}
+
+function ruledVerdict({ result }, { status, my_seat }) {
+  if (result?.winner || result?.hands.length) return verdict({ winner: result.winner, my_seat });
+  return t(status === "abandoned" ? "end.abandoned" : "end.void");
 }
 
 function verdict({ status, winner, my_seat }) {
