@@ -33,10 +33,19 @@ export function goToEachRound(place, signal) {
     // One tournament's game is not left for another's.
     if (!next || signal.aborted || playing.some(({ my_entry }) => my_entry.table_id === place.table)) return;
     go({ table: next.my_entry.table_id });
-    toast(t("tournament.round_begun", { name: next.name, round: next.my_entry.round }));
+    toast(t(startsAgain(next) ? "tournament.restarted" : "tournament.round_begun", { name: next.name, round: next.my_entry.round }));
   }
 
   followNotices(signal, (notices) => check(notices).catch((error) => signal.aborted || report(error)), { inBackground: !place.table });
+}
+
+/** Notes my table in this round. I get a second one only when the organiser changes a result. */
+function startsAgain({ id, my_entry }) {
+  const round = keyOf(`${id}:${my_entry.round}:`);
+  const key = round + my_entry.table_id;
+  const others = (recall("rounds")?.split(" ") ?? []).filter((each) => each !== key);
+  remember("rounds", [key, ...others].slice(0, MAX_REMEMBERED).join(" "));
+  return others.some((each) => each.startsWith(round));
 }
 
 function noteVisit(key, signal) {

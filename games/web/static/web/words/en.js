@@ -263,6 +263,7 @@ export default {
   "tournament.starts": "Starts {time}",
   "tournament.goes_on": "Goes on {time}",
   "tournament.round_begun": "{name}: round {round} has begun.",
+  "tournament.restarted": "{name}: the organiser changed a result, so your table in round {round} starts again.",
   "format.drive": "Whist drive",
   "format.swiss": "Swiss",
   "format.round_robin": "Round robin",

@@ -263,6 +263,7 @@ export default {
   "tournament.starts": "Starter {time}",
   "tournament.goes_on": "Fortsetter {time}",
   "tournament.round_begun": "{name}: runde {round} har begynt.",
+  "tournament.restarted": "{name}: arrangøren har endret et resultat, så bordet ditt i runde {round} begynner på nytt.",
   "format.drive": "Progressiv whist",
   "format.swiss": "Sveitsersystem",
   "format.round_robin": "Alle mot alle",
