@@ -1,12 +1,13 @@
 // The reference client. The SDK behind service.js talks to the API, and these files draw.
 
+import { showAgain } from "./navigation.js";
 import { showFailure } from "./screens/failure.js";
 import { showInvite } from "./screens/invite.js";
 import { showLobby } from "./screens/lobby.js";
 import { showReplay } from "./screens/replay.js";
 import { showTable } from "./screens/table.js";
 import { showTournament } from "./screens/tournament.js";
-import { ensureSignedIn } from "./session.js";
+import { ensureSignedIn, isSomeoneElseNow } from "./session.js";
 import { goToEachRound } from "./tournament/next-table.js";
 import { el } from "./ui/dom.js";
 import { language, t } from "./words/index.js";
@@ -43,4 +44,6 @@ async function show() {
 }
 
 addEventListener("popstate", show);
+// A tab that was asleep may have missed the storage event.
+for (const type of ["storage", "visibilitychange"]) addEventListener(type, () => isSomeoneElseNow() && showAgain());
 show();
