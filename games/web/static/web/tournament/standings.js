@@ -32,6 +32,6 @@ function standingsTable(title, rows, myEntryId) {
 }
 
 /** The service gives its reason in English, and that of bots needs no saying. */
-const noPrize = ({ is_bot }, reason) => [t("standings.no_prize"), language() === "en" && !is_bot && ` ${reason}`];
+const noPrize = ({ is_bot }, reason) => [t("standings.no_prize"), !is_bot && [" ", el("span", { lang: "en" }, reason)]];
 
 const decimalsOf = (score) => score.toLocaleString("en", { maximumFractionDigits: MAX_DECIMALS }).split(".")[1]?.length ?? 0;
