@@ -1,8 +1,9 @@
 // Where an organiser's link leads: entering, the wait between rounds, and the standings.
 
 import { describeTournament, stateOf } from "../lobby/listings.js";
-import { myPart } from "../tournament/entry.js";
+import { isFull, myPart } from "../tournament/entry.js";
 import { followTournament, isOver } from "../tournament/follow.js";
+import { victory } from "../tournament/outlook.js";
 import { standingsTables } from "../tournament/standings.js";
 import { el, redraw } from "../ui/dom.js";
 import { backLink, languageButtons } from "../ui/frame.js";
@@ -36,8 +37,10 @@ export async function showTournament(root, place, signal) {
   ));
 }
 
-function concernsMe({ my_entry, status, registration_open, individuals }, standings) {
-  return JSON.stringify([my_entry, my_entry && standings?.total_rounds, status, registration_open, individuals]);
+function concernsMe(tournament, standings) {
+  const { my_entry, status, registration_open, individuals } = tournament;
+  const prospects = my_entry ? [standings?.total_rounds, victory(tournament, standings)] : isFull(tournament);
+  return JSON.stringify([my_entry, prospects, status, registration_open, individuals]);
 }
 
 function nextStart(tournament) {

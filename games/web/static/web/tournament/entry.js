@@ -8,15 +8,16 @@ import { button, checkbox, field, form, openDialog, submitButton } from "../ui/c
 import { el } from "../ui/dom.js";
 import { t } from "../words/index.js";
 import { isOver } from "./follow.js";
-import { outlook } from "./outlook.js";
+import { outlook, victory } from "./outlook.js";
 
 const UNNAMED = "Guest"; // An organiser can do nothing with a list of those.
 
 export function myPart(tournament, standings, partnerCode, refresh) {
   const mine = tournament.my_entry;
-  if (isOver(tournament)) return null;
+  if (isOver(tournament)) return victory(tournament, standings) && el("p", null, el("strong", null, t(victory(tournament, standings))));
   if (!mine) {
-    const entering = tournament.registration_open ? entryForm(tournament, partnerCode, refresh) : el("p", null, t("entry.closed"));
+    const closed = tournament.format === "knockout" && tournament.current_round ? "entry.closed.drawn" : "entry.closed";
+    const entering = tournament.registration_open ? entryForm(tournament, partnerCode, refresh) : el("p", null, t(closed));
     return me.is_guest ? [signIn(), el("hr"), entering] : [entering, el("hr"), account()];
   }
   if (!["waiting_list", "awaiting_draw", "drawn", "playing", "bye", "match_over"].includes(mine.state)) {
@@ -38,7 +39,14 @@ const signIn = () => el("div.row", null, el("p.grow", null, t("entry.sign_in")),
 
 const account = () => el("div.row.apart", null, signedIn());
 
-function entryForm({ id, individuals }, partnerCode, refresh) {
+/** True only where it is certain: the capacity is in players, an entry holds one or two, and fillers hold none. */
+export function isFull({ capacity, entry_count, waiting_count, current_round }) {
+  return waiting_count > 0 || (!current_round && entry_count >= (capacity ?? Infinity));
+}
+
+function entryForm(tournament, partnerCode, refresh) {
+  const { id, individuals, capacity } = tournament;
+  const mustWait = !partnerCode && isFull(tournament);
   async function enter({ name, bringPartner }) {
     await rename(name);
     if (partnerCode) return joinPartner(id, partnerCode);
@@ -48,7 +56,8 @@ function entryForm({ id, individuals }, partnerCode, refresh) {
   return form("stack", enter,
     nameField(me.name === UNNAMED ? "" : me.name),
     !individuals && !partnerCode && checkbox(t("entry.bring"), "bringPartner"),
-    submitButton(t(partnerCode ? "entry.join" : "entry.enter")),
+    mustWait ? el("p", null, t("entry.full")) : !partnerCode && capacity && el("p.note", null, t("entry.capacity", { capacity })),
+    submitButton(t(partnerCode ? "entry.join" : mustWait ? "entry.wait" : "entry.enter")),
     partnerCode && link(t("entry.alone"), { tournament: id }),
   );
 }

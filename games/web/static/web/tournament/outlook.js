@@ -40,8 +40,15 @@ function sentences(tournament, standings) {
     case "match_over":
       return ["entry.match_over", ...afterThisRound()];
     case "finished":
-      return [isOver(tournament) ? `entry.${tournament.status}` : "entry.no_more"];
+      return [isOver(tournament) ? `entry.${tournament.status}` : "entry.no_more", victory(tournament, standings)];
     default:
       return [`entry.${state}`];
   }
+}
+
+/** The key that tells me that I came first, if I did. A Mitchell may have a winner in each direction. */
+export function victory({ my_entry }, standings) {
+  const row = standings?.final && standings.rows.find(({ entry }) => entry.id === my_entry?.entry.id);
+  if (!row || row.no_prize || (row.direction_rank ?? row.rank) !== 1) return null;
+  return (row.direction ? row.direction_shared : row.shared) ? "entry.won.shared" : "entry.won";
 }
