@@ -17,7 +17,7 @@ export async function showTournament(root, place, signal) {
   function draw(tournament, standings) {
     // Others enter all the while, and that must not wipe what I am typing.
     const mine = concernsMe(tournament, standings);
-    if (mine !== previous) redraw(part, myPart(tournament, standings, place.partner, () => refresh()));
+    if (mine !== previous) keepingFields(part, () => redraw(part, myPart(tournament, standings, place.partner, () => refresh())));
     previous = mine;
     document.title = `${tournament.name} · Whist`;
     redraw(heading,
@@ -35,6 +35,13 @@ export async function showTournament(root, place, signal) {
     el("section.panel.stack", null, heading, part),
     results,
   ));
+}
+
+/** The tournament may fill up while I fill in its form. */
+function keepingFields(part, change) {
+  const fields = [...part.querySelectorAll("input[name]")];
+  change();
+  for (const { name, value, checked } of fields) Object.assign(part.querySelector(`input[name="${name}"]`) ?? {}, { value, checked });
 }
 
 function concernsMe(tournament, standings) {
