@@ -53,7 +53,15 @@ def test_a_player_enters_from_the_lobby_is_taken_to_the_table_and_sees_the_resul
     play_a_card(page)
     page.go_back()
     page.get_by_role("link", name="Go to the table").click()
-    play_my_turns(player, player.get(path)["my_entry"]["table_id"])
+    played = play_my_turns(player, player.get(path)["my_entry"]["table_id"])
+    expect(page.get_by_text("The tournament is over")).to_be_visible()
+    assert page.get_by_text("The organiser changed").count() == 0
+
+    tricks = {"ns": 13, "ew": 0} if played["my_seat"] in "NS" else {"ns": 0, "ew": 13}
+    organiser.post(f"{path}/rounds/1/results", {"sheets": [{"table_number": 1, "hands": [tricks]}], "reason": "Revoke"})
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.get_by_text("The organiser changed the result. It is now: We 7, They 0.")).to_be_visible()
+    expect(page.get_by_role("heading", name="You won!")).to_be_visible()
     page.get_by_role("link", name="Back to the tournament").click()
     expect(page.get_by_role("region", name="Final standings").locator("[aria-current]")).to_contain_text("Ada")
 
@@ -72,11 +80,12 @@ def test_a_partner_joins_by_link_and_a_place_goes_to_whoever_waits(visit, organi
     enter(cy, "Cy", "Enter as their partner")
     expect(cy.get_by_text("no longer needs a partner")).to_be_visible()
     cy.get_by_role("link", name="Enter without them").click()
+    expect(cy.get_by_text("There are places for 2 players")).to_be_visible()
     enter(cy, "Cy")
     expect(cy.get_by_text("number 1 on the waiting list")).to_be_visible()
     press(bo, "Leave the tournament")
     press(bo, "Leave")
-    expect(bo.get_by_label("Your name")).to_be_visible()
+    expect(bo.get_by_role("button", name="Join the waiting list")).to_be_visible()
     cy.reload()
     expect(cy.get_by_text("You are entered: Cy")).to_be_visible()
 
@@ -110,11 +119,17 @@ def test_a_player_added_by_username_signs_in_and_is_taken_to_every_round(visit, 
         expect(page.locator(".hand .card").first).to_be_visible()
 
     page = visit(f"/play?tournament={id}", **PHONE)
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    expect(other_tab.get_by_role("button", name="Sign in")).to_be_visible()
     press(page, "Sign in")
     page.get_by_label("Username").fill(username)
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_label("Password").press("Enter")
     expect(page.get_by_text("The first round is not drawn yet")).to_be_visible()
+    expect(other_tab.get_by_text("You are entered")).to_be_visible()
+    assert other_tab.get_by_text("You entered as a guest").count() == 0
+    other_tab.close()
     expect_at(start(1))
     press(page, "Menu")
     expect(page.get_by_role("dialog")).to_be_visible()
@@ -122,6 +137,8 @@ def test_a_player_added_by_username_signs_in_and_is_taken_to_every_round(visit, 
 
     settle(1)
     expect(page.get_by_text("Your match in round 1 is over")).to_be_visible()
+    expect(page.get_by_text("Walkover · ")).to_be_visible()
+    assert page.get_by_text("The organiser changed").count() == 0
     expect_at(start(2))
 
     settle(2)
@@ -151,6 +168,23 @@ def test_the_knocked_out_and_those_with_a_bye_are_told_so(visit, service, organi
     page = visit(f"/play?tournament={id}", players[-1])
     expect(page.get_by_text("You are knocked out")).to_be_visible()
     assert page.get_by_text("Keep this page open").count() == 0
+    expect(visit(f"/play?tournament={id}").get_by_text("takes no more entries")).to_be_visible()
+
+    # In the final, the organiser finds that the other pair won round 1.
+    organiser.post(f"{path}/rounds/2/start")
+    rival, ousted = (visit(f"/play?tournament={id}", player, **PHONE) for player in (players[0], players[2]))
+    for each in (rival, ousted):
+        expect(each.locator(".hand .card").first).to_be_visible()
+    organiser.call("PUT", f"{path}/rounds/1/tables/1/walkover", {"winner": "EW", "reason": "Wrong pair"})
+    expect(rival.get_by_text("your table in round 2 starts again")).to_be_visible()
+    expect(ousted.get_by_text("called off because the organiser changed a result")).to_be_visible()
+
+    organiser.call("PUT", f"{path}/rounds/2/tables/1/walkover", {"winner": "NS", "reason": "Agreed"})
+    organiser.post(f"{path}/finish")
+    expect(rival.get_by_text("You won the tournament!")).to_be_visible()
+    page = visit(f"/play?tournament={id}", players[0], locale="nb-NO", **PHONE)
+    expect(page.get_by_text("Du vant turneringen!")).to_be_visible()
+    expect(page.locator('.standings [lang="en"]').first).to_be_visible()
 
 
 def test_a_closed_or_unknown_tournament_says_so(visit, organiser):
