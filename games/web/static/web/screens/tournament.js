@@ -1,8 +1,9 @@
 // Where an organiser's link leads: entering, the wait between rounds, and the standings.
 
 import { describeTournament, stateOf } from "../lobby/listings.js";
-import { myPart } from "../tournament/entry.js";
+import { isFull, myPart } from "../tournament/entry.js";
 import { followTournament, isOver } from "../tournament/follow.js";
+import { victory } from "../tournament/outlook.js";
 import { standingsTables } from "../tournament/standings.js";
 import { el, redraw } from "../ui/dom.js";
 import { backLink, languageButtons } from "../ui/frame.js";
@@ -16,7 +17,7 @@ export async function showTournament(root, place, signal) {
   function draw(tournament, standings) {
     // Others enter all the while, and that must not wipe what I am typing.
     const mine = concernsMe(tournament, standings);
-    if (mine !== previous) redraw(part, myPart(tournament, standings, place.partner, () => refresh()));
+    if (mine !== previous) keepingFields(part, () => redraw(part, myPart(tournament, standings, place.partner, () => refresh())));
     previous = mine;
     document.title = `${tournament.name} · Whist`;
     redraw(heading,
@@ -36,8 +37,17 @@ export async function showTournament(root, place, signal) {
   ));
 }
 
-function concernsMe({ my_entry, status, registration_open, individuals }, standings) {
-  return JSON.stringify([my_entry, my_entry && standings?.total_rounds, status, registration_open, individuals]);
+/** The tournament may fill up while I fill in its form. */
+function keepingFields(part, change) {
+  const fields = [...part.querySelectorAll("input[name]")];
+  change();
+  for (const { name, value, checked } of fields) Object.assign(part.querySelector(`input[name="${name}"]`) ?? {}, { value, checked });
+}
+
+function concernsMe(tournament, standings) {
+  const { my_entry, status, registration_open, individuals } = tournament;
+  const prospects = my_entry ? [standings?.total_rounds, victory(tournament, standings)] : isFull(tournament);
+  return JSON.stringify([my_entry, prospects, status, registration_open, individuals]);
 }
 
 function nextStart(tournament) {
