@@ -1,6 +1,7 @@
 """One match's row on the score sheet: fills in its boxes, and parses what was typed."""
 
 import re
+import zlib
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
 from games.tournaments.selectors.views import MatchHandView, MatchView
 from games.tournaments.services.scoring import HandError, Line, read_sheet
+from games.tournaments.templatetags.tournaments import scoreline
 from whist_service.kernel.errors import Code, Refusal
 
 TOTAL = "total"
@@ -50,7 +52,7 @@ class MatchSheet:
         self.tournament, self.match, self.error = tournament, match, ""
         self._typed, self._prefix = typed, f"t{match.table_number}"
         hands = match.result.hands if match.result else []
-        self.shown_name = f"{self._prefix}-shown"
+        self.shown_name, self.seen_name, self.held_name = (f"{self._prefix}-{n}" for n in ("shown", "seen", "held"))
         is_sent = self.shown_name in typed
         if is_sent:
             as_total = f"{self._prefix}-{TOTAL}-ns" in typed
@@ -61,9 +63,41 @@ class MatchSheet:
         self.shown = " ".join(box.saved for box in boxes).strip()
         # Compare with what this user was shown, so that an untouched row never overwrites a colleague's score.
         self.is_changed = is_sent and " ".join(box.value for box in boxes).strip() != typed[self.shown_name]
+        # `seen` stands for the result that the user knew of when typing. The boxes can't, as a walkover has none.
+        self._result = str(zlib.crc32(repr(match.result).encode()))
+        self.seen, self.was_held, self.notice = typed.get(self.seen_name, self._result), self.held_name in typed, ""
+        if self.is_contested and not any(box.value for box in boxes):
+            self.is_changed = False
         if not self.is_changed:
+            self.seen, self.was_held = self._result, False
             for box in boxes:
                 box.value = box.saved
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether the table's result has changed since the user was shown it."""
+        return self.seen != self._result
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether the boxes were first typed without knowing of the result that is now saved."""
+        return self.is_overtaken or self.was_held
+
+    def hold_back(self) -> None:
+        """Tell the user of the saved result, so that the next save may replace it."""
+        self.seen, self.was_held = self._result, True
+        if (result := self.match.result) is None:
+            self.notice = (
+                "This table's score was taken out while you were typing. "
+                "To leave it so, empty this table's boxes. To enter yours, save again."
+            )
+            return
+        tricks = ", ".join(f"{hand.tricks.ns}–{hand.tricks.ew}" for hand in result.hands)
+        saved = f"tricks {tricks}" if tricks and not result.forfeit else scoreline(result)
+        self.notice = (
+            f"Another result was saved for this table while you were typing: {saved}. "
+            "To keep it, empty this table's boxes. To replace it with yours, give a reason and save again."
+        )
 
     def lines(self) -> list[Line] | None:
         """Parse the boxes. If they are invalid, set `error`, mark the wrong ones and return None."""

@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from django import forms
@@ -25,11 +25,13 @@ from games.tournaments.selectors.seating import result_view, round_view, side_vi
 from games.tournaments.selectors.views import MatchView, RoundView
 from games.tournaments.selectors.ways_back import has_score, why_not_remove
 from games.tournaments.services import scoring
+from games.tournaments.services.common import locked
 from games.tournaments.templatetags.tournaments import scoreline
 from whist_service.kernel.errors import Code, Refusal
 
 _MAX_HANDS_PER_PAGE = 1000
 _CHANGED = "This table's score has changed since you looked, so nothing is taken out. Check it again."
+_DRAWN_AGAIN = "This round has been drawn again. Check the names, then save again."
 
 
 class SheetForm(forms.Form):
@@ -103,30 +105,49 @@ class RoundScores(RoundPage):
         return self._render(SheetForm(), self._sheets({}))
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        """Save the valid matches, and show the others again with their errors."""
+        """Save the valid matches, and show the others again with what kept them back."""
         typed, form = request.POST.dict(), SheetForm(request.POST)
         sheets = self._sheets(typed)
-        read = {sheet.match.table_number: sheet.lines() for sheet in sheets if sheet.is_changed}
-        good = {number: lines for number, lines in read.items() if lines}
+        _read(sheets)  # Marks the errors, in case nothing can be saved.
         if form.is_valid():
+            reason = form.cleaned_data["reason"]
             with show_errors_on(form):
-                self._save(good, form.cleaned_data["reason"])
+                with locked(self.tournament.pk):
+                    if self.was_paired_again:
+                        raise Refusal(Code.CONFLICT, _DRAWN_AGAIN)
+                    sheets = self._reloaded(typed)  # A colleague may have saved while this waited for the lock.
+                    read = _read(sheets)
+                    held = [sheet for sheet, lines in read.items() if self._must_wait(sheet, lines, reason)]
+                    good = {sheet: lines for sheet, lines in read.items() if sheet not in held}
+                    self._save(good, reason)
                 if good:
                     messages.success(request, f"Saved: {counted(len(good), 'table')}.")
-                if len(good) == len(read):
+                if not (held or any(sheet.error for sheet in sheets)):
                     return redirect(self.back_url())
-                sheets = [old if old.error else new for old, new in zip(sheets, self._reloaded(), strict=True)]
+                for sheet in held:
+                    sheet.hold_back()
+                    form = SheetForm()  # A reason that was meant for something else must not replace this result.
+                fresh = self._reloaded({})
+                sheets = [old if old.error or old.notice else new for old, new in zip(sheets, fresh, strict=True)]
         return self._render(form, sheets)
 
-    def _save(self, sheets: dict[int, list[scoring.Line]], reason: str) -> None:
-        with confirming(self.request, self.tournament.pk, prizes=self.tournament.is_over) as consequences:
-            if self.was_paired_again:
-                raise Refusal(Code.CONFLICT, "This round has been drawn again. Check the names, then save again.")
-            if sheets:
-                scoring.record_results(
-                    **self.service_args, round_number=self.round.number, sheets=sheets, reason=reason
-                )
+    def _must_wait(self, sheet: MatchSheet, lines: list[scoring.Line], reason: str) -> bool:
+        """Whether saving a row would replace a result that the user has not chosen to replace."""
+        if not (sheet.is_overtaken or (sheet.was_held and sheet.match.finished and not reason)):
+            return False
+        matches = self.progress.history[self.round.number - 1].matches
+        saved = next(match.outcome for match in matches if match.table == sheet.match.table_number)
+        return scoring.read_sheet(self.tournament, lines) != saved  # The same score, as from a double click, is fine.
+
+    def _save(self, good: dict[MatchSheet, list[scoring.Line]], reason: str) -> None:
+        record = partial(scoring.record_results, **self.service_args, round_number=self.round.number, reason=reason)
+        if corrections := {sheet.match.table_number: lines for sheet, lines in good.items() if sheet.match.finished}:
+            with confirming(self.request, self.tournament.pk) as consequences:
+                record(sheets=corrections)
                 consequences.warnings += self.moves_in_the_bracket()
+        # A first score moves the prize lists as a matter of course, so it is never asked about.
+        if new := {sheet.match.table_number: lines for sheet, lines in good.items() if not sheet.match.finished}:
+            record(sheets=new)
 
     @property
     def may_total(self) -> bool:
@@ -151,10 +172,11 @@ class RoundScores(RoundPage):
     def _sheets(self, typed: dict[str, Any]) -> list[MatchSheet]:
         return [MatchSheet(self.tournament, match, typed, as_total=self.as_total) for match in self.matches()]
 
-    def _reloaded(self) -> list[MatchSheet]:
+    def _reloaded(self, typed: dict[str, Any]) -> list[MatchSheet]:
         self.progress = Progress(self.tournament)
-        del self.round
-        return self._sheets({})
+        for cached in ("round", "match"):
+            vars(self).pop(cached, None)
+        return self._sheets(typed)
 
     def _render(self, form: SheetForm, sheets: list[MatchSheet]) -> HttpResponse:
         versions = Counter(
@@ -167,6 +189,7 @@ class RoundScores(RoundPage):
             sheets=[(sheet, versions[sheet.match.table_number]) for sheet in sheets],
             is_left_out=self.progress.rounds[self.round.number - 1].left_out,
             unsaved_tables=[sheet.match.table_number for sheet in sheets if sheet.error],
+            held_tables=[sheet.match.table_number for sheet in sheets if sheet.notice],
             asks_for_reason=bool(form.errors) or any(sheet.match.finished or sheet.match.table_id for sheet in sheets),
             **self.context(),
         )
@@ -201,7 +224,7 @@ class Award(RoundPage, Dialog):
         return super().post(request)
 
     def asks_about_prizes(self) -> bool:
-        return self.tournament.is_over
+        return self.match.finished
 
     def get_question(self) -> str:
         return f"Settle table {self.match.table_number} of round {self.round.number} without a score?"
@@ -251,7 +274,7 @@ class RemoveScore(RoundPage, GuardedDialog):
         return refusal or Refusal(Code.WRONG_PHASE, f"Table {self.match.table_number} has no score.")
 
     def asks_about_prizes(self) -> bool:
-        return self.tournament.is_over
+        return True
 
     def get_question(self) -> str:
         return f"Take out the score of round {self.round.number}, table {self.match.table_number}?"
@@ -294,6 +317,11 @@ class RemoveScore(RoundPage, GuardedDialog):
     def _result_id(self) -> str:
         match = Match.objects.filter(round=self.round_pk, table_number=self.match.table_number).first()
         return str(match.result_id) if match and has_score(match) else ""
+
+
+def _read(sheets: list[MatchSheet]) -> dict[MatchSheet, list[scoring.Line]]:
+    """Parse the rows that were typed in. An invalid one gets its error, and is left out."""
+    return {sheet: lines for sheet in sheets if sheet.is_changed and (lines := sheet.lines())}
 
 
 def _draw(played: Round) -> str:

@@ -4,8 +4,9 @@ import pytest
 from django.db import OperationalError, connection
 
 from games.rules.deals import Deal, deal_out, shuffle
-from games.rules.seats import Seat
-from games.tournaments.services import setup
+from games.rules.seats import Seat, Team
+from games.tournaments.services import scoring, setup
+from games.tournaments.services.common import locked
 
 ONE = {"t1-1-ns": "7", "t1-1-ew": "6", "t1-2-ew": "9"}
 TWO = {"t2-1-ns": "13", "t2-2-ns": "0"}
@@ -42,9 +43,53 @@ def test_two_people_enter_scores_at_once(drive):
     drive.open("scores", 1).send(ONE)
     mine, theirs = drive.open("scores", 1), drive.open("scores", 1)
     theirs.send(TWO | {"t1-1-ns": "8", "t1-1-ew": "5"}, reason="Misread")
-    assert "Give a reason" in mine.send(TWO | {"t2-1-ns": "12"}).text
+    assert "while you were typing: tricks 13–0, 0–13." in mine.send(TWO | {"t2-1-ns": "12"}).text
     assert mine.send().url == drive.url("run")
     assert drive.results() == {1: [(8, 5), (4, 9)], 2: [(13, 0), (0, 13)]}
+
+
+@pytest.fixture
+def held(drive):
+    """A sheet with both tables, saved after a colleague had entered table 1."""
+    mine = drive.open("scores", 1)
+    drive.open("scores", 1).send(ONE)
+    return mine.send(TWO | {"t1-1-ns": "2", "t1-2-ns": "3"}, reason="Meant for something else")
+
+
+def test_a_table_that_a_colleague_has_just_entered_is_held_back_alone(drive, held):
+    for page in (held, held.send()):
+        assert "while you were typing: tricks 7–6, 4–9." in page.text and "Nothing is saved" not in page.text
+        assert page.fields["t1-1-ns"] == "2"
+    assert drive.results() == {1: [(7, 6), (4, 9)], 2: [(13, 0), (0, 13)]}
+    assert held.send({"t1-1-ns": "", "t1-2-ns": ""}).url == drive.url("run")
+    assert drive.results()[1] == [(7, 6), (4, 9)]
+
+
+def test_a_table_that_was_held_back_is_replaced_with_a_reason(drive, held):
+    held.send(reason="Mine is from the paper")
+    assert drive.results()[1] == [(2, 11), (3, 10)]
+
+
+@pytest.mark.parametrize("page", [("scores", 1), ("table", 1, 1)])
+def test_a_walkover_given_while_a_save_waits_for_the_lock_is_kept(drive, monkeypatch, page):
+    def after_a_colleague(tournament_id):
+        by = drive.organiser.user
+        scoring.award(tournament_id=tournament_id, by=by, round_number=1, table_number=1, winner=Team.NS, reason="Late")
+        return locked(tournament_id)
+
+    monkeypatch.setattr("games.tournaments.admin.scores.locked", after_a_colleague)
+    assert "while you were typing: E-W forfeit." in drive.open(*page).send(ONE, reason="From the paper").text
+    assert drive.results() == {1: []}
+
+
+def test_a_correction_of_a_score_that_was_just_taken_out_is_held_back(drive):
+    drive.play(1)
+    mine = drive.open("scores", 1)
+    drive.open("take-out", 1, 1).send(reason="Wrong table").send()
+    page = mine.send({"t1-1-ns": "8", "t1-1-ew": "5"}, reason="Misread")
+    assert "was taken out while you were typing" in page.text and 1 not in drive.results()
+    page.send()
+    assert drive.results()[1] == [(8, 5), (9, 4)]
 
 
 def test_a_sheet_from_before_a_new_draw_saves_nothing(drive):
@@ -72,7 +117,7 @@ def test_a_correction_needs_a_reason_and_keeps_the_old_result(drive):
     drive.play(1)
     refused = drive.open("table", 1, 2).send({"t2-1-ns": "4", "t2-1-ew": "9"})
     assert "Give a reason" in refused.text and drive.results()[2] == [(9, 4), (9, 4)]
-    refused.send(reason="Sides swapped")
+    refused.send(reason="Sides swapped").send()
     assert drive.results()[2] == [(4, 9), (9, 4)]
     assert drive.logged("result_corrected") == [("Olga", "Sides swapped")]
     assert "Olga 9–4 ; 9–4 18–8" in drive.open("table", 1, 2).text
@@ -159,8 +204,9 @@ def test_a_score_on_the_wrong_table_is_taken_out_once(drive):
     assert "Empty boxes don't change" in emptied.text and drive.url("take-out", 1, 1) in emptied.links
     dialog = drive.open("take-out", 1, 1)
     assert "11–15" in dialog.text
+    asked = dialog.send(reason="Wrong table")
     for _ in range(2):
-        assert "Scores are in from 0 of 2 tables" in dialog.send(reason="Wrong table").text
+        assert "Scores are in from 0 of 2 tables" in asked.send().text
     assert drive.logged("result_corrected") == [("Olga", "Wrong table")]
     table = drive.open("table", 1, 1)
     assert "<s>11–15</s>" in table.html and drive.url("take-out", 1, 1) not in table.links
@@ -195,6 +241,35 @@ def test_a_change_that_moves_a_finished_tournaments_prize_is_shown_first(olga, p
     assert pages.scores()[1] == 18
     asked.send()
     assert pages.scores()[1] == after
+
+
+@pytest.mark.parametrize(
+    ("page", "answers", "after"),
+    [("table", {"t1-1-ns": "1", "t1-1-ew": "12"}, 10), ("award", {"winner": "EW"}, 0), ("take-out", {}, 0)],
+)
+def test_a_change_that_moves_a_prize_during_play_is_shown_first(olga, page, answers, after):
+    pages = olga.sets_up(4, round_count=2, prize_places=1)
+    assert pages.play(1).url == pages.url("run")
+    asked = pages.open(page, 1, 1).send(answers, reason="A protest")
+    assert "This changes the prize lists as they stand" in asked.text and pages.scores()[1] == 18
+    asked.send()
+    assert pages.scores()[1] == after
+
+
+def test_a_first_result_is_not_asked_about_even_beside_a_correction(drive):
+    drive.open("scores", 1).send(ONE)
+    page = drive.open("scores", 1).send({"t1-1-ns": "8", "t1-1-ew": "5", "t2-1-ns": "13", "t2-2-ns": "13"}, reason="Oh")
+    assert page.url == drive.url("run") and drive.results() == {1: [(8, 5), (4, 9)], 2: [(13, 0), (13, 0)]}
+    drive.click("start", 2)
+    assert drive.open("award", 2, 1).send(winner="EW", reason="Did not come").url == drive.url("run")
+
+
+def test_a_first_result_waits_with_a_correction_that_is_asked_about(drive):
+    drive.open("scores", 1).send(ONE)
+    asked = drive.open("scores", 1).send(TWO | {"t1-1-ns": "13", "t1-1-ew": "0"}, reason="Misread")
+    assert "Nothing is saved yet" in asked.text and drive.results() == {1: [(7, 6), (4, 9)]}
+    asked.send()
+    assert drive.results() == {1: [(13, 0), (4, 9)], 2: [(13, 0), (0, 13)]}
 
 
 @pytest.mark.parametrize(

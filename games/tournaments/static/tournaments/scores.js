@@ -24,9 +24,11 @@ function fillOpposite(box) {
 // It also remembers how many results the table had had, so it never brings back one that was taken out.
 const version = (box) => box.closest("tr").dataset.version;
 const draftKey = (box) => `whist:${sheet.dataset.draft}:${box.name}`;
+// These boxes were typed before the table's result was saved. As a draft they would pass for a correction of it.
+const isContested = (box) => box.closest("tr").hasAttribute("data-contested");
 
 function keepDraft(box) {
-  if (box.value === box.dataset.saved) localStorage.removeItem(draftKey(box));
+  if (box.value === box.dataset.saved || isContested(box)) localStorage.removeItem(draftKey(box));
   else localStorage.setItem(draftKey(box), JSON.stringify({ saved: box.dataset.saved, version: version(box), value: box.value }));
 }
 
@@ -99,6 +101,6 @@ sheet.addEventListener("keydown", (event) => {
 
 restoreDrafts();
 const wanted = boxes.filter((box) => !box.hasAttribute("data-optional"));
-const first = sheet.querySelector("[aria-invalid=true]") ?? wanted.find((box) => box.value === "") ?? boxes[0];
+const first = sheet.querySelector("[aria-invalid=true], [data-contested] [data-box]") ?? wanted.find((box) => box.value === "") ?? boxes[0];
 // Moving to a box would scroll a question out of sight.
 if (!sheet.querySelector(".consequences")) whenShown(() => focusOn(first));
