@@ -12,7 +12,7 @@ PASSWORD = "eleven trumps on Friday"
 GRANT = f"""
 from accounts.models import User
 from games.tournaments.admin import role
-user = User(username="olga-the-organiser", name="Olga")
+user, _ = User.objects.get_or_create(username="olga-the-organiser", name="Olga")
 user.set_password({PASSWORD!r})
 user.save()
 role.grant(user)
@@ -96,6 +96,7 @@ def test_an_organiser_runs_a_hall_drive(page):
     page.keyboard.type("4")
     page.get_by_label("say why").fill("Sides swapped")
     page.keyboard.press("Enter")
+    press(page, "Yes, save it")
     expect(page.locator(".tables tbody tr").nth(1)).to_contain_text("13–13", timeout=60_000)
     press(page, "Finish")
     press(page, "Finish the tournament")
@@ -111,6 +112,44 @@ def test_an_organiser_runs_a_hall_drive(page):
         press(page, "Back to the tournament")
     press(page, "Log")
     sees(page, "Sides swapped")
+
+
+@pytest.mark.slow
+def test_two_tabs_enter_the_same_table(page):
+    press(page, "New tournament")
+    page.get_by_label("Name").fill("Friday drive")
+    page.get_by_label("Hands per round").fill("2")
+    press(page, "Create the tournament")
+    press(page, "Add names")
+    page.locator("[name=names]").fill("\n".join(NAMES[:12]))
+    press(page, "Show a preview")
+    press(page, "Add 12 players")
+    press(page, "Draw round 1")
+    open_sheet(page)
+    sheet, other = page.url, page.context.new_page()
+    other.goto(sheet)
+    other.get_by_label("Table 1, Hand 1, NS").fill("7")
+    other.get_by_label("Table 1, Hand 2, NS").fill("4")
+    press(other, "Save")
+    sees(other, "Saved: 1 table")
+
+    page.keyboard.type("2\n3\n9\n9")
+    press(page, "Save")
+    sees(page, "while you were typing: tricks 7–6, 4–9.")
+    expect(page.get_by_label("Table 1, Hand 1, NS")).to_be_focused(timeout=60_000)
+
+    def shows_the_saved_score():
+        other.goto(sheet)
+        expect(other.get_by_label("Table 3, Hand 1, NS")).to_be_focused(timeout=60_000)
+        expect(other.get_by_label("Table 1, Hand 1, NS")).to_have_value("7")
+        expect(other.get_by_text("has been put back")).to_be_hidden()
+
+    shows_the_saved_score()
+    for hand in (1, 2):
+        page.get_by_label(f"Table 1, Hand {hand}, NS").clear()
+    press(page, "Save")
+    sees(page, "Scores are in from 2 of 3 tables")
+    shows_the_saved_score()
 
 
 @pytest.mark.slow
@@ -134,4 +173,4 @@ def test_the_columns_are_chosen_in_a_browser(page):
     sees(page, "Line 3 (Bo Dahl) was left out")
     page.get_by_label("4", exact=True).uncheck()
     page.get_by_role("button", name="Add the 2 ticked").dblclick()
-    sees(page, "2 players entered")
+    sees(page, "2 players so far")
