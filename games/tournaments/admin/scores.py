@@ -79,7 +79,7 @@ class RoundPage(Page):
         """Describe how a change that was just made has altered a knockout's later rounds."""
         if not self.tournament.system.eliminates:
             return []
-        after, lines = Progress(self.tournament), []
+        after, lines, moved = Progress(self.tournament), [], set[int]()
         for number in range(self.round.number + 1, len(self.progress.rounds) + 1):
             old, new = self.progress.rounds[number - 1].lineup, after.rounds[number - 1].lineup
             for gone, come in zip(old, new, strict=False):
@@ -87,11 +87,25 @@ class RoundPage(Page):
                     name = side_view(after, [come]).name
                     place = f", in place of {side_view(after, [gone]).name}" if gone else ""
                     lines.append(f"{name} will be in round {number}{place}.")
-                    if not (after.is_active(come) or self.tournament.is_over):
-                        lines.append(f"{name} have withdrawn. If they are to play, choose Let in under Entrants.")
-        if lines and self.tournament.is_online and after.rounds[-1].status == RoundStatus.PLAYING:
-            lines.append("Their table starts a new game at once.")
-        return lines
+                    moved.add(come)
+        if self.tournament.is_over:
+            return lines
+        # A forfeit may have finished the round again, so this asks only whether it has started.
+        in_play = self.tournament.is_online and after.rounds[-1].status != RoundStatus.PAIRED
+        seated = [
+            n for match in after.history[-1].matches if moved & {*match.ns, *match.ew} for n in match.ns + match.ew
+        ]
+        if not (in_play and seated):
+            withdrawn = _withdrawn(after, sorted(moved))
+            return lines + [
+                f"{name} have withdrawn. If they are to play, choose Let in under Entrants." for name in withdrawn
+            ]
+        forfeits = [
+            f"{name} have withdrawn, so they forfeit that match at once. "
+            "If they are to play, choose Let in under Entrants, then take out that walkover."
+            for name in _withdrawn(after, seated)
+        ]
+        return lines + (forfeits or ["Their table starts a new game at once."])
 
     def back_url(self) -> str:
         is_latest = self.round.number == len(self.progress.rounds)
@@ -288,9 +302,14 @@ class RemoveScore(RoundPage, GuardedDialog):
         if not tournament.is_online:
             return [*lines, f"Round {self.round.number} then waits for this table's score."]
         hands = counted(tournament.hands_per_round, "hand")
-        lines.append(f"The table starts a new game of {hands} at once, and the round waits for it.")
-        lines.append("To mend the score without a new game, go back and type over it.")
-        if not all(map(self.progress.is_active, match.ns.entry_numbers + match.ew.entry_numbers)):
+        withdrawn = _withdrawn(self.progress, match.ns.entry_numbers + match.ew.entry_numbers)
+        mend = "To mend the score without a new game, go back and type over it."
+        if withdrawn and tournament.system.plays_matches:
+            who = "Both pairs" if len(withdrawn) > 1 else withdrawn[0]
+            forfeit = f"{who} have withdrawn, so they forfeit this match at once. For a new game, let them in first."
+            return [*lines, forfeit, mend]
+        lines += [f"The table starts a new game of {hands} at once, and the round waits for it.", mend]
+        if withdrawn:
             lines.append("Bots play for those who have withdrawn, until you let them in.")
         return lines
 
@@ -322,6 +341,10 @@ class RemoveScore(RoundPage, GuardedDialog):
 def _read(sheets: list[MatchSheet]) -> dict[MatchSheet, list[scoring.Line]]:
     """Parse the rows that were typed in. An invalid one gets its error, and is left out."""
     return {sheet: lines for sheet in sheets if sheet.is_changed and (lines := sheet.lines())}
+
+
+def _withdrawn(progress: Progress, entry_numbers: Sequence[int]) -> list[str]:
+    return [side_view(progress, [number]).name for number in entry_numbers if not progress.is_active(number)]
 
 
 def _draw(played: Round) -> str:

@@ -5,7 +5,7 @@ from django.db import OperationalError, connection
 
 from games.rules.deals import Deal, deal_out, shuffle
 from games.rules.seats import Seat, Team
-from games.tournaments.services import scoring, setup
+from games.tournaments.services import adjustments, scoring, setup
 from games.tournaments.services.common import locked
 
 ONE = {"t1-1-ns": "7", "t1-1-ew": "6", "t1-2-ew": "9"}
@@ -285,3 +285,40 @@ def test_a_new_knockout_winner_is_confirmed_and_the_next_rounds_old_sheet_saves_
     asked.send()
     refused = old.send({"t1-1-ns": "9", "t1-2-ns": "9"})
     assert "Check the names" in refused.text and "N-S Player 4" in refused.text and pages.results(2) == {}
+
+
+def withdraw(pages, entry_number):
+    adjustments.withdraw(tournament_id=pages.id, by=pages.organiser.user, entry_number=entry_number, reason="Went home")
+
+
+@pytest.mark.parametrize(
+    ("settings", "forfeits"), [({"format": "swiss", "round_count": 2}, True), ({"individuals": True}, False)]
+)
+def test_online_taking_out_says_what_becomes_of_those_who_have_withdrawn(olga, settings, forfeits):
+    pages = olga.sets_up(4, venue="online", **settings)
+    pages.click("start", 1)
+    pages.open("award", 1, 1).send(winner="NS", reason="Out of time")
+    withdraw(pages, pages.tournament.rounds.get().matches.get(table_number=1).ew[0])
+    text = pages.open("take-out", 1, 1).text
+    assert ("forfeit this match at once. For a new game, let them in first." in text) == forfeits
+    assert ("starts a new game" in text) == ("Bots play for" in text) == (not forfeits)
+
+
+@pytest.mark.parametrize(
+    ("venue", "has_withdrawn", "said"),
+    [
+        ("online", True, "If they are to play, choose Let in under Entrants, then take out that walkover."),
+        ("online", False, "Their table starts a new game at once."),
+        ("hall", True, "have withdrawn. If they are to play, choose Let in under Entrants."),
+    ],
+)
+def test_a_new_knockout_winner_who_has_withdrawn_forfeits_only_online(olga, venue, has_withdrawn, said):
+    pages = olga.sets_up(4, format="knockout", **({"venue": venue} if venue == "online" else {}))
+    pages.click("start", 1)
+    for table in (1, 2):
+        pages.open("award", 1, table).send(winner="NS", reason="Out of time")
+    pages.click("start", 2)
+    if has_withdrawn:
+        withdraw(pages, pages.tournament.rounds.first().matches.get(table_number=1).ew[0])
+    text = pages.open("award", 1, 1).send(winner="EW", reason="A protest").text
+    assert said in text and ("starts a new game" in text) == (not has_withdrawn)
