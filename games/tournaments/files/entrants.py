@@ -15,6 +15,7 @@ from games.tournaments.files.columns import Guess, guess_columns, guess_header, 
 from games.tournaments.files.csv_reader import split_rows
 from games.tournaments.files.heading_words import words_of
 from games.tournaments.files.headings import Column, Fact
+from games.tournaments.files.partners import means_no_partner, names_in, without_missing_partner
 from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, quoted
 from games.tournaments.files.remarks import has_letters, is_remark, is_title
 from games.tournaments.files.rows import SAVE_AGAIN, Row, Table
@@ -30,11 +31,6 @@ _LIST_MARK = re.compile(r"^(?:\d{1,4}[.)]|[-•]) (?=\w)")
 _NO_NAME = re.compile(r"[\d\s.,_=*-]*")
 _KEPT_AS_TEXT = re.compile(r"""'([=+\-@].*)|="(.*)\"""")
 _NAME_TO_COME = "Info Requested"  # What Eventbrite writes for a guest whom the buyer has not named.
-_NO_PARTNER = re.compile(
-    r"no(?:ne|body| one| partner)?|ne[ij]n?|ingen(?: makker| partner)?|har ikke(?: makker)?|ei(?: ole)?"
-    r"|enginn|keine[nr]?|tb[acd]|(?:i )?need (?:a partner|one)|trenger makker",
-    re.IGNORECASE,
-)
 
 Columns = dict[Column, int]
 
@@ -82,6 +78,7 @@ class Line(Struct, frozen=True):
     left_out_because: str
     """Why the guess leaves it out, or empty."""
     is_in: bool
+    says_no: bool = False
 
 
 class Reading(Struct, frozen=True):
@@ -127,11 +124,17 @@ def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usern
         notes += _unused_columns(header, body, {*guess.columns.values(), *(p for ps in spare.values() for p in ps)})
         notes += [_skipped(row) for row in rows[: rows.index(header)]]
     lines, doubt = [], table.problem or guess.doubt
+    read = []
     for place, (row, set_apart) in enumerate(rows_set_apart(body)):
         is_other = place < titles or is_remark(row, set_apart=set_apart) or _repeats_header(row, header, guess.columns)
-        if not (line := _line(row, header, guess.columns, spare, is_other)):
+        read.append((row, set_apart, _line(row, header, guess.columns, spare, is_other)))
+    overruled = dict(_overruled([line for _, _, line in read if line]))
+    for row, set_apart, line in read:
+        if not line:
             notes += [_skipped(row)] if any(map(has_letters, row.filled)) else []
             continue
+        if reason := overruled.get(row.line):
+            line = replace(line, left_out_because=reason, is_in=False)
         if row.line in choices.put_in or row.line in choices.taken_out:
             line = replace(line, is_in=row.line in choices.put_in)
         elif line.left_out_because:
@@ -144,7 +147,10 @@ def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usern
     lines = _with_one_spelling_of_each_category(list(_with_each_username_once(lines)))
     if not any(line.is_in for line in lines):
         doubt = doubt or _nobody(lines)
-    notes += [*_unsure(lines, header, guess.columns), *_repeats(lines)]
+    notes += [
+        *_unsure(lines, header, guess.columns),
+        *_repeats([line for line in lines if line.is_in or line.row.line not in overruled]),
+    ]
     return Reading(table, header, guess.columns, lines, notes, doubt)
 
 
@@ -175,7 +181,46 @@ def _line(
             who = f" ({entrant.name})" if entrant else ""
             under = f" under {quoted(header.at(columns[column]))}" if header else ""
             reason = f"Line {row.line}{who} was left out, as it says {quoted(answer)}{under}."
+            return Line(row, entrant, problem, reason, is_in=False, says_no=True)
     return Line(row, entrant, problem, reason, is_in=not reason)
+
+
+def _overruled(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
+    """Yield the lines that another line makes void, with why: a yes before a no, and a pair's second answer."""
+    by_name: defaultdict[str, list[EntrantRow]] = defaultdict(list)
+    pairs: dict[frozenset[str], EntrantRow] = {}
+    for line in lines:
+        if not (entrant := line.entrant):
+            continue
+        names = _names(entrant)
+        first = pairs.get(frozenset(names))
+        if line.says_no:
+            for earlier in dict.fromkeys(by_name.pop(names[0], []) + ([first] if first else [])):
+                if (pair := frozenset(_names(earlier))) in pairs and pairs[pair] is earlier:
+                    del pairs[pair]
+                yield (
+                    earlier.line,
+                    (
+                        f"Line {earlier.line} ({earlier.name}) was left out, as {entrant.name} says no later, "
+                        f"on line {entrant.line}. If that is someone else, tick line {earlier.line}."
+                    ),
+                )
+        elif line.is_in:
+            # Even if the first answer of a pair stands for both, either partner may take it back.
+            by_name[names[0]].append(first or entrant)
+            if first:
+                yield (
+                    entrant.line,
+                    (f"Line {entrant.line} ({entrant.name}) was left out, as the same pair is on line {first.line}."),
+                )
+            elif len(names) == 2:
+                pairs[frozenset(names)] = entrant
+
+
+def _names(entrant: EntrantRow) -> list[str]:
+    """The names on a line, for comparing. Whoever answered comes first."""
+    names = [entrant.name, entrant.partner] if entrant.partner else names_in(entrant.name)
+    return [name.casefold() for name in names]
 
 
 def _skipped(row: Row) -> str:
@@ -217,7 +262,7 @@ def _entrant(row: Row, columns: Columns, spare: dict[Column, list[int]]) -> Entr
         if (column := Column(fact, of_partner)) not in columns:
             return ""
         cell = row.at(columns[column]) or next(filter(None, map(row.at, spare.get(column, ()))), "")
-        return "" if of_partner and _NO_PARTNER.fullmatch(cell) else _checked(cell, row.line)
+        return "" if of_partner and means_no_partner(cell) else _checked(cell, row.line)
 
     def person(of_partner: bool) -> str:
         name, last = value("name", of_partner), value("last", of_partner)
@@ -226,7 +271,7 @@ def _entrant(row: Row, columns: Columns, spare: dict[Column, list[int]]) -> Entr
         whole = _LIST_MARK.sub("", " ".join(filter(None, parts))).strip(",; ")
         return _checked(whole, row.line) or value("username", of_partner)
 
-    name, partner, category = person(False), person(True), value("category")
+    name, partner, category = without_missing_partner(person(False)), person(True), value("category")
     if not name and (stray := partner or category):
         raise BadFile(f"There is {quoted(stray)} but no name. Fill in the name, or leave the line out.", row.line)
     if _NO_NAME.fullmatch(name) and not (partner or category or value("username")):
@@ -293,7 +338,7 @@ def _unsure(lines: Sequence[Line], header: Row | None, columns: Columns) -> Iter
 def _repeats(lines: Sequence[Line]) -> Iterator[str]:
     """Yield a note for each repeated name or seed. It is no error, since two people can share a name.
 
-    Lines that are left out count too: someone may have answered yes, and later no.
+    Lines that are left out count too: someone who said no may be named as a partner.
     """
     found: defaultdict[str, list[Line]] = defaultdict(list)
     spellings: dict[str, str] = {}

@@ -194,11 +194,54 @@ def test_an_unclear_question_leaves_nobody_out_but_is_pointed_out(headings):
 
 
 def test_a_maybe_and_a_change_of_mind_are_pointed_out():
-    notes = read_entrants(b"Name,RSVP\nAnn Lee,Yes\nBo Dahl,Maybe\nAnn Lee,No").notes
-    assert notes[1:] == (
+    sheet = read_entrants(b"Name,RSVP\nAnn Lee,No\nBo Dahl,Maybe\nAnn Lee,Yes")
+    assert [row.line for row in sheet.rows] == [3, 4]
+    assert sheet.notes[1:] == (
         "Kept in, though there is no clear answer under “RSVP”: line 3.",
         "The name “Ann Lee” appears more than once: lines 2, 4.",
     )
+
+
+def test_a_later_no_takes_back_a_yes_unless_the_line_is_ticked():
+    data = table(["Name", "RSVP"], ["Ann Lee", "Yes"], ["Bo Dahl", "Yes"], ["ann lee", "Sorry, can't make it"])
+    sheet = read_entrants(data)
+    assert [row.name for row in sheet.rows] == ["Bo Dahl"]
+    assert sheet.notes[0].startswith("Line 2 (Ann Lee) was left out, as ann lee says no later, on line 4.")
+    assert [line.is_in for line in preview_entrants(data, Choices(put_in=frozenset({2}))).lines] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("answers", "kept"),
+    [
+        ("Åse,Pål,Yes;Pål,Åse,Yes", [2]),
+        ("Åse & Pål,,Yes;Pål og Åse,,Yes", [2]),
+        ("Åse,Pål,Yes;Åse,Liv,Yes", [2, 3]),
+        ("Åse,Pål,Yes;Pål,Åse,No", []),
+        ("Åse,Pål,Yes;Pål,Åse,Yes;Pål,,No", []),
+        ("Åse,Pål,Yes;Åse,,No;Pål,Åse,Yes", [4]),
+    ],
+)
+def test_a_pair_is_entered_once_by_its_latest_word(answers, kept):
+    reading = preview_entrants(f"Name,Partner,RSVP;{answers}".replace(";", "\n").encode())
+    assert [line.row.line for line in reading.lines if line.is_in] == kept
+    assert all(line.left_out_because in reading.notes for line in reading.lines if not line.is_in)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *["Vet ikke", "Vet ikke ennå", "Don't know", "I don’t know yet.", "TBD", "T.B.D", "?", "???", "Not sure"],
+        *["Vet inte", "Ved ikke endnu", "En tiedä", "Veit ekki", "Weiß ich noch nicht", "No partner", "Trenger makker"],
+    ],
+)
+def test_not_knowing_is_no_partner(answer):
+    data = table(["Name", "Partner"], ["Sigrid Tveit", answer], [f"Olav Brekke & {answer}", ""])
+    assert people(data) == BOTH
+
+
+@pytest.mark.parametrize("name", ["Ingen Vetle", "Noah", "Eino", "Veit", "Anyes", "李"])
+def test_a_name_like_such_an_answer_is_a_partner(name):
+    assert people(table(["Name", "Partner"], ["Sigrid Tveit", name])) == [("Sigrid Tveit", name)]
 
 
 def test_a_list_on_which_all_said_no_says_so():
