@@ -28,6 +28,11 @@ from whist_service.kernel.errors import Code, Refusal
 _MAX_NAMED = 10
 _MAX_NOTES = 50
 _MAX_CHECKED_SINGLY = 100
+_WITHOUT_PARTNERS = (
+    "This list has partners, and players enter this tournament alone. Set each of the partner's columns below to "
+    "Not used, and choose Use these columns. If the partners play too, add the list once more, "
+    "with their column as the name."
+)
 
 
 class _Line(Struct):
@@ -63,6 +68,8 @@ class _Preview:
             line.is_entered = line.entrant is not None and line.number not in new
         self.wanted = [line for line in self.lines if line.is_ticked and not line.is_entered]
         self.rows = [line.entrant for line in self.wanted if line.entrant]
+        self.has_partners = any(row.partner for row in self.rows)
+        self.has_nobody_new = not (self.wanted or self.reading.doubt)
         self.problem = self._first_problem()
 
     def _normalised(self, row: EntrantRow) -> EntrantRow:
@@ -75,8 +82,10 @@ class _Preview:
         if self.reading.doubt:
             way_out = " Or set the columns below, and choose Use these columns." if self.reading.table.rows else ""
             return f"{self.reading.doubt}{way_out}"
-        if not self.wanted:
+        if self.has_nobody_new:
             return f"Everyone on this list is entered already. {SAME_NAME_HINT}"
+        if self.tournament.individuals and self.has_partners:
+            return _WITHOUT_PARTNERS
         if refusal := self._refusal_of(self.rows):
             # The service stops at the first bad row, and the organiser wants to see them all.
             for line in self.wanted[:_MAX_CHECKED_SINGLY]:
@@ -112,6 +121,8 @@ class _Preview:
             "lines": self.lines,
             "notes": notes,
             "problem": self.problem,
+            "has_nobody_new": self.has_nobody_new,
+            "shows_partners": self.has_partners or not self.tournament.individuals,
             "count": wording.entry_count(self.tournament, len(self.rows)),
         }
 

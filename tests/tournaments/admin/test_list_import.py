@@ -76,6 +76,27 @@ def test_each_problem_has_a_way_out(olga, text, problem, corrections, expected):
     assert entered(pages) == expected
 
 
+def test_a_list_of_pairs_has_a_way_into_a_drive(olga):
+    pages, pairs = olga.sets_up(individuals=True), b"Name,Partner\nAnn,Bo\nCy,Di"
+    preview = upload(pages, pairs)
+    assert "partner's columns below to Not used" in preview.text and "2 Ann Bo" in preview.text
+    assert preview.fields["partner"] == "1"
+    preview.send(partner="", update="columns").send()
+    upload(pages, pairs).send(name="1", partner="", update="columns").send()
+    assert entered(pages) == [["Ann"], ["Cy"], ["Bo"], ["Di"]]
+
+
+def test_a_pair_that_answered_twice_is_added_once_and_a_second_import_is_no_error(olga):
+    pages, answers = olga.sets_up(), "Name,Partner\nÅse,Pål\nPål,Åse".encode()
+    preview = upload(pages, answers)
+    assert "Line 3 (Pål) was left out, as the same pair is on line 2." in preview.text
+    preview.send()
+    assert entered(pages) == [["Åse", "Pål"]]
+    again = upload(pages, answers)
+    assert "Nobody new on this list" in again.text and "needs your help" not in again.text
+    assert "error-box" not in again.html
+
+
 def test_online_every_unknown_account_is_marked_and_an_address_can_be_a_username(olga):
     pages = olga.sets_up(venue="online", individuals=True)
     User.objects.create(username="ann@example.org", name="Ann Lee")
