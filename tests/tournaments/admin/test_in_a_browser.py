@@ -43,7 +43,7 @@ def press(page, name):
 
 
 def sees(page, text):
-    expect(page.get_by_text(text).first).to_be_visible(timeout=60_000)
+    expect(page.get_by_text(text).filter(visible=True).first).to_be_visible(timeout=60_000)
 
 
 def open_sheet(page):
