@@ -84,7 +84,7 @@ def test_the_room_page_is_kept_until_something_changes(drive, django_assert_max_
         assert "Round 1 of 2" in phone.get(url).text
     drive.play(1)
     assert "18–8" in phone.get(url).text
-    drive.open("table", 1, 1).send({"t1-1-ns": "8", "t1-1-ew": "5"}, reason="Misread")
+    drive.open("table", 1, 1).send({"t1-1-ns": "8", "t1-1-ew": "5"}, reason="Misread").send()
     assert "17–9" in phone.get(url).text
 
 
