@@ -1,6 +1,5 @@
 """The pages that add entries: one at a time, or as bots."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +13,7 @@ from games.tournaments.admin.forms import category_field, reason_field, user_id_
 from games.tournaments.admin.late_entries import about_entries, about_newcomers
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.files import EntrantRow
+from games.tournaments.files.partners import names_in
 from games.tournaments.formats.base import MAX_ENTRIES
 from games.tournaments.formats.plan import FormatName
 from games.tournaments.models import Entry, Tournament
@@ -22,7 +22,6 @@ from games.tournaments.services import entries
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
 from whist_service.kernel.errors import Code, Refusal
 
-BETWEEN_PARTNERS = re.compile(r"\s+(?:&|\+|/|and|og)\s+")
 SAME_NAME_HINT = "For someone else of the same name, add an initial."
 
 
@@ -97,7 +96,7 @@ class AddBots(AddDialog):
 
 
 def split_pair(tournament: Tournament, row: EntrantRow) -> EntrantRow:
-    names = BETWEEN_PARTNERS.split(row.name)
+    names = names_in(row.name)
     if len(names) == 2 and not (row.partner or tournament.individuals):
         return replace(row, name=names[0], partner=names[1])
     return row

@@ -15,11 +15,12 @@ from msgspec.structs import replace
 
 from games.tournaments import files
 from games.tournaments.admin import list_choices
-from games.tournaments.admin.entries import BETWEEN_PARTNERS, SAME_NAME_HINT, AddDialog, not_yet_entered, split_pair
+from games.tournaments.admin.entries import SAME_NAME_HINT, AddDialog, not_yet_entered, split_pair
 from games.tournaments.admin.forms import bad_file_as_error, read_upload, reason_field, upload_field
 from games.tournaments.admin.late_entries import about_newcomers
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.files import Choices, EntrantRow
+from games.tournaments.files.partners import names_in
 from games.tournaments.public import wording
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries
@@ -132,12 +133,12 @@ class _Preview:
         if rows and (left_out := sum(line.is_entered for line in self.lines)):
             yield f"Left out, as entered already: {wording.entry_count(tournament, left_out)}. {SAME_NAME_HINT}"
         if not (tournament.individuals or tournament.is_online) and (alone := [r.name for r in rows if not r.partner]):
-            yield f"This tournament is for pairs. With no partner, each of these counts as a pair: {_first_few(alone)}."
-        if tournament.individuals and (two := next((r for r in rows if BETWEEN_PARTNERS.search(r.name)), None)):
+            yield f"This tournament is for pairs. With no partner, each of these counts as a pair: {wording.first_few(alone, _MAX_NAMED)}."
+        if tournament.individuals and (two := next((r for r in rows if len(names_in(r.name)) > 1), None)):
             yield f"Players enter alone here, so “{two.name}” on line {two.line} will count as one player."
         entered = {player.name.casefold() for players in self.progress.players.values() for player in players}
         if again := [name for row in rows for name in (row.name, row.partner) if name.casefold() in entered]:
-            yield f"Already entered, and would be entered again: {_first_few(again)}."
+            yield f"Already entered, and would be entered again: {wording.first_few(again, _MAX_NAMED)}."
 
 
 class PreviewEntries(Dialog):
@@ -213,8 +214,3 @@ def _confirmation(page: Dialog) -> forms.Form:
     if page.tournament.has_begun:
         form.fields["reason"] = reason_field()
     return form
-
-
-def _first_few(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
-    return ", ".join(names[:_MAX_NAMED]) + more

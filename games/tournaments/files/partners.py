@@ -2,7 +2,7 @@
 
 import re
 
-_BETWEEN = re.compile(r" (?:&|\+|/|and|og) ")
+_BETWEEN = re.compile(r"(?<=\S)\s+(?:&|\+|/|and|og)\s+")
 _PARTNER = r"(?: (?:a |an |en |einen )?(?:partner|makker|one|en))?"
 _NO_PARTNER = re.compile(
     r"(?:(?:i|jeg|jag|eg|ég|ich) )?(?:"

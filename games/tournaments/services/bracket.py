@@ -46,12 +46,18 @@ def _seat(tournament: Tournament, later: Round, line: int, rival: int, by: User 
         outcomes.store(match, Outcome(), by, cut_short=True)
 
 
+def _would_be_forfeited(tournament: Tournament, match: Match) -> bool:
+    """Whether taking out the match's result would only give it another, because one of its pairs has withdrawn."""
+    gone = tournament.entries.filter(number__in=match.ns + match.ew).exclude(status=EntryStatus.ACTIVE)
+    return tournament.is_online and not tournament.is_over and gone.exists()
+
+
 def _require_unplayed(tournament: Tournament, later: Round, match: Match | None) -> None:
     steps = steps_back(tournament, later.number)
     if steps is None:
         detail = f"That changes who went through, and round {later.number + 1} has started online. The winner stands."
         raise Refusal(Code.CONFLICT, detail)
-    if match and has_score(match):
+    if match and has_score(match) and not _would_be_forfeited(tournament, match):
         steps.append(f"take out the score of round {later.number}, table {match.table_number}")
     if steps:
         detail = f"That changes who went through, and play has gone on. First {in_order(steps)}. Then save this again."

@@ -120,3 +120,17 @@ def test_a_setting_that_would_start_or_end_play_at_once_asks_first(online):
     assert "Round 2 of 3 will start at once, for 4 pairs" in asked.text and not automatic.due()
     asked.send()
     assert automatic.due()
+
+
+@pytest.mark.parametrize("by_list", [False, True])
+def test_a_late_pair_that_strikes_out_a_round_robins_results_is_asked_about(olga, by_list):
+    pages = olga.sets_up(4, format="round_robin")
+    for number in (1, 2, 3):
+        pages.play(number)
+    pages.open("withdraw", 4).send(reason="Unwell")
+    if by_list:
+        asked = pages.open("import").send(names="Ann & Bo").send(reason="Came late")
+    else:
+        asked = pages.open("add-one").send(name="Ann & Bo", reason="Came late")
+    assert "Nothing is saved yet" in asked.text and pages.tournament.entries.count() == 4
+    assert "They play from round" in asked.send().text and pages.tournament.entries.count() == 5

@@ -203,6 +203,9 @@ def test_online_a_right_pair_that_has_withdrawn_forfeits_until_it_is_let_in():
     reverse(evening, 1, 1)
     assert seats(evening, 2) == [(4, 2)] and seating.bracket(evening.progress)[-1].ties[0].winner_number == 2
     assert evening.round(2).matches[0].result.forfeit is Team.NS
+    reverse(evening, 1, 1)
+    assert seats(evening, 2) == [(1, 2)] and not evening.round(2).matches[0].finished
+    reverse(evening, 1, 1)
     evening.do(entries.admit, entry_number=4)
     take_out(evening, 2, 1)
     assert store.load(evening.round(2).matches[0].table_id).seat_of(evening.users(4)[0].id) == "N"
