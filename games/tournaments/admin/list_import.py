@@ -133,7 +133,8 @@ class _Preview:
         if rows and (left_out := sum(line.is_entered for line in self.lines)):
             yield f"Left out, as entered already: {wording.entry_count(tournament, left_out)}. {SAME_NAME_HINT}"
         if not (tournament.individuals or tournament.is_online) and (alone := [r.name for r in rows if not r.partner]):
-            yield f"This tournament is for pairs. With no partner, each of these counts as a pair: {wording.first_few(alone, _MAX_NAMED)}."
+            named = wording.first_few(alone, _MAX_NAMED)
+            yield f"This tournament is for pairs. With no partner, each of these counts as a pair: {named}."
         if tournament.individuals and (two := next((r for r in rows if len(names_in(r.name)) > 1), None)):
             yield f"Players enter alone here, so “{two.name}” on line {two.line} will count as one player."
         entered = {player.name.casefold() for players in self.progress.players.values() for player in players}
