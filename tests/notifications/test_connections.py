@@ -75,7 +75,7 @@ def test_without_pings_a_silent_proxy_costs_one_timeout_for_all_connections(serv
 
 def test_a_slow_server_gets_each_request_once(server, http2, settings):
     post(server.url, http2, b"quick")
-    server.reply = lambda request: server.closing.wait(0.4 if request.body == b"slow" else None) or Reply()
+    server.reply = lambda request: (server.closing.wait(0.4 if request.body == b"slow" else None), Reply())[1]
     assert post(server.url, http2, b"slow") == 204
     settings.DELIVERY_TIMEOUT_SECONDS = 0.4
     with pytest.raises(outbound.Unreachable, match="No answer"):

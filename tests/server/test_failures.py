@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import httpx
 import pytest
+from redis import Redis
 
 from tests.support.api import eventually, first_action
 from tests.support.cluster import Cluster
@@ -70,6 +71,20 @@ def test_without_redis_people_play_on_and_bots_catch_up_afterwards(stack, how):
     eventually(lambda: metric(web, "whist_overdue_turns") == 0)
     _greeting, *lines = stack.log("worker").splitlines()
     assert all(line.startswith("{") and "Deprecation" not in line for line in lines), lines
+
+
+def test_a_worker_that_holds_a_job_for_later_outlasts_redis(stack):
+    held = "jobs.send('tables.take_due_turn', ('gone',), countdown=600)"
+    stack.run("shell", "-c", f"from whist_service.kernel import jobs; {held}; {held}")
+    with Redis(port=stack.redis_port) as redis:
+        eventually(lambda: sum(b"gone" in job for job in redis.hvals("unacked")) == 2)
+    stack.stop("redis", how=signal.SIGKILL)
+    eventually(lambda: health(stack, "worker") == 503)
+    stack.start("redis")
+    eventually(lambda: health(stack, "worker") == 200)
+    player = stack.api().guest()
+    assert play_my_turns(player, against_bots(player))["status"] == "finished"
+    assert [stack.processes[name].poll() for name in ("worker", "worker1")] == [None, None]
 
 
 def test_without_the_database_everything_is_a_503_and_clocks_are_given_back(stack, cluster):

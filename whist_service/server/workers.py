@@ -82,6 +82,12 @@ class FastRetryConsumer(Consumer):
 
         return conn.ensure_connection(warn, interval_start=1, interval_step=0, interval_max=1, callback=maybe_shutdown)
 
+    def on_connection_error_after_connected(self, exc: Exception) -> None:
+        # If the worker holds a job for later, kombu 5.7 tries to hand it back through the connection that it has
+        # just discarded, which would end the worker. The sweeps queue such a job again.
+        with suppress(AttributeError):
+            super().on_connection_error_after_connected(exc)
+
 
 def worker_options(queues: Sequence[Queue]) -> dict[str, Any]:
     return {
