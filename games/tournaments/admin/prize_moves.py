@@ -1,7 +1,6 @@
 """Compares the prize lists from before and after a change."""
 
 from collections import Counter
-from copy import copy
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from msgspec import Struct
@@ -55,14 +54,16 @@ class Prizes:
     """A tournament's prize lists as they are now, with the scores of those who missed a place."""
 
     def __init__(self, tournament: Tournament) -> None:
-        progress = Progress(copy(tournament))
+        progress = Progress(tournament)
         rows = standings_view(progress).rows
         self.names = {row.entry.number: row.entry.name for row in rows}
         self.scores = {row.entry.number: row.score for row in rows}
         self.titles: dict[_ListKey, str] = {}
-        self.winners = self._lists(progress)
-        progress.tournament.prize_places = MAX_ENTRIES
         self._everyone = self._lists(progress)
+        self.winners = {
+            key: {number: each for number, each in listed.items() if each.rank <= tournament.prize_places}
+            for key, listed in self._everyone.items()
+        }
 
     def position(self, key: _ListKey, number: int) -> Position:
         if winner := self.winners.get(key, {}).get(number):
@@ -75,7 +76,7 @@ class Prizes:
 
     def _lists(self, progress: Progress) -> dict[_ListKey, _Winners]:
         lists, seen = {}, Counter[str]()
-        for prize in prize_lists(progress):
+        for prize in prize_lists(progress, places=MAX_ENTRIES):
             # A category may be respelled, or have the title of another list.
             title = prize.title.casefold()
             key = title, seen[title]

@@ -54,8 +54,8 @@ def standings_view(progress: Progress) -> StandingsView:
     )
 
 
-def prize_lists(progress: Progress) -> list[PrizeListView]:
-    """Build the prize lists. There are none until a score is in."""
+def prize_lists(progress: Progress, *, places: int | None = None) -> list[PrizeListView]:
+    """Build the prize lists, as long as the tournament says or `places` long. There are none until a score is in."""
     history, entries = progress.counted_rounds, entry_views(progress)
     if not (progress.field.cards or has_results(history)):
         return []
@@ -64,7 +64,7 @@ def prize_lists(progress: Progress) -> list[PrizeListView]:
         progress.field,
         history,
         categories={number: entry.category for number, entry in entries.items()},
-        depth=progress.tournament.prize_places,
+        depth=places or progress.tournament.prize_places,
         final=progress.tournament.is_over,
     )
     return [
