@@ -43,10 +43,13 @@ def project(tmp_path_factory):
 
 
 def test_the_first_bot_plays_both_variants(project, service):
-    done = run("venv/bin/python", "bot.py", service.url, cwd=project)
+    with BadNetwork(service) as network:
+        done = run("venv/bin/python", "bot.py", network.url, cwd=project)
     assert [line.split()[1] for line in done.stdout.splitlines()] == ["norwegian", "classic"]
     assert done.stderr == ""
-    assert "{'ns': 0, 'ew': 0}" not in done.stdout
+    # Thirteen cards at each table, and a bid unless an earlier grand ended the bidding. A score may be 0-0.
+    assert network.seen["POST /tables/ID/actions"] in (26, 27)
+    assert network.statuses.keys() <= {200, 201}
 
 
 def test_the_arena_measures_the_first_bot(project):
