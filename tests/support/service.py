@@ -89,11 +89,13 @@ class Service:
 
     def stop(self, *names, how=signal.SIGINT):
         """Returns the exit statuses."""
-        stopping = [self.processes.pop(name) for name in names]
-        for process in stopping:
-            if process.poll() is None:
-                os.killpg(process.pid, how)
-        return [process.wait(timeout=60) for process in stopping]
+        for name in names:
+            if self.processes[name].poll() is None:
+                os.killpg(self.processes[name].pid, how)
+        statuses = [self.processes[name].wait(timeout=60) for name in names]
+        for name in names:  # Only now, so that `__exit__` kills one that would not stop.
+            del self.processes[name]
+        return statuses
 
     def api(self, web=0):
         """A caller who has not signed in. `.guest()` and `.account()` give ones who have."""
