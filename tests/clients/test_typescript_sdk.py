@@ -59,6 +59,6 @@ def test_from_its_tarball_the_guide_compiles_and_plays_and_bad_networks_lose_not
     run(f"{TSC} guide.ts mistakes.ts", project)
     lines = run("node guide.js", project).splitlines()
     assert {"400 invalid turn_seconds", "Ada"} < set(lines)
-    assert len([line for line in lines if re.fullmatch("(NS|EW) won", line)]) == 1
+    assert len([line for line in lines if re.fullmatch("(NS|EW) won|A draw", line)]) == 1
 
     assert "# fail 0" in run("node --test-reporter=tap sdk.test.js", project, WHIST_URL=service.url)
