@@ -1,5 +1,7 @@
 import os
 import signal
+from random import Random
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -18,6 +20,35 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and the programs that tests stop that way would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+_deals = Random()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--deal-seed", default="0", help="Deal other cards at the tables made in the tests' own process.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_fixture_setup(fixturedef, request):
+    if fixturedef.scope != "function":  # Any test may be the first to need it.
+        _deals.seed(f"{request.config.option.deal_seed}:{fixturedef.argname}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def seeded_secrets():
+    from games.tables.services import seating
+    from games.tournaments.services import online
+
+    with pytest.MonkeyPatch.context() as patch:
+        for dealer in (seating, online):
+            patch.setattr(dealer, "secrets", SimpleNamespace(token_bytes=_deals.randbytes))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def seeded_deals(request):
+    """A test gets the same cards in every run. A `service` still deals at random."""
+    _deals.seed(f"{request.config.option.deal_seed}:{request.node.nodeid}")
 
 
 @pytest.fixture

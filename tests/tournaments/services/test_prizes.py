@@ -112,7 +112,10 @@ def test_a_pair_whose_cards_bots_played_wins_nothing(away, marked):
     assert {number for number, row in rows(evening).items() if row.no_prize} == marked
     assert winners(evening) == {1, 2} - marked
     assert rows(evening)[1].no_prize == ("Bots played their cards in 1 of 1 round." if marked else None)
-    evening.score(1, {1: [scoring.Line(13, 0)]}, "They played it again with real cards")
+    tricks = table.state.results[0].tricks.ns
+    evening.score(1, {1: evening.sheet(tricks)}, "The same score, sent again")
+    assert winners(evening) == {1, 2} - marked
+    evening.score(1, {1: evening.sheet(13 - tricks)}, "They played it again with real cards")
     assert winners(evening) == {1, 2}
 
 
