@@ -12,6 +12,7 @@ from tests.support.api import Api
 from tests.support.in_process import in_process_api, run_async
 from tests.support.programs import require
 from tests.support.service import Service
+from whist_service.server import gc_tuning
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -26,6 +27,11 @@ _deals = Random()
 
 def pytest_addoption(parser):
     parser.addoption("--deal-seed", default="0", help="Deal other cards at the tables made in the tests' own process.")
+
+
+def pytest_collection_finish():
+    gc_tuning.collect_less_often()
+    gc_tuning.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)

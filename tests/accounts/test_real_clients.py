@@ -44,6 +44,7 @@ def page(browser):
         yield context.new_page()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("client_type", ["public", "confidential"])
 def test_an_app_is_let_in_plays_refreshes_and_is_revoked(service, page, redirect_uri, client_type):
     api, username = service.api(), f"player-{secrets.token_hex(4)}"
@@ -83,6 +84,7 @@ def test_an_app_is_let_in_plays_refreshes_and_is_revoked(service, page, redirect
     assert not [each for each in [*used, secret, PASSWORD] if each and each in service.log()]
 
 
+@pytest.mark.slow
 def test_a_popup_on_another_origin_keeps_its_opener_to_the_end(service, page, redirect_uri):
     def fetch(url, **options):
         script = """async ([url, options]) => {

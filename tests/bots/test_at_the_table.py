@@ -108,6 +108,7 @@ def test_the_service_starts_without_the_compiler():
     assert not {"numba", "numpy", "llvmlite"} & set(loaded)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["classic", "norwegian"])
 def test_a_whole_hand_against_experts(service, variant):
     me = service.api().guest()

@@ -7,6 +7,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from tests.support.api import eventually
 from tests.support.hosting import host, server_of, sign_in
 from tests.support.readers import stream
@@ -20,6 +22,7 @@ def trusted_server(service):
     return developer, app["id"], server_of(developer, app)
 
 
+@pytest.mark.slow
 def test_the_guides_first_match_ends_with_a_verified_result(calling_service):
     service = calling_service
     script = re.search(r"```bash\n(.*?)```", (ROOT / "docs/own-users.md").read_text(), re.DOTALL)[1]

@@ -71,6 +71,7 @@ def test_liveness_and_readiness(watched):
         assert watched.api().http.get(path).json() == {"status": "ok"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_a_stop_drains_and_games_go_on_after_it(watched, how):
     player = watched.api().guest()
@@ -110,6 +111,7 @@ def test_a_clock_that_ran_out_during_a_crash_is_given_back(watched):
     assert (datetime.fromisoformat(eventually(timeouts)[0]["at"]) - restarted).total_seconds() >= 5
 
 
+@pytest.mark.slow
 def test_production_mode_passes_djangos_checklist(watched):
     checked = watched.run(
         "check", "--deploy", "--fail-level=WARNING", env={"WHIST_PUBLIC_URL": "https://whist.example"}
