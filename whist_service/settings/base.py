@@ -34,6 +34,8 @@ OWN_APPS = [
     "games.notifications",
     "games.hosting",
     "games.tournaments",
+    "games.slips",
+    "games.clubs",
     "games.web",
     "whist_service",
 ]
@@ -57,6 +59,7 @@ MIDDLEWARE = [
     "accounts.pages.popups.KeepOpener",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -93,6 +96,8 @@ _SDK_SOURCE = Path(__file__).parents[2] / "clients/typescript/src"
 STATICFILES_DIRS = [("whist-client", _SDK_SOURCE)] if _SDK_SOURCE.is_dir() else []
 
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en-gb", "English"), ("nb", "Norsk bokmål")]
+LOCALE_PATHS = [Path(__file__).parents[1] / "locale"]
 TIME_ZONE = environment.time_zone("WHIST_TIME_ZONE", "UTC")
 
 # The operations use these defaults, and so does any plain DRF view that you add.

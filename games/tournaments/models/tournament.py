@@ -1,7 +1,7 @@
 """A tournament and its settings."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 from accounts.communities import COMMON
 from games.rules.cards import Trump
@@ -24,6 +25,7 @@ from games.tournaments.formats.fillers import accepts_new_fillers
 from games.tournaments.formats.plan import MOVEMENT_VERSION, SCORING_VERSION, Direction, FormatName, Movers, OnTie, Plan
 from games.tournaments.time_zones import zone_named, zone_names
 from whist_service.kernel.ids import ID_LENGTH, new_id
+from whist_service.kernel.languages import language_choices
 
 FIXED_ONCE_PAIRED = (
     *("variant", "format", "venue", "individuals"),
@@ -150,6 +152,17 @@ class Tournament(models.Model):
         db_default="",
         help_text="Its times are shown in this zone, and its timetable follows this zone's clocks.",
     )
+    held_on = models.DateField(
+        "date", null=True, blank=True, help_text="Leave it empty for the day on which round 1 is drawn."
+    )
+    language = models.CharField(
+        max_length=8,
+        choices=language_choices,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="For its pages and print-outs. Leave it empty for each reader's own.",
+    )
     auto_advance = models.BooleanField("start each next round by itself", default=True)
     break_seconds = models.PositiveIntegerField(
         "seconds between rounds", default=30, validators=_between(0, MAX_TURN_SECONDS)
@@ -236,6 +249,14 @@ class Tournament(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return zone_named(self.time_zone)
+
+    @property
+    def day(self) -> date:
+        """The date that its lists carry."""
+        if self.held_on:
+            return self.held_on
+        drawn_at = self.rounds.values_list("paired_at", flat=True).first()
+        return (drawn_at or self.starts_at or timezone.now()).astimezone(self.zone).date()
 
     @property
     def game(self) -> Variant:

@@ -9,6 +9,7 @@ from accounts.models import User
 from games.tournaments.models import Action, AuditEntry, Entry, Tournament
 from games.tournaments.models.audit import MAX_REASON_LENGTH
 from games.tournaments.selectors.access import no_such_tournament, require_organiser
+from games.tournaments.signals import tournament_changed
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -19,6 +20,7 @@ def locked(tournament_id: str) -> Iterator[Tournament]:
         if (tournament := Tournament.objects.select_for_update().filter(pk=tournament_id).first()) is None:
             raise no_such_tournament()
         yield tournament
+        tournament_changed.send(Tournament, tournament=tournament)
 
 
 @contextmanager

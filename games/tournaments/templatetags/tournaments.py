@@ -5,7 +5,7 @@ from django.utils.html import format_html_join
 
 from games.rules.cards import Trump
 from games.rules.seats import Tally
-from games.tournaments import links
+from games.tournaments import links, slots
 from games.tournaments.public import tables, wording
 from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.views import MatchResultView
@@ -61,3 +61,8 @@ def hands(result: MatchResultView) -> str:
 @register.simple_tag(takes_context=True)
 def organiser_url(context: template.Context, page: str, *args: object) -> str:
     return links.organiser_url(page, context["tournament"].pk, *args)
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: template.Context, name: slots.Slot) -> str:
+    return slots.filled(name, {str(key): value for key, value in context.flatten().items()})

@@ -1,0 +1,1 @@
+"""Clubs, their members and evenings, and the league table of each season."""

@@ -1,0 +1,1 @@
+"""Scores that players send in from their tables."""

@@ -1,0 +1,36 @@
+"""The language of a page, and how that language orders names and writes numbers."""
+
+import unicodedata
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import formats, translation
+
+NORWEGIAN = "nb"
+# These follow z. Swedish and German names are filed under the letter that sounds the same.
+_NORWEGIAN_LETTERS = str.maketrans({"æ": "{", "ä": "{", "ø": "|", "ö": "|", "å": "}", "ü": "y"})
+_PLAIN_LETTERS = str.maketrans({"æ": "ae", "ø": "o", "đ": "d", "ð": "d", "ł": "l"})
+
+
+def language_choices() -> list[tuple[str, str]]:
+    return list(settings.LANGUAGES)
+
+
+def page_language(request: HttpRequest, preferred: str = "") -> str:
+    """Return the language that the reader has picked, or else that of the club or tournament, or else the browser's."""
+    picked = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME)
+    return picked if picked in dict(settings.LANGUAGES) else preferred or translation.get_language()
+
+
+def alphabetical(name: str) -> tuple[str, str]:
+    """A sort key for the active language. Norwegian ends with Æ, Ø and Å, and files Aa under Å."""
+    letters = unicodedata.normalize("NFC", name).casefold()
+    if translation.get_language() == NORWEGIAN:
+        letters = letters.replace("aa", "å").translate(_NORWEGIAN_LETTERS)
+    letters = unicodedata.normalize("NFKD", letters.translate(_PLAIN_LETTERS))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)), name
+
+
+def number(value: float) -> str:
+    """Write a score in the active language, with no needless decimals: 6.5, or 6,5 in Norwegian."""
+    return formats.number_format(f"{value:.6f}".rstrip("0").rstrip("."))
