@@ -8,12 +8,14 @@ import uvicorn
 from django.conf import settings
 from django.core.management.base import OutputWrapper
 
+from whist_service.kernel import hall_address
 from whist_service.server import database, startup
 
 
 def serve(host: str, port: int, *, workers: int, stdout: OutputWrapper) -> None:
     stdout.write(_greeting(settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"))
     stdout.flush()
+    hall_address.note_listening_on(host)
     startup.raise_open_file_limit()
     uvicorn.run(
         "whist_service.asgi:create",
