@@ -1,4 +1,5 @@
 from django.urls import URLPattern, include, path, re_path
+from django.views.i18n import set_language
 from oauth2_provider.views.metadata import OAuthServerMetadataView
 
 from accounts.oauth import openid
@@ -32,4 +33,8 @@ _pages: list[URLPattern] = [
     path("verify-email", sign_in.verify_email, name="verify-email"),
 ]
 
-urlpatterns = [path("", include((_oauth, "oauth2_provider"))), path("account/", include((_pages, "accounts")))]
+urlpatterns = [
+    path("", include((_oauth, "oauth2_provider"))),
+    path("account/language", set_language, name="set_language"),  # The admin's theme finds it by this name.
+    path("account/", include((_pages, "accounts"))),
+]

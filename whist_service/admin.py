@@ -5,16 +5,19 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from games.tournaments.admin.home import tournaments_at_home
 
 _SECTIONS = {
-    "Games": ("tournaments", "tables", "lobby", "live", "ratings", "reviews"),
-    "People": ("accounts", "social", "auth"),
-    "Notifications": ("notifications",),
+    gettext_noop("Games"): ("clubs", "tournaments", "tables", "lobby", "live", "ratings", "reviews"),
+    gettext_noop("People"): ("accounts", "social", "auth"),
+    gettext_noop("Notifications"): ("notifications",),
 }
-_ELSEWHERE = "Service"
+_ELSEWHERE = gettext_noop("Service")
 _ICONS = {
+    "Club": "diversity_3",
     "Tournament": "trophy",
     "TableRow": "playing_cards",
     "User": "person",
@@ -31,13 +34,13 @@ _ICONS = {
 }
 
 admin.site.index_template = "admin/home.html"
-admin.site.index_title = "Home"
+admin.site.index_title = _("Home")
 admin.site.login_template = "admin/sign_in.html"
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     start = reverse("admin:index")
-    link = {"title": "Home", "icon": "home", "link": start, "active": request.path == start}
+    link = {"title": _("Home"), "icon": "home", "link": start, "active": request.path == start}
     return [{"items": [link]}, *_sections(request)]
 
 
@@ -51,7 +54,7 @@ def _sections(request: HttpRequest) -> list[dict[str, Any]]:
     sections = {title: [m for app in apps for m in models.pop(app, [])] for title, apps in _SECTIONS.items()}
     sections[_ELSEWHERE] = [model for rest in models.values() for model in rest]
     return [
-        {"title": title, "items": items}
+        {"title": _(title), "items": items}
         for title, section in sections.items()
         if (items := [_item(model) for model in section if model["admin_url"]])
     ]

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import Annotated
 
 from django.db import IntegrityError, InterfaceError, OperationalError
+from django.utils.functional import Promise
 from msgspec import Meta, Struct
 
 from whist_service.kernel.throttled_log import ThrottledLog
@@ -64,9 +65,11 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 class Refusal(Exception):
     """An error that the caller is told about: their mistake, or a transient outage. Any other exception is a bug."""
 
-    def __init__(self, code: Code, detail: str, field: str | None = None, *, retry_after: int | None = None) -> None:
-        super().__init__(detail)
-        self.code, self.detail, self.field, self.retry_after = code, detail, field, retry_after
+    def __init__(
+        self, code: Code, detail: str | Promise, field: str | None = None, *, retry_after: int | None = None
+    ) -> None:
+        self.code, self.detail, self.field, self.retry_after = code, str(detail), field, retry_after
+        super().__init__(self.detail)
 
     def problem(self) -> Problem:
         status = self.code.status
@@ -82,7 +85,7 @@ class Refusal(Exception):
         return headers
 
 
-def invalid(field: str, cause: str) -> Refusal:
+def invalid(field: str, cause: str | Promise) -> Refusal:
     return Refusal(Code.INVALID, f"{field}: {cause}", field)
 
 

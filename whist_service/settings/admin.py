@@ -1,5 +1,7 @@
 """The admin's theme. Its fonts and scripts come with the package, so it works in a hall with no internet."""
 
+from whist_service.settings.base import LANGUAGES
+
 _GREEN = {
     "50": "#ecfdf5",
     "100": "#d1fae5",
@@ -20,6 +22,8 @@ UNFOLD = {
     "SITE_SYMBOL": "playing_cards",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/tournaments/spade.svg"}],
     "COLORS": {"primary": _GREEN},
+    "SHOW_LANGUAGES": True,
+    "LANGUAGES": {"navigation": [{"code": code, "name_local": name} for code, name in LANGUAGES]},
     "SIDEBAR": {"navigation": "whist_service.admin.sidebar"},
     "DASHBOARD_CALLBACK": "whist_service.admin.home",
 }

@@ -59,7 +59,7 @@ MIDDLEWARE = [
     "accounts.pages.popups.KeepOpener",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "whist_service.kernel.language_middleware.for_pages",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -67,8 +67,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.pages.refusals.RefusalPages",
 ]
-# Empty, because the API uses no cookie and never redirects. Streams and WebSocket handshakes pass through it too.
-API_MIDDLEWARE: list[str] = []
+# Short, because the API uses no cookie and never redirects. Streams and WebSocket handshakes pass through it too.
+API_MIDDLEWARE = ["whist_service.kernel.language_middleware.for_api"]
 ROOT_URLCONF = "whist_service.urls"
 TEMPLATES = [
     {
@@ -77,6 +77,7 @@ TEMPLATES = [
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ]
@@ -97,6 +98,9 @@ STATICFILES_DIRS = [("whist-client", _SDK_SOURCE)] if _SDK_SOURCE.is_dir() else 
 
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English"), ("nb", "Norsk bokmål")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LANGUAGE_COOKIE_SECURE = PRODUCTION
 LOCALE_PATHS = [Path(__file__).parents[1] / "locale"]
 TIME_ZONE = environment.time_zone("WHIST_TIME_ZONE", "UTC")
 
