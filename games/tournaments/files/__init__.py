@@ -1,4 +1,4 @@
-"""Reads entrants and boards from files, and writes standings and hands. It works on bytes, without Django."""
+"""Reads entrants and boards from files, and writes standings and hands. It works on bytes, and needs no settings."""
 
 from games.tournaments.files.boards import PBN_MAX_BYTES, Board, distinct_boards, read_pbn
 from games.tournaments.files.entrants import (
@@ -9,6 +9,7 @@ from games.tournaments.files.entrants import (
     preview_entrants,
     read_entrants,
 )
+from games.tournaments.files.language import csv_separator
 from games.tournaments.files.pbn_writer import PlayedBoard, write_pbn
 from games.tournaments.files.refusals import BadFile
 from games.tournaments.files.sheet_writers import write_csv, write_xlsx
@@ -22,6 +23,7 @@ __all__ = [
     "EntrantRow",
     "EntrantSheet",
     "PlayedBoard",
+    "csv_separator",
     "distinct_boards",
     "preview_entrants",
     "read_entrants",

@@ -11,12 +11,14 @@ from games.rules.deals import Deal, check_whole_pack
 from games.rules.refusals import Illegal
 from games.rules.seats import SEATS, Seat
 from games.rules.tricks import TRICKS_IN_A_HAND
+from games.tournaments.files.language import gettext as _
+from games.tournaments.files.language import gettext_noop
 from games.tournaments.files.pbn_records import Record, Tag, records_in
-from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, quoted
+from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, listed, quoted
 from games.tournaments.files.text import decode
 
 PBN_MAX_BYTES = 6 * MEGABYTE
-_EXPORT_AGAIN = "Export the boards from the dealing program as a PBN file, and upload that."
+_EXPORT_AGAIN = gettext_noop("Export the boards from the dealing program as a PBN file, and upload that.")
 _UNKNOWN = ("", "?", "-")
 _NO_CARDS = re.compile(r"(?:[NESW]:)?[-?. ]*", re.IGNORECASE)
 _CARDS = {suit: {card[1]: card for card in PACK if card.suit == suit} for suit in SUITS}
@@ -40,12 +42,13 @@ def read_pbn(data: bytes) -> list[Board]:
     """Read one board from each record that has a deal, in the file's order."""
     check_size(data, PBN_MAX_BYTES)
     boards: list[Board] = []
-    for record in records_in(decode(data, _EXPORT_AGAIN).text):
+    for record in records_in(decode(data, _(_EXPORT_AGAIN)).text):
         if "deal" not in record or _NO_CARDS.fullmatch(record["deal"].value):
             continue
         boards.append(_board(record, boards[-1].board if boards else 0))
     if not boards:
-        raise BadFile(f'No deals were found: no line has cards in a tag like [Deal "N:…"]. {_EXPORT_AGAIN}')
+        cause = _('No deals were found: no line has cards in a tag like [Deal "N:…"].')
+        raise BadFile(f"{cause} {_(_EXPORT_AGAIN)}")
     return boards
 
 
@@ -70,33 +73,36 @@ def _board(record: Record, previous_number: int) -> Board:
 
 def _number(tag: Tag) -> int:
     if not re.fullmatch("[0-9]{1,9}", tag.value):
-        raise BadFile(f"The board number {quoted(tag.value)} should be a whole number.", tag.line)
+        raise BadFile(_("The board number %(text)s should be a whole number.") % {"text": quoted(tag.value)}, tag.line)
     return int(tag.value)
 
 
 def _dealer(tag: Tag) -> Seat:
     if tag.value.upper() not in _SEAT_NAMES:
-        raise BadFile(f"The dealer {quoted(tag.value)} should be N, E, S or W.", tag.line)
+        raise BadFile(_("The dealer %(text)s should be N, E, S or W.") % {"text": quoted(tag.value)}, tag.line)
     return _SEAT_NAMES[tag.value.upper()]
 
 
 def _trump(tag: Tag) -> Trump:
     if tag.value.upper() not in Trump.__members__:
-        raise BadFile(f"The trump {quoted(tag.value)} should be S, H, D, C or NT.", tag.line)
+        raise BadFile(_("The trump %(text)s should be S, H, D, C or NT.") % {"text": quoted(tag.value)}, tag.line)
     return Trump(tag.value.upper())
 
 
 def _deal(tag: Tag) -> tuple[Seat, Hands]:
-    seat_name, _, rest = tag.value.upper().partition(":")
+    seat_name, _colon, rest = tag.value.upper().partition(":")
     if (first := _SEAT_NAMES.get(seat_name.strip())) is None:
-        raise BadFile(f"The deal {quoted(tag.value)} should start with a seat: N:, E:, S: or W:.", tag.line)
+        cause = _("The deal %(text)s should start with a seat: N:, E:, S: or W:.")
+        raise BadFile(cause % {"text": quoted(tag.value)}, tag.line)
     written = rest.split()
     if len(written) != len(SEATS):
-        raise BadFile(f"A deal has 4 hands with spaces between them, but this one has {len(written)}.", tag.line)
+        cause = _("A deal has 4 hands with spaces between them, but this one has %(count)d.")
+        raise BadFile(cause % {"count": len(written)}, tag.line)
     held = {first.after(steps): _hand(hand, tag.line) for steps, hand in enumerate(written)}
     left_out = [seat for seat, cards in held.items() if not cards]
     if len(left_out) > 1:
-        raise BadFile(f"The hands of {' and '.join(left_out)} are left out. At most one may be.", tag.line)
+        cause = _("The hands of %(seats)s are left out. At most one may be.")
+        raise BadFile(cause % {"seats": listed(left_out)}, tag.line)
     if left_out:
         # Always 13 cards, so that a mistake is blamed on the hand that has it.
         given = set(chain(*held.values()))
@@ -107,7 +113,7 @@ def _deal(tag: Tag) -> tuple[Seat, Hands]:
     try:
         check_whole_pack(cards, "deal")
     except Illegal as illegal:
-        raise BadFile(f"The deal is not a whole pack. {illegal.detail}", tag.line) from None
+        raise BadFile(_("The deal is not a whole pack.") + f" {illegal.detail}", tag.line) from None
     return first, cards
 
 
@@ -116,11 +122,10 @@ def _hand(written: str, line: int) -> tuple[Card, ...]:
         return ()
     suits = written.replace("10", "T").replace("-", "").split(".")
     if len(suits) != len(SUITS):
-        raise BadFile(f"The hand {quoted(written)} should have 4 suits with full stops between them.", line)
+        cause = _("The hand %(hand)s should have 4 suits with full stops between them.")
+        raise BadFile(cause % {"hand": quoted(written)}, line)
     try:
         return in_order([_CARDS[suit][rank] for suit, ranks in zip(SUITS, suits, strict=True) for rank in ranks])
     except KeyError as unknown:
-        raise BadFile(
-            f"{quoted(unknown.args[0])} in the hand {quoted(written)} is not a card. Use A, K, Q, J, T and 9 to 2.",
-            line,
-        ) from None
+        cause = _("%(text)s in the hand %(hand)s is not a card. Use A, K, Q, J, T and 9 to 2.")
+        raise BadFile(cause % {"text": quoted(unknown.args[0]), "hand": quoted(written)}, line) from None

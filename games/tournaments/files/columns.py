@@ -9,7 +9,9 @@ from games.tournaments.files import headings
 from games.tournaments.files.attendance import answer_of, question_of, stays_away
 from games.tournaments.files.heading_words import EMAIL, words_of
 from games.tournaments.files.headings import Column, meaning_of
-from games.tournaments.files.refusals import BadFile, quoted
+from games.tournaments.files.language import gettext as _
+from games.tournaments.files.language import gettext_noop
+from games.tournaments.files.refusals import BadFile, listed, quoted
 from games.tournaments.files.remarks import has_letters, is_remark
 from games.tournaments.files.rows import Row
 
@@ -18,7 +20,7 @@ Columns = dict[Column, int]
 ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _SAMPLE = 30
 _MAX_QUESTIONS = 4
-_ADD_HEADER = "Add a first line that names each column, such as “Name” and “Partner”."
+_ADD_HEADER = gettext_noop("Add a first line that names each column, such as “Name” and “Partner”.")
 
 
 class Guess(NamedTuple):
@@ -67,11 +69,13 @@ def guess_columns(header: Row | None, body: Sequence[Row], *, needs_usernames: b
     if needs_usernames or (name not in columns and len(addresses) == len(header.filled)):
         columns = addresses | columns
     for place in set(addresses.values()) - set(columns.values()):
-        notes.append(f"The column {quoted(header.at(place))} holds email addresses, so it was not read as usernames.")
+        note = _("The column %(heading)s holds email addresses, so it was not read as usernames.")
+        notes.append(note % {"heading": quoted(header.at(place))})
     if name in columns and not is_known:
-        notes.append(f"The names were taken from the column {quoted(header.at(columns[name]))}. Check them.")
+        note = _("The names were taken from the column %(heading)s. Check them.")
+        notes.append(note % {"heading": quoted(header.at(columns[name]))})
     if body and not {name, username} & columns.keys():
-        doubt = BadFile("The header has no column of names. Call that column “Name”.", header.line)
+        doubt = BadFile(_("The header has no column of names. Call that column “Name”."), header.line)
     return Guess(columns, notes, doubt)
 
 
@@ -185,9 +189,12 @@ def _attendance(header: Row, body: Sequence[Row], taken: Columns, notes: list[st
             if free and kind != "unclear" and not (several and kind == "coming"):
                 columns[free[0]] = place
             else:
-                notes.append(
-                    f"Line {row.line} says {quoted(row.at(place))} under {quoted(header.at(place))}, but nobody was "
+                note = _(
+                    "Line %(line)d says %(answer)s under %(heading)s, but nobody was "
                     "left out for that. If this column says who is coming, choose it."
+                )
+                notes.append(
+                    note % {"line": row.line, "answer": quoted(row.at(place)), "heading": quoted(header.at(place))}
                 )
     return columns
 
@@ -220,22 +227,21 @@ def rows_set_apart(rows: Sequence[Row]) -> Iterator[tuple[Row, bool]]:
 
 def _without_headings(body: Sequence[Row]) -> Guess:
     """Find the column of names in a list with no header. Other columns may hold only numbers and emails."""
-    notes = ["No header was found, so each line was read as a name. Check the first and the last."]
+    notes = [_("No header was found, so each line was read as a name. Check the first and the last.")]
     found: int | None = None
     rows = [row for row, set_apart in rows_set_apart(body) if not is_remark(row, set_apart=set_apart)]
     for row in rows:
         for place, cell in enumerate(row.cells):
             if cell and place != found and "@" not in cell and has_letters(cell):
                 if found is not None:
-                    beside = f"{quoted(row.at(found))} and " if row.at(found) else ""
-                    doubt = f"It is not clear which column holds the names: {beside}{quoted(cell)}. {_ADD_HEADER}"
-                    return Guess({Column("name"): found}, [], BadFile(doubt, row.line))
+                    cells = listed([quoted(each) for each in (row.at(found), cell) if each])
+                    doubt = _("It is not clear which column holds the names: %(cells)s.") % {"cells": cells}
+                    return Guess({Column("name"): found}, [], BadFile(f"{doubt} {_(_ADD_HEADER)}", row.line))
                 found = place
     columns = {Column("name"): found or 0}
     two_full_names = [row for row in rows if re.search(r"\w \w+, \w+ \w", row.at(found))]
     if len(two_full_names) > len(rows) / 2:
         row = two_full_names[0]
-        return Guess(
-            columns, [], BadFile(f"{quoted(row.at(found))} could be one player or two. {_ADD_HEADER}", row.line)
-        )
+        doubt = _("%(name)s could be one player or two.") % {"name": quoted(row.at(found))}
+        return Guess(columns, [], BadFile(f"{doubt} {_(_ADD_HEADER)}", row.line))
     return Guess(columns, notes)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from games.tournaments.files.headings import ROWS_SEARCHED, header_strength
+from games.tournaments.files.language import gettext as _
 from games.tournaments.files.refusals import BadFile
 from games.tournaments.files.rows import MAX_COLUMNS, TOO_MUCH, Row, filled_rows
 
@@ -32,7 +33,7 @@ def split_rows(text: str, separator: str | None = None) -> tuple[list[Row], str]
     text = text.rstrip(f"{separator} \t\n")
     text = re.sub(f"{re.escape(too_wide)}+", lambda run: too_wide, text)
     if text.count("\n") > _MAX_LINES or text.count(separator) > _MAX_CELLS:
-        raise BadFile(TOO_MUCH)
+        raise BadFile(_(TOO_MUCH))
     return list(filled_rows(_records(text, separator))), separator
 
 
@@ -67,5 +68,5 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             done = reader.line_num
     except csv.Error:
         if '"' in lines[done]:
-            raise BadFile('A quotation mark (") opens here and is never closed. Remove it.', done + 1) from None
-        raise BadFile("This line is far too long for a list of names.", done + 1) from None
+            raise BadFile(_('A quotation mark (") opens here and is never closed. Remove it.'), done + 1) from None
+        raise BadFile(_("This line is far too long for a list of names."), done + 1) from None

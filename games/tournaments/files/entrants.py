@@ -15,6 +15,8 @@ from games.tournaments.files.columns import Guess, guess_columns, guess_header, 
 from games.tournaments.files.csv_reader import split_rows
 from games.tournaments.files.heading_words import words_of
 from games.tournaments.files.headings import Column, Fact
+from games.tournaments.files.language import gettext as _
+from games.tournaments.files.language import ngettext
 from games.tournaments.files.partners import means_no_partner, names_in, without_missing_partner
 from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, quoted
 from games.tournaments.files.remarks import has_letters, is_remark, is_title
@@ -128,7 +130,7 @@ def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usern
     for place, (row, set_apart) in enumerate(rows_set_apart(body)):
         is_other = place < titles or is_remark(row, set_apart=set_apart) or _repeats_header(row, header, guess.columns)
         read.append((row, set_apart, _line(row, header, guess.columns, spare, is_other)))
-    overruled = dict(_overruled([line for _, _, line in read if line]))
+    overruled = dict(_overruled([line for _row, _set_apart, line in read if line]))
     for row, set_apart, line in read:
         if not line:
             notes += [_skipped(row)] if any(map(has_letters, row.filled)) else []
@@ -140,7 +142,8 @@ def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usern
         elif line.left_out_because:
             notes.append(line.left_out_because)
         elif line.entrant and set_apart and len(row.filled) == 1 and row is body[-1]:
-            notes.append(f"Line {row.line} stands alone under the list. Check that {quoted(line.entrant.name)} plays.")
+            note = _("Line %(line)d stands alone under the list. Check that %(name)s plays.")
+            notes.append(note % {"line": row.line, "name": quoted(line.entrant.name)})
         if line.is_in and header and choices.columns is None and any(row.cells[len(header.cells) :]):
             doubt = doubt or _too_wide(row)
         lines.append(line)
@@ -155,12 +158,12 @@ def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usern
 
 
 def _read_text(data: bytes, separator: str | None) -> Table:
-    text, guessed = decode(data, SAVE_AGAIN)
+    text, guessed = decode(data, _(SAVE_AGAIN))
     if text.startswith('[Deal "') or '\n[Deal "' in text:
-        raise BadFile("This is a PBN file of boards, not a list of entrants.")
-    note = f"The file was read as {guessed} text. If any letters look wrong, save it as an Excel workbook (.xlsx)."
+        raise BadFile(_("This is a PBN file of boards, not a list of entrants."))
+    note = _("The file was read as %(encoding)s text. If any letters look wrong, save it as an Excel workbook (.xlsx).")
     rows, separator = split_rows(text, separator)
-    return Table(rows, [note] if guessed else [], separator=separator)
+    return Table(rows, [note % {"encoding": guessed}] if guessed else [], separator=separator)
 
 
 def _line(
@@ -174,13 +177,17 @@ def _line(
         problem = bad.with_traceback(None)
     reason = _skipped(row) if is_other else ""
     if entrant and entrant.name.startswith(_NAME_TO_COME):
-        reason = f"Line {row.line} was left out, as the ticket has no name yet: {quoted(_NAME_TO_COME)}."
+        reason = _("Line %(line)d was left out, as the ticket has no name yet: %(text)s.")
+        reason %= {"line": row.line, "text": quoted(_NAME_TO_COME)}
     for column in (Column("coming"), Column("absent")):
         answer = row.at(columns.get(column))
         if answer and not reason and stays_away(answer, asks_who_is_absent=column.fact == "absent"):
-            who = f" ({entrant.name})" if entrant else ""
-            under = f" under {quoted(header.at(columns[column]))}" if header else ""
-            reason = f"Line {row.line}{who} was left out, as it says {quoted(answer)}{under}."
+            said = {"line": f"{row.line} ({entrant.name})" if entrant else row.line, "answer": quoted(answer)}
+            if header:
+                said["heading"] = quoted(header.at(columns[column]))
+                reason = _("Line %(line)s was left out, as it says %(answer)s under %(heading)s.") % said
+            else:
+                reason = _("Line %(line)s was left out, as it says %(answer)s.") % said
             return Line(row, entrant, problem, reason, is_in=False, says_no=True)
     return Line(row, entrant, problem, reason, is_in=not reason)
 
@@ -198,21 +205,18 @@ def _overruled(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
             for earlier in dict.fromkeys(by_name.pop(names[0], []) + ([first] if first else [])):
                 if (pair := frozenset(_names(earlier))) in pairs and pairs[pair] is earlier:
                     del pairs[pair]
-                yield (
-                    earlier.line,
-                    (
-                        f"Line {earlier.line} ({earlier.name}) was left out, as {entrant.name} says no later, "
-                        f"on line {entrant.line}. If that is someone else, tick line {earlier.line}."
-                    ),
+                why = _(
+                    "Line %(line)d (%(name)s) was left out, as %(other)s says no later, "
+                    "on line %(later)d. If that is someone else, tick line %(line)d."
                 )
+                values = {"line": earlier.line, "name": earlier.name, "other": entrant.name, "later": entrant.line}
+                yield earlier.line, why % values
         elif line.is_in:
             # Even if the first answer of a pair stands for both, either partner may take it back.
             by_name[names[0]].append(first or entrant)
             if first:
-                yield (
-                    entrant.line,
-                    (f"Line {entrant.line} ({entrant.name}) was left out, as the same pair is on line {first.line}."),
-                )
+                why = _("Line %(line)d (%(name)s) was left out, as the same pair is on line %(first)d.")
+                yield entrant.line, why % {"line": entrant.line, "name": entrant.name, "first": first.line}
             elif len(names) == 2:
                 pairs[frozenset(names)] = entrant
 
@@ -224,21 +228,22 @@ def _names(entrant: EntrantRow) -> list[str]:
 
 
 def _skipped(row: Row) -> str:
-    return f"Line {row.line} was skipped, as it is not an entrant: {quoted(' '.join(row.filled))}."
+    note = _("Line %(line)d was skipped, as it is not an entrant: %(text)s.")
+    return note % {"line": row.line, "text": quoted(" ".join(row.filled))}
 
 
 def _too_wide(row: Row) -> BadFile:
-    return BadFile(
-        f"{quoted(' | '.join(row.filled))} has more columns than the header. Give each column a heading, "
-        "and put quotation marks around a name that has a comma in it.",
-        row.line,
+    cause = _(
+        "%(text)s has more columns than the header. Give each column a heading, "
+        "and put quotation marks around a name that has a comma in it."
     )
+    return BadFile(cause % {"text": quoted(" | ".join(row.filled))}, row.line)
 
 
 def _nobody(lines: Sequence[Line]) -> BadFile:
     if lines:
-        return BadFile(f"No names are left to add. {lines[0].left_out_because}".strip())
-    return BadFile("No names were found. Put one entrant on each line, under the heading “Name”.")
+        return BadFile(_("No names are left to add.") + f" {lines[0].left_out_because}".rstrip())
+    return BadFile(_("No names were found. Put one entrant on each line, under the heading “Name”."))
 
 
 def _repeats_header(row: Row, header: Row | None, columns: Columns) -> bool:
@@ -251,10 +256,10 @@ def _repeats_header(row: Row, header: Row | None, columns: Columns) -> bool:
 def _unused_columns(header: Row, body: Sequence[Row], used: set[int]) -> list[str]:
     with_data = {place for row in body for place, cell in enumerate(row.cells) if cell}
     unused = [
-        quoted(header.at(place)) if header.at(place) else f"column {place + 1} (no heading)"
+        quoted(header.at(place)) if header.at(place) else _("column %(number)d (no heading)") % {"number": place + 1}
         for place in sorted(with_data - used)
     ]
-    return [f"These columns were not used: {', '.join(unused)}."] if unused else []
+    return [_("These columns were not used: %(columns)s.") % {"columns": ", ".join(unused)}] if unused else []
 
 
 def _entrant(row: Row, columns: Columns, spare: dict[Column, list[int]]) -> EntrantRow | None:
@@ -273,7 +278,8 @@ def _entrant(row: Row, columns: Columns, spare: dict[Column, list[int]]) -> Entr
 
     name, partner, category = without_missing_partner(person(False)), person(True), value("category")
     if not name and (stray := partner or category):
-        raise BadFile(f"There is {quoted(stray)} but no name. Fill in the name, or leave the line out.", row.line)
+        cause = _("There is %(text)s but no name. Fill in the name, or leave the line out.")
+        raise BadFile(cause % {"text": quoted(stray)}, row.line)
     if _NO_NAME.fullmatch(name) and not (partner or category or value("username")):
         return None
     seed = _seed(value("seed"), row.line)
@@ -282,11 +288,11 @@ def _entrant(row: Row, columns: Columns, spare: dict[Column, list[int]]) -> Entr
 
 def _checked(cell: str, line: int) -> str:
     if _FORMULA_ERROR.fullmatch(cell):
-        raise BadFile(f"{quoted(cell)} is a formula that has failed. Type the value in its place.", line)
+        cause = _("%(text)s is a formula that has failed. Type the value in its place.")
+        raise BadFile(cause % {"text": quoted(cell)}, line)
     if len(cell) > MAX_VALUE_LENGTH:
-        raise BadFile(
-            f"{quoted(cell)} is longer than {MAX_VALUE_LENGTH} letters. Shorten it, or leave the line out.", line
-        )
+        cause = _("%(text)s is longer than %(limit)d letters. Shorten it, or leave the line out.")
+        raise BadFile(cause % {"text": quoted(cell), "limit": MAX_VALUE_LENGTH}, line)
     if text := _KEPT_AS_TEXT.fullmatch(cell):
         return (text[1] or text[2]).strip()
     return "" if cell.casefold() in _BLANKS else cell
@@ -299,14 +305,15 @@ def _seed(cell: str, line: int) -> int | None:
         number = Decimal(written[1].replace(",", "."))
         if 1 <= number <= 9999 and number == int(number):
             return int(number)
-    raise BadFile(f"The seed {quoted(cell)} is not a whole number from 1 to 9999. Correct it, or leave it empty.", line)
+    cause = _("The seed %(text)s is not a whole number from 1 to 9999. Correct it, or leave it empty.")
+    raise BadFile(cause % {"text": quoted(cell)}, line)
 
 
 def _with_one_spelling_of_each_category(lines: list[Line]) -> list[Line]:
     """Give each category its commonest spelling, so that "Ladies" and "ladies" share a prize list."""
     by_use = Counter(line.entrant.category for line in lines if line.entrant).most_common()
-    keys = {spelling: unicodedata.normalize("NFKC", spelling).casefold().rstrip(".") for spelling, _ in by_use}
-    commonest = {keys[spelling]: spelling for spelling, _ in reversed(by_use)}
+    keys = {spelling: unicodedata.normalize("NFKC", spelling).casefold().rstrip(".") for spelling, _uses in by_use}
+    commonest = {keys[spelling]: spelling for spelling, _uses in reversed(by_use)}
     return [
         replace(line, entrant=replace(line.entrant, category=commonest[keys[line.entrant.category]]))
         if line.entrant
@@ -321,7 +328,8 @@ def _with_each_username_once(lines: Sequence[Line]) -> Iterator[Line]:
         if line.is_in and (entrant := line.entrant):
             for username in filter(None, (entrant.username, entrant.partner_username)):
                 if earlier := seen.get(username.casefold()):
-                    cause = f"The username {quoted(username)} is already used on line {earlier}. Remove one of them."
+                    cause = _("The username %(username)s is already used on line %(line)d. Remove one of them.")
+                    cause %= {"username": quoted(username), "line": earlier}
                     line = replace(line, entrant=None, problem=BadFile(cause, entrant.line))
                 seen.setdefault(username.casefold(), entrant.line)
         yield line
@@ -331,8 +339,12 @@ def _unsure(lines: Sequence[Line], header: Row | None, columns: Columns) -> Iter
     if header is None or (place := columns.get(Column("coming"))) is None:
         return
     if unsure := [str(line.row.line) for line in lines if line.is_in and is_unsure(line.row.at(place))]:
-        where = f"line {unsure[0]}" if len(unsure) == 1 else f"lines {', '.join(unsure)}"
-        yield f"Kept in, though there is no clear answer under {quoted(header.at(place))}: {where}."
+        note = ngettext(
+            "Kept in, though there is no clear answer under %(heading)s: line %(lines)s.",
+            "Kept in, though there is no clear answer under %(heading)s: lines %(lines)s.",
+            len(unsure),
+        )
+        yield note % {"heading": quoted(header.at(place)), "lines": ", ".join(unsure)}
 
 
 def _repeats(lines: Sequence[Line]) -> Iterator[str]:
@@ -340,16 +352,24 @@ def _repeats(lines: Sequence[Line]) -> Iterator[str]:
 
     Lines that are left out count too: someone who said no may be named as a partner.
     """
-    found: defaultdict[str, list[Line]] = defaultdict(list)
+    found: defaultdict[str | int, list[Line]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for line in lines:
         if entrant := line.entrant:
-            facts = [f"The name “{name}”" for name in (entrant.name, entrant.partner) if name]
-            for fact in [*facts, f"Seed {entrant.seed}"] if entrant.seed and line.is_in else facts:
-                found[spellings.setdefault(fact.casefold(), fact)].append(line)
+            for name in filter(None, (entrant.name, entrant.partner)):
+                found[spellings.setdefault(name.casefold(), name)].append(line)
+            if entrant.seed and line.is_in:
+                found[entrant.seed].append(line)
     for fact, places in found.items():
         if len(places) > 1 and any(line.is_in for line in places):
-            yield f"{fact} appears more than once: lines {', '.join(str(line.row.line) for line in places)}."
+            numbers = ", ".join(str(line.row.line) for line in places)
+            if isinstance(fact, str):
+                yield _("The name “%(name)s” appears more than once: lines %(lines)s.") % {
+                    "name": fact,
+                    "lines": numbers,
+                }
+            else:
+                yield _("Seed %(seed)d appears more than once: lines %(lines)s.") % {"seed": fact, "lines": numbers}
 
 
 # Names from release 1.0.

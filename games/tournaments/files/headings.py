@@ -15,6 +15,7 @@ from games.tournaments.files.heading_words import (
     without_number,
     words_of,
 )
+from games.tournaments.files.language import gettext as _
 from games.tournaments.files.refusals import BadFile, quoted
 from games.tournaments.files.rows import Row
 
@@ -204,8 +205,8 @@ def surest(meanings: Sequence[tuple[Column, int, int]]) -> tuple[dict[Column, in
 
 
 def same_meaning(header: Row, one: int, other: int) -> BadFile:
-    return BadFile(
-        f"The columns {quoted(header.cells[one])} and {quoted(header.cells[other])} mean the same. "
-        "Remove one or, if it holds the second player of each pair, call it “Partner”.",
-        header.line,
+    cause = _(
+        "The columns %(one)s and %(other)s mean the same. "
+        "Remove one or, if it holds the second player of each pair, call it “Partner”."
     )
+    return BadFile(cause % {"one": quoted(header.cells[one]), "other": quoted(header.cells[other])}, header.line)

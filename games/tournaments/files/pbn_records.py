@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from games.tournaments.files.language import gettext as _
+from games.tournaments.files.language import thousands
 from games.tournaments.files.refusals import BadFile, quoted
 
 # Well above what the largest file of real boards has. They bound the work on a file of nothing but scraps.
@@ -56,13 +58,14 @@ def records_in(text: str) -> Iterator[Record]:
     for count, record in enumerate(_records_as_written(text), start=1):
         if count > MAX_RECORDS:
             start = min(record.values()).line
-            raise BadFile(f"The file has more than {MAX_RECORDS:,} records, which is the limit.", start)
+            cause = _("The file has more than %(limit)s records, which is the limit.")
+            raise BadFile(cause % {"limit": thousands(MAX_RECORDS)}, start)
         for name, (line, value) in record.items():
             if value.startswith("##"):
                 record[name] = lasting[name] = Tag(line, value[2:])
             elif value == "#":
                 if name == "deal" and name not in previous:
-                    raise BadFile("“#” stands for the deal before this one, but there is none.", line)
+                    raise BadFile(_("“#” stands for the deal before this one, but there is none."), line)
                 record[name] = Tag(line, previous.get(name, "?"))
             previous[name] = record[name].value
         yield lasting | record
@@ -88,7 +91,8 @@ def _records_as_written(text: str) -> Iterator[Record]:
             line, counted_to = line + text.count("\n", counted_to, token.start()), token.start()
             record[name] = Tag(line, token["value"].strip())
             if len(record[name].value) > _MAX_VALUE_LENGTH:
-                raise _refusal(token, f"is too long. A tag has at most {_MAX_VALUE_LENGTH} characters.")
+                fault = _("%(text)s is too long. A tag has at most %(limit)d characters.")
+                raise _refusal(token, fault, limit=_MAX_VALUE_LENGTH)
         elif kind == "stray_deal":
             stray_deal = token
         elif gaps_end_records and (record or stray_deal):
@@ -114,7 +118,8 @@ def _tokens(text: str) -> Iterator[tuple[Literal["tag", "gap", "stray_deal"], re
             yield "tag", token
             continue
         if kind in ("open_comment", "broken_tag") and (faults := faults + 1) > _MAX_FAULTS:
-            raise BadFile(f"The file has more than {_MAX_FAULTS:,} broken tags and comments, which is the limit.")
+            cause = _("The file has more than %(limit)s broken tags and comments, which is the limit.")
+            raise BadFile(cause % {"limit": thousands(_MAX_FAULTS)})
         written = token[0]
         if kind == "open_comment":
             if written.count("\n", len(written.rstrip())) > 1:
@@ -125,22 +130,25 @@ def _tokens(text: str) -> Iterator[tuple[Literal["tag", "gap", "stray_deal"], re
         if len(written) > _MIN_DEAL_LENGTH and _CARDS_OF_A_DEAL.search(written):
             yield "stray_deal", token
     if next(tokens, None):
-        raise BadFile(f"The file has more than {_MAX_TOKENS:,} tags and comments, which is the limit.")
+        cause = _("The file has more than %(limit)s tags and comments, which is the limit.")
+        raise BadFile(cause % {"limit": thousands(_MAX_TOKENS)})
 
 
 def _check_can_be_skipped(broken_tag: re.Match[str]) -> None:
     if _WANTED_TAG_START.match(broken_tag.string, broken_tag.start()):
-        raise _refusal(broken_tag, 'is not a complete tag. A tag looks like [Board "1"].')
+        raise _refusal(broken_tag, _('%(text)s is not a complete tag. A tag looks like [Board "1"].'))
     if broken_tag.end() == len(broken_tag.string) and not broken_tag[0].endswith("]"):
-        raise _refusal(broken_tag, "is not a complete tag, and the file ends there. Export or download it again.")
+        fault = _("%(text)s is not a complete tag, and the file ends there. Export or download it again.")
+        raise _refusal(broken_tag, fault)
 
 
 def _check_no_deal_is_lost(record: Record, stray_deal: re.Match[str] | None) -> None:
     if stray_deal and "deal" not in record:
-        raise _refusal(stray_deal, 'looks like a deal, but is not in a tag like [Deal "N:…"]. Correct the tag.')
+        fault = _('%(text)s looks like a deal, but is not in a tag like [Deal "N:…"]. Correct the tag.')
+        raise _refusal(stray_deal, fault)
 
 
-def _refusal(token: re.Match[str], fault: str) -> BadFile:
+def _refusal(token: re.Match[str], fault: str, **values: int) -> BadFile:
     text, start = token.string, token.start()
     written = text[start : start + 100].partition("\n")[0]
-    return BadFile(f"{quoted(written)} {fault}", text.count("\n", 0, start) + 1)
+    return BadFile(fault % {"text": quoted(written), **values}, text.count("\n", 0, start) + 1)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from games.tournaments.files.language import gettext as _
+from games.tournaments.files.language import gettext_noop, thousands
 from games.tournaments.files.refusals import BadFile
 from games.tournaments.files.text import one_line
 
@@ -14,8 +16,10 @@ _MAX_FILLED_CELLS = 250_000
 _MAX_LETTERS = 5_500_000  # More than the largest CSV file holds. A workbook can show one text in any number of cells.
 # Composing a pile of accents takes quadratic time.
 _PILE = re.compile(r"([^\w\s]{20})[^\w\s]+")
-SAVE_AGAIN = "Save the list as an Excel workbook (.xlsx) or as CSV, and upload that."
-TOO_MUCH = "The file holds far more than a list of entrants. Copy just the list into a new workbook, and upload that."
+SAVE_AGAIN = gettext_noop("Save the list as an Excel workbook (.xlsx) or as CSV, and upload that.")
+TOO_MUCH = gettext_noop(
+    "The file holds far more than a list of entrants. Copy just the list into a new workbook, and upload that."
+)
 
 
 class Row(NamedTuple):
@@ -51,11 +55,12 @@ def filled_rows(lines: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
         filled += len(cells) - cells.count("")
         letters += sum(map(len, cells))
         if filled > _MAX_FILLED_CELLS or letters > _MAX_LETTERS:
-            raise BadFile(TOO_MUCH)
+            raise BadFile(_(TOO_MUCH))
         tidy = tuple([cell and _tidy(cell[:_MAX_CELL_LENGTH]) for cell in cells])
         if any(tidy):
             if (count := count + 1) > MAX_ROWS:
-                raise BadFile(f"The list has more than {MAX_ROWS:,} filled lines, which is the limit.", line)
+                cause = _("The list has more than %(limit)s filled lines, which is the limit.")
+                raise BadFile(cause % {"limit": thousands(MAX_ROWS)}, line)
             yield Row(line, tidy)
 
 

@@ -7,11 +7,16 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from games.tournaments.files.text import one_line
 
+if TYPE_CHECKING:
+    from openpyxl.worksheet.worksheet import Worksheet
+
 Value = str | int | float | Decimal | Fraction | None
+Sheet = tuple[str, Sequence[str], Iterable[Sequence[Value]]]
+"""A title, a header and rows."""
 
 # Also after a separator: a spreadsheet that expects the other one starts a new cell there.
 _FORMULA_START = re.compile(r'(^|[;,])(?=[ "]*[=+\-@＝＋－＠])')
@@ -34,14 +39,25 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], *, separat
     return text.getvalue().encode("utf-8-sig")
 
 
-def write_xlsx(title: str, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> bytes:
-    """Write a workbook of one sheet named `title`, with the header in its first row."""
+def write_xlsx(
+    title: str, header: Sequence[str], rows: Iterable[Sequence[Value]], *, more_sheets: Iterable[Sheet] = ()
+) -> bytes:
+    """Write a workbook whose first sheet is named `title`, with the header in its first row."""
     from openpyxl import Workbook
+
+    book = Workbook()
+    _fill(book.worksheets[0], title, header, rows)
+    for sheet in more_sheets:
+        _fill(book.create_sheet(), *sheet)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def _fill(sheet: "Worksheet", title: str, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    book = Workbook()
-    sheet = book.worksheets[0]
     sheet.title = one_line(_NOT_IN_A_SHEET_NAME.sub(" ", title))[:_MAX_SHEET_NAME_LENGTH].strip("' ") or "Sheet"
     sheet.freeze_panes = "A2"
     widths: dict[int, int] = {}
@@ -60,9 +76,6 @@ def write_xlsx(title: str, header: Sequence[str], rows: Iterable[Sequence[Value]
             each.number_format = "0." + "0" * min(decimals, _MAX_DECIMALS_SHOWN)
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, _MAX_COLUMN_WIDTH)
-    saved = io.BytesIO()
-    book.save(saved)
-    return saved.getvalue()
 
 
 def _plain_table(header: Sequence[str], rows: Iterable[Sequence[Value]]) -> list[list[str | float | None]]:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from games.tournaments.files.language import gettext as _
 from games.tournaments.files.refusals import BadFile, check_is_text
 
 _BYTE_ORDER_MARKS = {
@@ -40,7 +41,7 @@ def decode(data: bytes, fix: str) -> Decoded:
         try:
             text = data.decode(wide)
         except UnicodeDecodeError:
-            raise BadFile(f"The file is damaged or cut short. {fix}") from None
+            raise BadFile(_("The file is damaged or cut short.") + f" {fix}") from None
     else:
         text = data.decode("utf-8", "surrogateescape")
         if first := _NOT_UTF8.search(text):
@@ -51,7 +52,7 @@ def decode(data: bytes, fix: str) -> Decoded:
     text = text.rstrip("\x1a").replace("\x00", "").replace("\ufeff", "")
     head = text[:2000]
     if len(_BINARY.findall(head)) > 2 + len(head) / 50:
-        raise BadFile(f"This is not a text file. {fix}")
+        raise BadFile(_("This is not a text file.") + f" {fix}")
     return Decoded(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), guessed)
 
 

@@ -6,6 +6,8 @@ import zipfile
 from collections.abc import Callable
 from xml.parsers import expat
 
+from games.tournaments.files.language import gettext as _
+from games.tournaments.files.language import gettext_noop
 from games.tournaments.files.refusals import MEGABYTE, BadFile
 from games.tournaments.files.rows import SAVE_AGAIN, TOO_MUCH
 
@@ -16,11 +18,11 @@ _MAX_LISTED = 10_000
 _CHUNK = 64 * 1024
 _MAX_PIECE = 4 * _CHUNK
 _OTHER_PACKAGES = {
-    "content.xml": "an OpenDocument file (such as .ods)",
-    "index/document.iwa": "a Numbers or Pages file",
-    "index.zip": "a Numbers or Pages file",
-    "word/document.xml": "a Word document",
-    "xl/workbook.bin": "a binary Excel file (.xlsb)",
+    "content.xml": gettext_noop("This is an OpenDocument file (such as .ods)."),
+    "index/document.iwa": gettext_noop("This is a Numbers or Pages file."),
+    "index.zip": gettext_noop("This is a Numbers or Pages file."),
+    "word/document.xml": gettext_noop("This is a Word document."),
+    "xl/workbook.bin": gettext_noop("This is a binary Excel file (.xlsb)."),
 }
 
 Attributes = dict[str, str]
@@ -31,7 +33,7 @@ class _SmallReads(io.BytesIO):
 
     def read(self, size: int | None = -1) -> bytes:
         if size is not None and size > _MAX_PIECE:
-            raise BadFile(TOO_MUCH)
+            raise BadFile(_(TOO_MUCH))
         return super().read(size)
 
 
@@ -42,9 +44,9 @@ class Package:
         self._markup = self._unpacked = 0
         for name, kind in _OTHER_PACKAGES.items():
             if name in self._parts:
-                raise BadFile(f"This is {kind}. {SAVE_AGAIN}")
+                raise BadFile(f"{_(kind)} {_(SAVE_AGAIN)}")
         if "[content_types].xml" not in self._parts:
-            raise BadFile(f"This is a zip archive, not a workbook. {SAVE_AGAIN}")
+            raise BadFile(_("This is a zip archive, not a workbook.") + " " + _(SAVE_AGAIN))
 
     def links(self, name: str) -> dict[str, tuple[str, str]]:
         """Return the kind and the name of each part that a part links to, by the link's id."""
@@ -60,7 +62,7 @@ class Package:
         def start(tag: str, attributes: Attributes) -> None:
             if tag.rpartition(":")[2] == wanted:
                 if len(found) >= _MAX_LISTED:
-                    raise BadFile(TOO_MUCH)
+                    raise BadFile(_(TOO_MUCH))
                 found.append(attributes)
 
         self.parse(name, start)
@@ -81,10 +83,11 @@ class Package:
         # zipfile never gives out more than a part's declared size, so a false size gains nothing.
         self._unpacked += part.file_size
         if self._unpacked > MAX_UNPACKED:
-            raise BadFile(
-                f"The workbook holds more than {MAX_UNPACKED // MEGABYTE} MB when unpacked, which is the limit. "
+            cause = _(
+                "The workbook holds more than %(size)d MB when unpacked, which is the limit. "
                 "Copy just the list into a new workbook, or save it as CSV."
             )
+            raise BadFile(cause % {"size": MAX_UNPACKED // MEGABYTE})
         parser = expat.ParserCreate(intern=None)
         parser.buffer_text = True
         parser.StartElementHandler, parser.CharacterDataHandler, parser.EndElementHandler = start, text, end
@@ -96,7 +99,7 @@ class Package:
                 self._markup += chunk.count(b"=") + 2 * (chunk.count(b"<") - chunk.count(b"</"))
                 # expat starts again on an unfinished tag for every chunk, and holds all its attributes at once.
                 if self._markup > MAX_MARKUP or fed - parser.CurrentByteIndex > _MAX_PIECE:
-                    raise BadFile(TOO_MUCH)
+                    raise BadFile(_(TOO_MUCH))
                 parser.Parse(chunk)
                 fed += len(chunk)
         parser.Parse(b"", True)

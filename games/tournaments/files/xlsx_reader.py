@@ -12,6 +12,7 @@ from string import ascii_uppercase, digits
 
 from games.tournaments.files import xlsx_package
 from games.tournaments.files.headings import find_header
+from games.tournaments.files.language import gettext as _
 from games.tournaments.files.refusals import BadFile, quoted
 from games.tournaments.files.rows import MAX_COLUMNS, SAVE_AGAIN, TOO_MUCH, Row, Table, filled_rows
 from games.tournaments.files.text import one_line
@@ -49,8 +50,8 @@ def read_sheet(data: bytes, sheet: int | None = None) -> Table:
             if len(book.titles) == 1:
                 raise
             return Table([], [], book.titles, place, problem=problem)
-        notes = [f"Only the sheet {quoted(book.titles[place])} was read."] if len(book.titles) > 1 else []
-        table = Table(rows, notes, book.titles, place)
+        note = _("Only the sheet %(sheet)s was read.") % {"sheet": quoted(book.titles[place])}
+        table = Table(rows, [note] if len(book.titles) > 1 else [], book.titles, place)
         if len(rows) >= _MIN_ROWS_OF_A_LIST or find_header(rows):
             return table
         # A short sheet is a cover, unless no list follows it.
@@ -66,7 +67,7 @@ def _damage_as_bad_file() -> Iterator[None]:
     except BadFile:
         raise
     except Exception as error:  # On a damaged file, zipfile and expat raise whatever they happen to hit.
-        raise BadFile(f"The workbook is damaged and cannot be opened. {SAVE_AGAIN}") from error
+        raise BadFile(_("The workbook is damaged and cannot be opened.") + " " + _(SAVE_AGAIN)) from error
 
 
 class _Workbook:
@@ -150,4 +151,4 @@ class _Values:
         if value and self._place < MAX_COLUMNS:
             self.lines.setdefault(self._line, {})[self._place] = value
             if len(self.lines) > _MAX_ROWS_WITH_VALUES:
-                raise BadFile(TOO_MUCH)
+                raise BadFile(_(TOO_MUCH))
