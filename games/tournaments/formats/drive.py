@@ -8,12 +8,14 @@ from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.drive_seating import seat_next_round
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing, ScoreCard, has_results
+from games.tournaments.formats.text import Sentence, gettext_noop
 
 USUAL_HANDS = 24
+ALL_HANDS = gettext_noop("The total of all hands.")
 
 
 class Drive(Format):
-    title = "Whist drive"
+    title = gettext_noop("Whist drive")
     takes_individuals = True
 
     def total_rounds(self, plan: Plan, field: Field, history: History) -> int:
@@ -27,14 +29,16 @@ class Drive(Format):
         return plan.counts_tricks
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
-        name = "Tricks" if plan.counts_tricks else "Points"
+        name = gettext_noop("Tricks") if plan.counts_tricks else gettext_noop("Points")
         if plan.self_scored:
-            return Measure(name, "The total on the score card."), Measure("Second half", "The total since half-time.")
+            return Measure(name, gettext_noop("The total on the score card.")), Measure(
+                gettext_noop("Second half"), gettext_noop("The total since half-time.")
+            )
         return (
-            Measure(name, f"The total of all hands. {stated_credit(plan)}"),
-            Measure("Rounds won", "Rounds with more than the opponents."),
-            Measure("Best round", "The highest score in one round."),
-            Measure("Last round", "The score in the latest round."),
+            Measure(name, f"{ALL_HANDS} {stated_credit(plan)}"),
+            Measure(gettext_noop("Rounds won"), gettext_noop("Rounds with more than the opponents.")),
+            Measure(gettext_noop("Best round"), gettext_noop("The highest score in one round.")),
+            Measure(gettext_noop("Last round"), gettext_noop("The score in the latest round.")),
         )
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
@@ -59,10 +63,14 @@ def rounds_of_play(plan: Plan) -> int:
     return plan.rounds or max(1, USUAL_HANDS // plan.hands_per_round)
 
 
+def credit_sentence(plan: Plan) -> Sentence:
+    if (fixed := _fixed_credit(plan)) is None:
+        return Sentence(gettext_noop("Each hand sat out earns the room's average."))
+    return Sentence(gettext_noop("Each hand sat out earns %(credit)s."), {"credit": fixed})
+
+
 def stated_credit(plan: Plan) -> str:
-    fixed = _fixed_credit(plan)
-    credit = "the room's average" if fixed is None else f"{fixed:g}"
-    return f"Each hand sat out earns {credit}."
+    return str(credit_sentence(plan))
 
 
 def round_scores(plan: Plan, pairing: Pairing) -> dict[int, float]:

@@ -15,6 +15,7 @@ from games.tournaments.formats.matchpoints import board_scores
 from games.tournaments.formats.movements import Placing, balanced_howell, howell, mitchell
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
+from games.tournaments.formats.text import gettext_noop
 
 Lineup = list[int | None]
 Seen = set[tuple[int, int | None]]
@@ -52,9 +53,12 @@ class Duplicate(Format):
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         return (
-            Measure("Percent", "Matchpoints (2 for each result beaten, 1 for each equalled) out of those possible."),
-            Measure("Boards won", "Boards with more than 50%."),
-            Measure("Tops", "Boards on which the pair beat every other result."),
+            Measure(
+                gettext_noop("Percent"),
+                gettext_noop("Matchpoints (2 for each result beaten, 1 for each equalled) out of those possible."),
+            ),
+            Measure(gettext_noop("Boards won"), gettext_noop("Boards with more than 50%.")),
+            Measure(gettext_noop("Tops"), gettext_noop("Boards on which the pair beat every other result.")),
         )
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
@@ -82,7 +86,7 @@ class Duplicate(Format):
 
 
 class Mitchell(Duplicate):
-    title = "Duplicate pairs, Mitchell"
+    title = gettext_noop("Duplicate pairs, Mitchell")
 
     def full_length(self, tables: int) -> int:
         return tables
@@ -98,7 +102,7 @@ class Mitchell(Duplicate):
 
 
 class Howell(Duplicate):
-    title = "Duplicate pairs, Howell"
+    title = gettext_noop("Duplicate pairs, Howell")
 
     def full_length(self, tables: int) -> int:
         return 2 * tables - 1

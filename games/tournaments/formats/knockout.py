@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
+from games.tournaments.formats.text import gettext_noop
 
 Lines = list[int | None]
 
 
 class Knockout(Format):
-    title = "Knockout"
+    title = gettext_noop("Knockout")
     eliminates = True
     is_seeded = True
     plays_matches = True
@@ -33,8 +34,10 @@ class Knockout(Format):
         return Pairing(tuple(matches), tuple(byes), tuple(lines))
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
-        won = Measure("Rounds won", "A bye counts. Pairs that go out in the same round share a place.")
-        is_in = Measure("Still in", "1 for a pair that has neither lost nor withdrawn.")
+        won = Measure(
+            gettext_noop("Rounds won"), gettext_noop("A bye counts. Pairs that go out in the same round share a place.")
+        )
+        is_in = Measure(gettext_noop("Still in"), gettext_noop("1 for a pair that has neither lost nor withdrawn."))
         return (won,) if plan.scoring_version == 1 else (won, is_in)
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:

@@ -7,11 +7,12 @@ from msgspec import Struct
 from games.rules.seats import Team
 from games.tournaments.formats.base import Measure
 from games.tournaments.formats.records import History
+from games.tournaments.formats.text import gettext_noop
 
 WIN, DRAW, LOSS = 1.0, 0.5, 0.0
 
-DIFFERENCE = Measure("Difference", "Game points scored, less those conceded.")
-SCORED = Measure("Scored", "Game points scored.")
+DIFFERENCE = Measure(gettext_noop("Difference"), gettext_noop("Game points scored, less those conceded."))
+SCORED = Measure(gettext_noop("Scored"), gettext_noop("Game points scored."))
 
 
 class Played(Struct, frozen=True):

@@ -39,6 +39,16 @@ class OnTie(StrEnum):
     EW = "ew"
 
 
+class PrizeKind(StrEnum):
+    """What a prize list is for. The lists come in this order."""
+
+    OVERALL = "overall"
+    CATEGORY = "category"
+    FIRST_HALF = "first_half"
+    SECOND_HALF = "second_half"
+    LOWEST = "lowest"
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     format: FormatName
     individuals: bool = False
@@ -58,6 +68,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Real boards go from table to table. Otherwise all tables play the same ones at once."""
     arrow_switch: bool = False
     """Whether a Mitchell's pairs change direction in its last rounds, so that it has one winner."""
+    prize_kinds: frozenset[PrizeKind] = frozenset(PrizeKind)
+    one_prize_each: bool = False
+    """Whether an entry that has won on one prize list is left off the later ones."""
     movement_version: int = MOVEMENT_VERSION
     """1 for a tournament that began under release 1.0, which keeps its movement."""
     scoring_version: int = SCORING_VERSION

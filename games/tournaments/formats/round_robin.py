@@ -9,10 +9,11 @@ from games.tournaments.formats.match_play import DIFFERENCE, SCORED, Played, dif
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing
+from games.tournaments.formats.text import gettext_noop
 
 
 class RoundRobin(Format):
-    title = "Round robin"
+    title = gettext_noop("Round robin")
     max_entries = 100
     plays_matches = True
     has_fixed_schedule = True
@@ -42,10 +43,13 @@ class RoundRobin(Format):
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         return (
             Measure(
-                "Match points",
-                "1 for a win, ½ for a draw, nothing for a bye or against a pair that left before it had met everyone.",
+                gettext_noop("Match points"),
+                gettext_noop(
+                    "1 for a win, ½ for a draw, nothing for a bye or against a pair that left "
+                    "before it had met everyone."
+                ),
             ),
-            Measure("Head to head", "Match points won against those on the same score."),
+            Measure(gettext_noop("Head to head"), gettext_noop("Match points won against those on the same score.")),
             DIFFERENCE,
             SCORED,
         )

@@ -1,7 +1,7 @@
 """Places, and the prize lists that follow from them."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,11 +9,17 @@ from msgspec.structs import replace
 from games.rules.seats import Team
 from games.tournaments.formats.attendance import Attendance, attendance
 from games.tournaments.formats.catalogue import FORMATS, next_round
-from games.tournaments.formats.plan import FormatName, Plan, rounds_before_half_time
+from games.tournaments.formats.plan import FormatName, Plan, PrizeKind, rounds_before_half_time
 from games.tournaments.formats.records import Field, History, Pairing, ScoreCard, has_results
+from games.tournaments.formats.text import Sentence, gettext_noop
 
-DIRECTION_TITLES = {Team.NS: "North-South", Team.EW: "East-West"}
-_HALVES = ("First half", "Second half")
+DIRECTION_TITLES = {Team.NS: gettext_noop("North-South"), Team.EW: gettext_noop("East-West")}
+_PRIZE_TITLES = {
+    PrizeKind.OVERALL: gettext_noop("Overall"),
+    PrizeKind.FIRST_HALF: gettext_noop("First half"),
+    PrizeKind.SECOND_HALF: gettext_noop("Second half"),
+    PrizeKind.LOWEST: gettext_noop("Lowest score"),
+}
 
 Marks = Mapping[int, tuple[float, ...]]
 """A score, and then its tie-breaks, for each entry."""
@@ -31,6 +37,11 @@ class Place(Struct, frozen=True):
 class Prize(Struct, frozen=True):
     title: str
     places: list[Place]
+    kind: PrizeKind = PrizeKind.OVERALL
+    direction: Team | None = None
+    category: str = ""
+    scores: Mapping[int, float] = {}
+    """The score on this list of every entry that could have won, by its number."""
 
 
 def standings(plan: Plan, field: Field, history: History, *, final: bool = False) -> list[Place]:
@@ -59,13 +70,18 @@ def played_too_little(plan: Plan, field: Field, history: History, *, final: bool
     return {entry: count for entry, count in counts.items() if not count.is_enough and entry not in field.bots}
 
 
-def why_no_prize(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, str]:
+def no_prize_sentences(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, Sentence]:
     """Say, for each entry that can win no prize, why not."""
     why = {e: _shortfall(plan, count) for e, count in played_too_little(plan, field, history, final=final).items()}
     # To withdraw from a knockout is only to lose the next match.
     if plan.scoring_version == 1 or not FORMATS[plan.format].eliminates:
-        why |= dict.fromkeys(field.withdrawn, "Withdrew.")
-    return why | dict.fromkeys(field.bots, "Bots win no prize.")
+        why |= dict.fromkeys(field.withdrawn, Sentence(gettext_noop("Withdrew.")))
+    return why | dict.fromkeys(field.bots, Sentence(gettext_noop("Bots win no prize.")))
+
+
+def why_no_prize(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, str]:
+    """`no_prize_sentences`, in English."""
+    return {entry: str(why) for entry, why in no_prize_sentences(plan, field, history, final=final).items()}
 
 
 def directions(plan: Plan, field: Field, history: History, *, final: bool = False) -> dict[int, Team]:
@@ -115,44 +131,73 @@ def prize_lists(
     final: bool = False,
 ) -> list[Prize]:
     """Build the prize lists, `depth` places deep with ties, for all but `barred` and those in `why_no_prize`."""
-    eligible = set(field.everyone).difference(barred, why_no_prize(plan, field, history, final=final))
-    marks = {entry: mark for entry, mark in _marks(plan, field, history).items() if entry in eligible}
+    eligible = set(field.everyone).difference(barred, no_prize_sentences(plan, field, history, final=final))
     held = directions(plan, field, history, final=final)
-    overall: list[tuple[str, Marks]] = [("Overall", marks)]
-    if plan.scoring_version == 1 and plan.format is FormatName.MITCHELL and history:
-        lineup = _directions_in(history[-1])
-        overall += _by_direction("", marks, lineup)
-    lists = _by_direction("", marks, held) if held else overall
+    prizes: list[Prize] = []
+    have_won: set[int] = set()
+    for kind, category, marks in _contests(plan, field, history, categories, final):
+        fields = _fields(eligible, held)
+        if kind is PrizeKind.OVERALL and plan.scoring_version == 1 and plan.format is FormatName.MITCHELL and history:
+            fields |= _fields(eligible, _directions_in(history[-1]))
+        for direction, rivals in fields.items() if kind in plan.prize_kinds else ():
+            among = {entry: mark for entry, mark in marks.items() if entry in rivals}
+            if places := _winners(kind, {e: mark for e, mark in among.items() if e not in have_won}, depth):
+                scores = {entry: mark[0] for entry, mark in among.items()}
+                prizes.append(Prize(prize_title(kind, direction, category), places, kind, direction, category, scores))
+            if plan.one_prize_each:
+                have_won.update(place.entrant for place in places)
+    return prizes
+
+
+def prize_title(kind: PrizeKind, direction: Team | None, category: str, translate: Callable[[str], str] = str) -> str:
+    title = category if kind is PrizeKind.CATEGORY else translate(_PRIZE_TITLES[kind])
+    if direction is None:
+        return title
+    side = translate(DIRECTION_TITLES[direction])
+    return side if kind is PrizeKind.OVERALL else f"{title}, {side}"
+
+
+def _contests(
+    plan: Plan, field: Field, history: History, categories: Mapping[int, str], final: bool
+) -> Iterator[tuple[PrizeKind, str, Marks]]:
+    """Yield each list's kind and category, and the marks that decide it."""
+    marks = _marks(plan, field, history)
+    yield PrizeKind.OVERALL, "", marks
     for title, among in _categories(categories):
-        lists += _by_direction(title, {entry: mark for entry, mark in marks.items() if entry in among}, held)
-    parts = _rounds_of_halves(plan, field, history)
-    for title, half, part in zip(_HALVES, halves(plan, field, history), parts, strict=True):
-        there = eligible - _missed_half(plan, field, history, part, final)
-        lists += _by_direction(title, {entry: (score,) for entry, score in half.items() if entry in there}, held)
-    prizes = [Prize(title, [place for place in _places(among) if place.rank <= depth]) for title, among in lists]
+        yield PrizeKind.CATEGORY, title, {entry: mark for entry, mark in marks.items() if entry in among}
+    kinds, parts = (PrizeKind.FIRST_HALF, PrizeKind.SECOND_HALF), _rounds_of_halves(plan, field, history)
+    for kind, half, part in zip(kinds, halves(plan, field, history), parts, strict=True):
+        missed = _missed_half(plan, field, history, part, final)
+        yield kind, "", {entry: (score,) for entry, score in half.items() if entry not in missed}
     if not FORMATS[plan.format].eliminates:
         stayed = _in_every_round(plan, field, history)
-        whole = {entry: mark[:1] for entry, mark in marks.items() if entry in stayed}
-        prizes += [Prize(title, _lowest(among)) for title, among in _by_direction("Lowest score", whole, held)]
-    return [prize for prize in prizes if prize.places]
+        yield PrizeKind.LOWEST, "", {entry: mark[:1] for entry, mark in marks.items() if entry in stayed}
 
 
-def _shortfall(plan: Plan, count: Attendance) -> str:
+def _winners(kind: PrizeKind, marks: Marks, depth: int) -> list[Place]:
+    if kind is PrizeKind.LOWEST:
+        return _lowest(marks)
+    return [place for place in _places(marks) if place.rank <= depth]
+
+
+def _shortfall(plan: Plan, count: Attendance) -> Sentence:
+    numbers = {"missed": count.missed, "rounds": count.rounds}
     if plan.self_scored:
-        return "Handed in no score."
+        return Sentence(gettext_noop("Handed in no score."))
     if count.left_to_bots and count.left_to_bots == count.missed:
-        return f"Bots played their cards in {count.missed} of {count.rounds} round{'s' * (count.rounds > 1)}."
-    return f"Missed {count.missed} of {count.rounds} rounds." if count.played + count.to_come else "Did not play."
+        if count.rounds == 1:
+            return Sentence(gettext_noop("Bots played their cards in 1 of 1 round."))
+        return Sentence(gettext_noop("Bots played their cards in %(missed)s of %(rounds)s rounds."), numbers)
+    if count.played + count.to_come:
+        return Sentence(gettext_noop("Missed %(missed)s of %(rounds)s rounds."), numbers)
+    return Sentence(gettext_noop("Did not play."))
 
 
-def _by_direction(title: str, marks: Marks, held: Mapping[int, Team]) -> list[tuple[str, Marks]]:
-    """Split a list in two if pairs hold a direction, since the two never have the same cards."""
+def _fields(entries: set[int], held: Mapping[int, Team]) -> dict[Team | None, set[int]]:
+    """Split the entries in two if pairs hold a direction, since the two never have the same cards."""
     if not held:
-        return [(title, marks)]
-    return [
-        (f"{title}, {name}" if title else name, {e: mark for e, mark in marks.items() if held.get(e) is team})
-        for team, name in DIRECTION_TITLES.items()
-    ]
+        return {None: entries}
+    return {team: {entry for entry in entries if held.get(entry) is team} for team in Team}
 
 
 def _directions_in(pairing: Pairing) -> dict[int, Team]:

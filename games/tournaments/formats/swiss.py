@@ -10,6 +10,7 @@ from games.tournaments.formats.match_play import DIFFERENCE, DRAW, SCORED, WIN, 
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing
+from games.tournaments.formats.text import gettext_noop
 
 _WHOLE_GRAPH_UP_TO = 128
 _FIRST_REACH = 8
@@ -18,7 +19,7 @@ _DRAWS_TO_TRY = 30
 
 
 class Swiss(Format):
-    title = "Swiss"
+    title = gettext_noop("Swiss")
     is_seeded = True
     plays_matches = True
 
@@ -35,11 +36,17 @@ class Swiss(Format):
         return field.pairing(seat_in_turn(draw.opponents(rounds_after, resting), history))
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
-        score, buchholz = "1 for a win or a bye, ½ for a draw.", "The match points of all opponents met (Buchholz)."
-        if plan.scoring_version > 1:
-            score += " Nothing for a bye that the pair asked for."
-            buchholz += " A round without an opponent adds the pair's own, and one that an opponent missed adds ½."
-        return Measure("Match points", score), Measure("Opponents", buchholz), DIFFERENCE, SCORED
+        if plan.scoring_version == 1:
+            score = gettext_noop("1 for a win or a bye, ½ for a draw.")
+            buchholz = gettext_noop("The match points of all opponents met (Buchholz).")
+        else:
+            score = gettext_noop("1 for a win or a bye, ½ for a draw. Nothing for a bye that the pair asked for.")
+            buchholz = gettext_noop(
+                "The match points of all opponents met (Buchholz). "
+                "A round without an opponent adds the pair's own, and one that an opponent missed adds ½."
+            )
+        wins, opponents = Measure(gettext_noop("Match points"), score), Measure(gettext_noop("Opponents"), buchholz)
+        return wins, opponents, DIFFERENCE, SCORED
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
         played, total = matches_by_pair(history), self.scores_in(plan, field, history, range(len(history)))

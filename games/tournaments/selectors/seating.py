@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.utils import translation
 from msgspec.structs import replace
 
 from games.rules.cards import Trump
@@ -22,9 +23,8 @@ from games.tournaments.selectors.views import (
     RoundSummaryView,
     RoundView,
 )
+from games.tournaments.selectors.wording import knockout_round
 from whist_service.kernel.errors import Code, Refusal
-
-_LAST_ROUNDS = {2: "Final", 4: "Semi-finals", 8: "Quarter-finals"}
 
 
 def round_summary(played: Round) -> RoundSummaryView:
@@ -114,7 +114,8 @@ def bracket(progress: Progress) -> list[BracketRoundView]:
             BracketTieView(side(upper), side(lower), scores.get(upper or 0), winner)
             for (upper, lower), winner in zip(neighbours(lines), through, strict=True)
         ]
-        rounds.append(BracketRoundView(len(rounds) + 1, _LAST_ROUNDS.get(len(lines), f"Last {len(lines)}"), ties))
+        with translation.override(None):
+            rounds.append(BracketRoundView(len(rounds) + 1, knockout_round(len(lines)), ties))
         lines = through
     return rounds
 

@@ -12,7 +12,7 @@ from games.rules.options import Rules
 from games.rules.seats import Seat, Tally, Team
 from games.rules.variants import VariantName
 from games.tournaments.formats.base import Measure
-from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie
+from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, PrizeKind
 from games.tournaments.models import EntryStatus, RoundStatus, TournamentStatus, Venue
 
 
@@ -219,8 +219,11 @@ class PrizeWinnerView(Struct, frozen=True):
 class PrizeListView(Struct, frozen=True):
     """The winners of one prize list."""
 
-    title: str
+    title: Annotated[str, Meta(description="Always in English. The last three fields say the same.")]
     winners: list[PrizeWinnerView]
+    kind: PrizeKind = PrizeKind.OVERALL
+    direction: Annotated[Team, Meta(description="Its field, in a Mitchell that has a winner for each.")] | None = None
+    category: Annotated[str, Meta(description="Empty unless `kind` is `category`.")] = ""
 
 
 class LogLineView(Struct, frozen=True):
