@@ -1,14 +1,16 @@
 """The dialogs that change one entry: edit, remove, let in, substitute, bye, penalty and withdraw."""
 
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
 from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.tournaments.admin.confirming import preview
 from games.tournaments.admin.entries import folded
-from games.tournaments.admin.forms import category_field, reason_field, user_id_field
+from games.tournaments.admin.forms import NumberField, category_field, reason_field, user_id_field
 from games.tournaments.admin.late_entries import about_entries
 from games.tournaments.admin.pages import Dialog
 from games.tournaments.formats.plan import FormatName
@@ -18,11 +20,15 @@ from games.tournaments.selectors.ways_back import until_when_back
 from games.tournaments.services import adjustments, entries
 from games.tournaments.services.common import get_entry
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
+from whist_service.kernel.languages import number
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 class EntryDialog(Dialog):
     tab = "entrants"
-    link: ClassVar[str]
+    link: ClassVar["StrOrPromise"]
 
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
@@ -53,12 +59,14 @@ class PreviewedDialog(EntryDialog):
 
 
 class Edit(EntryDialog):
-    link, button, success_message = "Edit", "Save", "The entry is saved."
-    question = "Edit {name}"
+    link, button, success_message = gettext_lazy("Edit"), gettext_lazy("Save"), gettext_lazy("The entry is saved.")
+    question = gettext_lazy("Edit {name}")
 
     def get_explanation(self) -> list[str]:
-        other = " For another person, use Substitute." if Substitute.is_offered(self.progress, self.entry) else ""
-        return [f"This is for a spelling, a category or a seed.{other}"]
+        text = _("This is for a spelling, a category or a seed.")
+        if Substitute.is_offered(self.progress, self.entry):
+            text += " " + _("For another person, use Substitute.")
+        return [text]
 
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
@@ -71,12 +79,14 @@ class Edit(EntryDialog):
         entry = self.entry
         names = {
             f"name{index}": forms.CharField(label=label, initial=player.name, max_length=MAX_TEXT_LENGTH)
-            for index, (label, player) in enumerate(zip(("Name", "Partner"), entry.current_players, strict=False))
+            for index, (label, player) in enumerate(zip((_("Name"), _("Partner")), entry.current_players, strict=False))
         }
         return {
             **names,
             "category": category_field(entry.category),
-            "seed": forms.IntegerField(required=False, initial=entry.seed, help_text="1 is the strongest."),
+            "seed": forms.IntegerField(
+                label=_("Seed"), required=False, initial=entry.seed, help_text=_("1 is the strongest.")
+            ),
         }
 
     def act(self, data: dict[str, Any]) -> None:
@@ -85,10 +95,12 @@ class Edit(EntryDialog):
 
 
 class Remove(EntryDialog):
-    link, button, success_message = "Remove", "Remove", "The entry is removed."
+    link = gettext_lazy("Remove")
+    button = gettext_lazy("Remove")
+    success_message = gettext_lazy("The entry is removed.")
     is_destructive = True
-    suggested_reasons = ("Did not come", "Entered twice")
-    question = "Remove {name} from the list?"
+    suggested_reasons = (gettext_lazy("Did not come"), gettext_lazy("Entered twice"))
+    question = gettext_lazy("Remove {name} from the list?")
     service = staticmethod(adjustments.remove_entry)
 
     @staticmethod
@@ -96,13 +108,15 @@ class Remove(EntryDialog):
         return not progress.tournament.has_begun
 
     def get_fields(self) -> dict[str, forms.Field]:
-        return {"reason": reason_field("Why? (optional)", required=False)}
+        return {"reason": reason_field(_("Why? (optional)"), required=False)}
 
 
 class Admit(PreviewedDialog):
-    link, button, success_message = "Let in", "Let them in", "They are let in."
-    suggested_reasons = ("A place came free", "Came back")
-    question = "Let {name} in?"
+    link = gettext_lazy("Let in")
+    button = gettext_lazy("Let them in")
+    success_message = gettext_lazy("They are let in.")
+    suggested_reasons = (gettext_lazy("A place came free"), gettext_lazy("Came back"))
+    question = gettext_lazy("Let {name} in?")
     service = staticmethod(entries.admit)
 
     @staticmethod
@@ -114,24 +128,28 @@ class Admit(PreviewedDialog):
 
 
 class Substitute(EntryDialog):
-    link, button, success_message = "Substitute", "Bring in the substitute", "The substitute has taken over."
-    suggested_reasons = ("Had to leave", "Unwell", "Did not come")
-    question = "Who takes over from {name}?"
-    explanation = "The substitute takes the seat and the score so far, and their name is shown from now on."
+    link = gettext_lazy("Substitute")
+    button = gettext_lazy("Bring in the substitute")
+    success_message = gettext_lazy("The substitute has taken over.")
+    suggested_reasons = (gettext_lazy("Had to leave"), gettext_lazy("Unwell"), gettext_lazy("Did not come"))
+    question = gettext_lazy("Who takes over from {name}?")
+    explanation = gettext_lazy(
+        "The substitute takes the seat and the score so far, and their name is shown from now on."
+    )
     service = staticmethod(adjustments.substitute)
 
     def get_fields(self) -> dict[str, forms.Field]:
         places = [(player.position, player.name) for player in self.entry.current_players]
         if self.entry.partner_code:
-            places.append((1, "The empty place"))
+            places.append((1, _("The empty place")))
         widget = forms.RadioSelect if len(places) > 1 else forms.HiddenInput
-        position = forms.TypedChoiceField(label="Who leaves?", choices=places, coerce=int, initial=0, widget=widget)
+        position = forms.TypedChoiceField(label=_("Who leaves?"), choices=places, coerce=int, initial=0, widget=widget)
         if self.tournament.is_online:
-            user_id = user_id_field(self.user, "user_id", "Or their user id")
-            help_text = f"Leave {'both' if user_id else 'it'} empty for a bot."
-            username = forms.CharField(label="The substitute's username", required=False, help_text=help_text)
+            user_id = user_id_field(self.user, "user_id", _("Or their user id"))
+            help_text = _("Leave both empty for a bot.") if user_id else _("Leave it empty for a bot.")
+            username = forms.CharField(label=_("The substitute's username"), required=False, help_text=help_text)
             return {"position": position, "username": username, **user_id, "reason": reason_field()}
-        name = forms.CharField(label="The substitute's name", max_length=MAX_TEXT_LENGTH)
+        name = forms.CharField(label=_("The substitute's name"), max_length=MAX_TEXT_LENGTH)
         return {"position": position, "name": name, "reason": reason_field()}
 
     def get_warnings(self, data: dict[str, Any]) -> list[str]:
@@ -140,16 +158,23 @@ class Substitute(EntryDialog):
         ).exclude(entry=self.entry, position=data["position"])
         typed = folded(data.get("name", ""))
         return [
-            f"{name} already plays in this tournament, as number {number}. Go on only if this is someone else."
-            for name, number in playing.values_list("name", "entry__number")
+            _("%(name)s already plays in this tournament, as number %(number)d. Go on only if this is someone else.")
+            % {"name": name, "number": entry_number}
+            for name, entry_number in playing.values_list("name", "entry__number")
             if folded(name) == typed
         ]
 
 
 class Bye(EntryDialog):
-    link, button, success_message = "Bye", "Give the bye", "They sit out the next round."
-    suggested_reasons = ("Needs a rest", "Making the tea", "Away for one round")
-    question = "Let {name} sit out round {next_round}?"
+    link = gettext_lazy("Bye")
+    button = gettext_lazy("Give the bye")
+    success_message = gettext_lazy("They sit out the next round.")
+    suggested_reasons = (
+        gettext_lazy("Needs a rest"),
+        gettext_lazy("Making the tea"),
+        gettext_lazy("Away for one round"),
+    )
+    question = gettext_lazy("Let {name} sit out round {next_round}?")
     service = staticmethod(adjustments.set_bye)
 
     @staticmethod
@@ -159,26 +184,30 @@ class Bye(EntryDialog):
         return has_byes and EntryDialog.is_offered(progress, entry) and not NoBye.is_offered(progress, entry)
 
     def get_explanation(self) -> list[str]:
-        earns = f"{self._what_it_earns()} They play again in the round after."
-        missed = "It counts as a round missed. Anyone who misses more than half of their rounds can't win a prize."
+        earns = self._what_it_earns() + " " + _("They play again in the round after.")
+        missed = _("It counts as a round missed. Anyone who misses more than half of their rounds can't win a prize.")
         return [earns, missed] if self.tournament.scoring_version > 1 else [earns]
 
     def _what_it_earns(self) -> str:
         plan = self.progress.plan
         if self.tournament.system.uses_boards:
-            return "It costs them nothing: their percentage comes from the boards that they play."
+            return _("It costs them nothing: their percentage comes from the boards that they play.")
         if plan.format is not FormatName.DRIVE:
             is_a_win = plan.format is FormatName.SWISS and plan.scoring_version == 1
-            return "It counts as a win." if is_a_win else "They score nothing for that round."
+            return _("It counts as a win.") if is_a_win else _("They score nothing for that round.")
         if plan.sit_out_credit is None:
-            return "They get the credit for sitting out, which is the room's average in that round."
-        total = plan.sit_out_credit * plan.hands_per_round
-        return f"They get the credit for sitting out: {plan.sit_out_credit:g} a hand, or {total:g} for the round."
+            return _("They get the credit for sitting out, which is the room's average in that round.")
+        return _("They get the credit for sitting out: %(credit)s a hand, or %(total)s for the round.") % {
+            "credit": number(plan.sit_out_credit),
+            "total": number(plan.sit_out_credit * plan.hands_per_round),
+        }
 
 
 class NoBye(EntryDialog):
-    link, button, success_message = "Take back the bye", "Take back the bye", "They play in the next round."
-    question = "Let {name} play round {next_round} after all?"
+    link = gettext_lazy("Take back the bye")
+    button = gettext_lazy("Take back the bye")
+    success_message = gettext_lazy("They play in the next round.")
+    question = gettext_lazy("Let {name} play round {next_round} after all?")
 
     @staticmethod
     def is_offered(progress: Progress, entry: Entry) -> bool:
@@ -189,10 +218,12 @@ class NoBye(EntryDialog):
 
 
 class Penalise(EntryDialog):
-    link, button, success_message = "Penalty", "Give the penalty", "The penalty is in the standings."
+    link = gettext_lazy("Penalty")
+    button = gettext_lazy("Give the penalty")
+    success_message = gettext_lazy("The penalty is in the standings.")
     is_destructive = True
-    suggested_reasons = ("Revoke", "Slow play", "Table talk")
-    question = "Give {name} a penalty?"
+    suggested_reasons = (gettext_lazy("Revoke"), gettext_lazy("Slow play"), gettext_lazy("Table talk"))
+    question = gettext_lazy("Give {name} a penalty?")
     service = staticmethod(adjustments.penalise)
 
     @staticmethod
@@ -202,20 +233,23 @@ class Penalise(EntryDialog):
 
     def get_explanation(self) -> list[str]:
         so_far = self.progress.field.penalties.get(self.entry.number)
-        earlier = [f"They have lost {so_far:g} already."] if so_far else []
-        return ["It comes off their total, and the standings show it.", *earlier]
+        earlier = [_("They have lost %(amount)s already.") % {"amount": number(so_far)}] if so_far else []
+        return [_("It comes off their total, and the standings show it."), *earlier]
 
     def get_fields(self) -> dict[str, forms.Field]:
-        label = f"{self.tournament.system.measures(self.progress.plan)[0].name} to take off"
-        help_text = "To give some back, put a minus in front."
-        return {"amount": forms.FloatField(label=label, help_text=help_text), "reason": reason_field()}
+        measure = self.tournament.system.measures(self.progress.plan)[0]
+        label = _("%(measure)s to take off") % {"measure": _(measure.name)}
+        help_text = _("To give some back, put a minus in front.")
+        return {"amount": NumberField(label=label, help_text=help_text), "reason": reason_field()}
 
 
 class Withdraw(PreviewedDialog):
-    link, button, success_message = "Withdraw", "Withdraw", "The entry is withdrawn."
+    link = pgettext_lazy("beside a name", "Withdraw")
+    button = pgettext_lazy("an organiser does", "Withdraw")
+    success_message = gettext_lazy("The entry is withdrawn.")
     is_destructive = True
     suggested_reasons = Substitute.suggested_reasons
-    question = "Withdraw {name}?"
+    question = gettext_lazy("Withdraw {name}?")
     service = staticmethod(adjustments.withdraw)
 
     @staticmethod
@@ -224,19 +258,23 @@ class Withdraw(PreviewedDialog):
         return tournament.has_begun and not tournament.is_over and entry.status != EntryStatus.WITHDRAWN
 
     def get_explanation(self) -> list[str]:
-        prize = "" if self.tournament.system.eliminates else " and win no prize"
-        back = f"You can bring them back {until_when_back(self.tournament)}."
-        lines = [f"They play no more rounds{prize}. Results so far stand. {back}"]
+        if self.tournament.system.eliminates:
+            stops = _("They play no more rounds. Results so far stand.")
+        else:
+            stops = _("They play no more rounds and win no prize. Results so far stand.")
+        back = _("You can bring them back %(until)s.") % {"until": until_when_back(self.tournament)}
+        lines = [f"{stops} {back}"]
         has_matches = self.progress.history and not self.tournament.self_scored
         for match in self.progress.history[-1].matches if has_matches else ():
             if match.outcome is None and self.entry.number in match.ns + match.ew:
-                lines.append(f"They are at table {match.table} now. {self._what_happens_there()}")
+                where = _("They are at table %(table)d now.") % {"table": match.table}
+                lines.append(f"{where} {self._what_happens_there()}")
         return lines
 
     def _what_happens_there(self) -> str:
         if not self.tournament.is_online:
-            return "Let someone play out the round for them, or undo the draw afterwards if no score is in."
-        return "They lose that match." if self.tournament.system.plays_matches else "A bot plays it out for them."
+            return _("Let someone play out the round for them, or undo the draw afterwards if no score is in.")
+        return _("They lose that match.") if self.tournament.system.plays_matches else _("A bot plays it out for them.")
 
 
 ENTRY_DIALOGS: dict[str, type[EntryDialog]] = {

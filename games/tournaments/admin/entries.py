@@ -7,6 +7,8 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from msgspec.structs import replace
 
 from games.tournaments.admin.forms import category_field, reason_field, user_id_field
@@ -22,14 +24,14 @@ from games.tournaments.services import entries
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
 from whist_service.kernel.errors import Code, Refusal
 
-SAME_NAME_HINT = "For someone else of the same name, add an initial."
+SAME_NAME_HINT = gettext_lazy("For someone else of the same name, add an initial.")
 
 
 class AddDialog(Dialog):
     """A dialog that adds entries. Once play has begun, it also asks for a reason."""
 
     tab = "entrants"
-    suggested_reasons = ("Came late",)
+    suggested_reasons = (gettext_lazy("Came late"),)
     added: Sequence[Entry] = ()
 
     def get_explanation(self) -> list[str]:
@@ -55,42 +57,41 @@ class AddDialog(Dialog):
 
 
 class AddEntry(AddDialog):
-    button, success_message = "Add", "The entry is added."
+    button, success_message = gettext_lazy("Add"), gettext_lazy("The entry is added.")
 
     def get_question(self) -> str:
-        return "Late entry" if self.tournament.has_begun else "Add one entry"
+        return _("Late entry") if self.tournament.has_begun else _("Add one entry")
 
     def get_fields(self) -> dict[str, forms.Field]:
         online = self.tournament.is_online
         own, partners = ("username", "partner_username") if online else ("name", "partner")
-        user_id = user_id_field(self.user, "user_id", "Or their user id") if online else {}
-        fields = {own: forms.CharField(required=not user_id, max_length=MAX_TEXT_LENGTH), **user_id}
+        label, partners_label = (_("Username"), _("Partner username")) if online else (_("Name"), _("Partner"))
+        user_id = user_id_field(self.user, "user_id", _("Or their user id")) if online else {}
+        fields = {own: forms.CharField(label=label, required=not user_id, max_length=MAX_TEXT_LENGTH), **user_id}
         if not self.tournament.individuals:
-            fields[partners] = forms.CharField(required=False, max_length=MAX_TEXT_LENGTH)
+            fields[partners] = forms.CharField(label=partners_label, required=False, max_length=MAX_TEXT_LENGTH)
             if user_id:
-                fields |= user_id_field(self.user, "partner_user_id", "Or the partner's user id")
+                fields |= user_id_field(self.user, "partner_user_id", _("Or the partner's user id"))
         return fields | {"category": category_field()} | super().get_fields()
 
     def act(self, data: dict[str, Any]) -> None:
         row: dict[str, Any] = {"name": ""} | {field: answer for field, answer in data.items() if field != "reason"}
         if not (rows := not_yet_entered(self.progress, [split_pair(self.tournament, EntrantRow(0, **row))])):
-            detail = (
-                f"They are on the list already. If they withdrew, choose Let in beside their name. {SAME_NAME_HINT}"
-            )
-            raise Refusal(Code.CONFLICT, detail, "name")
+            detail = _("They are on the list already. If they withdrew, choose Let in beside their name.")
+            raise Refusal(Code.CONFLICT, f"{detail} {SAME_NAME_HINT}", "name")
         self.report(entries.add_entries(**self.service_args, rows=rows, reason=data.get("reason", "")))
 
 
 class AddBots(AddDialog):
-    button, success_message = "Add bots", "The bots are entered."
-    question = "Add bots"
+    button, success_message = gettext_lazy("Add bots"), gettext_lazy("The bots are entered.")
+    question = gettext_lazy("Add bots")
     service = staticmethod(entries.add_bots)
 
     def get_explanation(self) -> list[str]:
-        return ["They play like any other entry, but win no prize.", *super().get_explanation()]
+        return [_("They play like any other entry, but win no prize."), *super().get_explanation()]
 
     def get_fields(self) -> dict[str, forms.Field]:
-        label = "How many bots?" if self.tournament.individuals else "How many pairs of bots?"
+        label = _("How many bots?") if self.tournament.individuals else _("How many pairs of bots?")
         count = forms.IntegerField(label=label, min_value=1, max_value=MAX_ENTRIES, initial=1)
         return {"count": count, **super().get_fields()}
 

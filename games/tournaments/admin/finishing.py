@@ -8,13 +8,15 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 from msgspec import Struct
 
 from games.tournaments.admin.forms import reason_field
 from games.tournaments.admin.rounds import GuardedDialog
 from games.tournaments.formats.records import has_results
-from games.tournaments.models import RoundStatus
-from games.tournaments.public.wording import counted, first_few
+from games.tournaments.models import RoundStatus, TournamentStatus
+from games.tournaments.public.wording import first_few
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.running import is_played_out
 from games.tournaments.selectors.seating import bracket
@@ -23,6 +25,7 @@ from games.tournaments.selectors.ways_back import has_begun, why_not_reopen
 from games.tournaments.services import rounds
 from games.tournaments.services.finish_preview import as_if_finished
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import number
 
 COUNT, LEAVE_OUT = "count", "leave_out"
 _MAX_NAMES = 4
@@ -51,14 +54,16 @@ def ending(progress: Progress, *, leave_out: bool) -> Ending:
 
 
 class Finish(GuardedDialog):
-    button = "Finish the tournament"
-    success_message = "The tournament is finished."
-    suggested_reasons = ("Out of time",)
+    button = gettext_lazy("Finish the tournament")
+    success_message = gettext_lazy("The tournament is finished.")
+    suggested_reasons = (gettext_lazy("Out of time"),)
 
     def why_not(self) -> Refusal | None:
+        if self.tournament.status == TournamentStatus.CANCELLED:
+            return Refusal(Code.WRONG_PHASE, _("The tournament is cancelled. The log says by whom."))
         if self.tournament.is_over:
-            return Refusal(Code.WRONG_PHASE, f"The tournament is {self.tournament.status}. The log says by whom.")
-        return None if self.tournament.has_begun else Refusal(Code.WRONG_PHASE, "No round has been drawn yet.")
+            return Refusal(Code.WRONG_PHASE, _("The tournament is finished. The log says by whom."))
+        return None if self.tournament.has_begun else Refusal(Code.WRONG_PHASE, _("No round has been drawn yet."))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         return self.turn_back() or super().post(request)
@@ -69,20 +74,20 @@ class Finish(GuardedDialog):
         return {each: ending(self.progress, leave_out=each == LEAVE_OUT) for each in choices}
 
     def get_question(self) -> str:
-        return "Finish the tournament?" if is_played_out(self.progress) else "Finish early?"
+        return _("Finish the tournament?") if is_played_out(self.progress) else _("Finish early?")
 
     def get_explanation(self) -> list[str]:
         found = self.endings[COUNT]
-        final = "The standings become final. Scores can still be corrected."
+        final = _("The standings become final. Scores can still be corrected.")
         if not found.can_reopen:
-            final += " The tournament can't be reopened."
+            final += " " + _("The tournament can't be reopened.")
         return [*self._what_is_left(), *(() if self._offers_a_choice else found.winners), final]
 
     def get_fields(self) -> dict[str, forms.Field]:
         fields: dict[str, forms.Field] = {"seen": forms.CharField(initial=self._tokens, widget=forms.HiddenInput)}
         if self._offers_a_choice:
             fields["open_round"] = forms.ChoiceField(
-                label=f"What should count of round {len(self.progress.rounds)}?",
+                label=_("What should count of round %(round)d?") % {"round": len(self.progress.rounds)},
                 choices=[(choice, self._label(choice)) for choice in self.endings],
                 initial=self._recommended,
                 widget=forms.RadioSelect,
@@ -94,10 +99,10 @@ class Finish(GuardedDialog):
         self.tournament.refresh_from_db()
         now = Progress(self.tournament)
         if not now.rounds or ending(now, leave_out=leave_out).token not in data["seen"].split():
-            pause = (
-                " To stop the bots and clocks while you read, choose Pause first." if now.tournament.is_online else ""
-            )
-            raise Refusal(Code.CONFLICT, f"Nothing is finished yet: the figures have changed. Check them again.{pause}")
+            detail = _("Nothing is finished yet: the figures have changed. Check them again.")
+            if now.tournament.is_online:
+                detail += " " + _("To stop the bots and clocks while you read, choose Pause first.")
+            raise Refusal(Code.CONFLICT, detail)
         rounds.finish(**self.service_args, reason=data.get("reason", ""), leave_out_open_round=leave_out)
 
     def render_form(self, form: forms.Form) -> HttpResponse:
@@ -129,35 +134,46 @@ class Finish(GuardedDialog):
         return LEAVE_OUT if has_results(self.progress.history[:-1]) else None
 
     def _label(self, choice: str) -> str:
-        title = "Leave the whole round out" if choice == LEAVE_OUT else "Count the scores that are in"
+        title = _("Leave the whole round out") if choice == LEAVE_OUT else _("Count the scores that are in")
+        if choice == self._recommended:
+            title = _("%(choice)s (recommended)") % {"choice": title}
         lines = format_html_join("", '<span class="soft">{}</span>', ((w,) for w in self.endings[choice].winners))
-        return format_html("{}{}{}", title, " (recommended)" if choice == self._recommended else "", lines)
+        return format_html("{}{}", title, lines)
 
     def _what_is_left(self) -> list[str]:
-        progress, number = self.progress, len(self.progress.rounds)
+        progress = self.progress
+        so_far = {"round": len(progress.rounds), "rounds": progress.total_rounds}
         if is_played_out(progress):
             return []
         if self.tournament.self_scored:
             active, cards = progress.field.active, progress.field.cards
             missing = sum(entry not in cards or cards[entry].final is None for entry in active)
-            return [f"Final totals missing: {missing} of {len(active)}. Those count with their half-time total, or 0."]
+            text = _("Final totals missing: %(missing)d of %(count)d. Those count with their half-time total, or 0.")
+            return [text % {"missing": missing, "count": len(active)}]
         if progress.rounds[-1].status == RoundStatus.FINISHED:
-            return [f"{number} of {counted(progress.total_rounds, 'round')} played."]
+            text = ngettext(
+                "%(round)d of %(rounds)d round played.", "%(round)d of %(rounds)d rounds played.", progress.total_rounds
+            )
+            return [text % so_far]
         if not self._is_part_played:
-            return [f"Round {number} of {progress.total_rounds} has no score, so its draw is thrown away."]
+            return [_("Round %(round)d of %(rounds)d has no score, so its draw is thrown away.") % so_far]
         matches = progress.history[-1].matches
-        tables = f"{sum(match.outcome is None for match in matches)} of {counted(len(matches), 'table')}"
-        earns = "counts only the hands that it has scored" if self.tournament.is_online else "earns nothing for it"
-        if self.tournament.system.uses_boards:
-            fairness = "Scores are percentages, so a pair loses nothing by playing fewer boards."
-        elif self.tournament.system.eliminates:
-            fairness = "Pairs that are still in come before those that lost in this round."
+        still_open = ngettext(
+            "Round %(round)d of %(rounds)d is still open at %(open)d of %(count)d table.",
+            "Round %(round)d of %(rounds)d is still open at %(open)d of %(count)d tables.",
+            len(matches),
+        ) % (so_far | {"open": sum(match.outcome is None for match in matches), "count": len(matches)})
+        if self.tournament.is_online:
+            earns = _("An open table counts only the hands that it has scored.")
         else:
-            fairness = "If you count the scores that are in, those who were quick have played more than the rest."
-        return [
-            f"Round {number} of {progress.total_rounds} is still open at {tables}.",
-            f"An open table {earns}. {fairness}",
-        ]
+            earns = _("An open table earns nothing for it.")
+        if self.tournament.system.uses_boards:
+            fairness = _("Scores are percentages, so a pair loses nothing by playing fewer boards.")
+        elif self.tournament.system.eliminates:
+            fairness = _("Pairs that are still in come before those that lost in this round.")
+        else:
+            fairness = _("If you count the scores that are in, those who were quick have played more than the rest.")
+        return [still_open, f"{earns} {fairness}"]
 
 
 def _final_is_won(progress: Progress) -> bool:
@@ -168,20 +184,29 @@ def _final_is_won(progress: Progress) -> bool:
 def _winners(progress: Progress) -> list[str]:
     lines = []
     if progress.plan.arrow_switch and any(row.direction for row in standings_view(progress).rows):
-        lines.append("No arrow-switched board counts, so each direction has its own winner.")
+        lines.append(_("No arrow-switched board counts, so each direction has its own winner."))
     for prize in prize_lists(progress):
         first = [each for each in prize.winners if each.rank == prize.winners[0].rank]
-        lines.append(f"{prize.title}: {_names([each.entry.name for each in first])}, with {first[0].score:g}.")
-    return lines or ["Nobody wins a prize."]
+        names, score = _names([each.entry.name for each in first]), number(first[0].score)
+        lines.append(
+            _("%(prize)s: %(names)s, with %(score)s.") % {"prize": prize.title, "names": names, "score": score}
+        )
+    return lines or [_("Nobody wins a prize.")]
 
 
 def _furthest(progress: Progress) -> list[str]:
-    lines = ["The final is not decided, so the knockout has no winner."]
+    lines = [_("The final is not decided, so the knockout has no winner.")]
     if first := [row for row in standings_view(progress).rows if row.rank == 1 and row.score and not row.no_prize]:
-        names = _names([row.entry.name for row in first])
-        lines.append(f"First on the prize list, with {counted(int(first[0].score), 'round')} won: {names}.")
+        won = int(first[0].score)
+        text = ngettext(
+            "First on the prize list, with %(count)d round won: %(names)s.",
+            "First on the prize list, with %(count)d rounds won: %(names)s.",
+            won,
+        )
+        lines.append(text % {"count": won, "names": _names([row.entry.name for row in first])})
     return lines
 
 
 def _names(names: Sequence[str]) -> str:
-    return first_few(names, _MAX_NAMES) + (" (shared)" if len(names) > 1 else "")
+    listed = first_few(names, _MAX_NAMES)
+    return _("%(names)s (shared)") % {"names": listed} if len(names) > 1 else listed

@@ -3,11 +3,13 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, TYPE_CHECKING, Any
 
 from django import forms
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from accounts.registered_apps import apps_of
@@ -17,28 +19,46 @@ from games.tournaments.models import SentForm
 from games.tournaments.models.audit import MAX_REASON_LENGTH
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
 from whist_service.kernel.errors import Code, Refusal, refusal_for
+from whist_service.kernel.languages import number
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
-def reason_field(label: str = "Why?", *, required: bool = True) -> forms.CharField:
+class NumberField(forms.FloatField):
+    """A number that is shown with the language's decimal mark. Either mark may be typed."""
+
+    widget = forms.TextInput
+
+    def prepare_value(self, value: Any) -> Any:
+        return number(value) if isinstance(value, float) else value
+
+    def to_python(self, value: Any) -> float | None:
+        return super().to_python(value.replace(",", ".").replace("−", "-") if isinstance(value, str) else value)
+
+
+def reason_field(label: "StrOrPromise" = "", *, required: bool = True) -> forms.CharField:
     return forms.CharField(
-        label=label,
+        label=label or gettext_lazy("Why?"),
         required=required,
         max_length=MAX_REASON_LENGTH,
-        help_text="This goes into the log, with your name.",
+        help_text=gettext_lazy("This goes into the log, with your name."),
         widget=forms.TextInput({"list": "usual-reasons", "autocomplete": "off"}),
     )
 
 
 def category_field(initial: str = "") -> forms.CharField:
-    help_text = "Such as Ladies or Juniors. Each category gets its own prize list."
-    return forms.CharField(required=False, initial=initial, max_length=MAX_TEXT_LENGTH, help_text=help_text)
+    help_text = _("Such as Ladies or Juniors. Each category gets its own prize list.")
+    return forms.CharField(
+        label=_("Category"), required=False, initial=initial, max_length=MAX_TEXT_LENGTH, help_text=help_text
+    )
 
 
 def user_id_field(organiser: User, name: str, label: str) -> dict[str, forms.Field]:
     """Build the field that names an app's player, who has no username. Only an app's developer is offered it."""
     if not apps_of(organiser.id).exists():
         return {}
-    help_text = "For a player of one of your apps, who has no username."
+    help_text = _("For a player of one of your apps, who has no username.")
     return {name: forms.CharField(label=label, required=False, max_length=MAX_TEXT_LENGTH, help_text=help_text)}
 
 
@@ -83,7 +103,7 @@ def submit_once(request: HttpRequest, act: Callable[[], str]) -> str:
 
     Each rendering of a form has its own CSRF token, so a repeat is the same rendering with the same data.
     """
-    uploads = [(file.name, file.size) for _, files in request.FILES.lists() for file in files]
+    uploads = [(file.name, file.size) for _field, files in request.FILES.lists() for file in files]
     sent = repr((request.user.pk, request.path, sorted(request.POST.lists()), uploads))
     token = hashlib.blake2b(sent.encode(), digest_size=16).hexdigest()
     try:

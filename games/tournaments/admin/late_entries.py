@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.utils.translation import gettext as _
+
 from games.tournaments.models import Entry, EntryStatus
 from games.tournaments.selectors import late_entries
 from games.tournaments.selectors.capacity import check_format_limit
@@ -9,8 +11,6 @@ from games.tournaments.selectors.entry_state import seats
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries
 from whist_service.kernel.errors import Refusal
-
-_NO_ROUND_BUT_RESULTS = "No round is left for them to play. Their results so far stand."
 
 
 def about_newcomers(progress: Progress, count: int = 1) -> list[str]:
@@ -31,31 +31,34 @@ def _about(progress: Progress, numbers: Sequence[int], places_wanted: int) -> li
     if latest is None or tournament.is_over or not numbers:
         return []
     if tournament.self_scored:
-        return ["Give a late entrant a score card and a seat. Their totals are entered with everyone else's."]
+        return [_("Give a late entrant a score card and a seat. Their totals are entered with everyone else's.")]
     if tournament.system.eliminates:
-        return ["Only a pair that still has its line in the bracket can come back. A match that it lost stays lost."]
+        return [_("Only a pair that still has its line in the bracket can come back. A match that it lost stays lost.")]
     try:
         check_format_limit(tournament, places_wanted)
     except Refusal as refusal:
         return [refusal.detail]
     if len(numbers) == 1 and latest.matches.filter(seats(numbers[0]), result=None).exists():
-        return [f"They keep their seat in round {latest.number}."]
+        return [_("They keep their seat in round %(round)d.") % {"round": latest.number}]
     ahead = late_entries.forecasts(progress, numbers).values()
     rounds = sorted({each.first_round or 0 for each in ahead})
-    if late_entries.has_taken_part(progress, numbers[0]):
-        lines = [f"They are back in the draw for round {latest.number + 1}." if rounds[0] else _NO_ROUND_BUT_RESULTS]
+    is_back = late_entries.has_taken_part(progress, numbers[0])
+    if is_back and rounds[0]:
+        lines = [_("They are back in the draw for round %(round)d.") % {"round": latest.number + 1}]
+    elif is_back:
+        lines = [_("No round is left for them to play. Their results so far stand.")]
     elif not rounds[0]:
         return [entries.no_round_left(progress).detail]
     elif len(rounds) > 1:
-        lines = [f"Some play from round {rounds[0]}, and all by round {rounds[-1]}."]
+        text = _("Some play from round %(first)d, and all by round %(last)d.")
+        lines = [text % {"first": rounds[0], "last": rounds[-1]}]
     else:
-        lines = [f"They play from round {rounds[0]}."]
+        lines = [_("They play from round %(round)d.") % {"round": rounds[0]}]
     if rounds[0] and entries.undoing_gives_a_seat(progress):
-        lines.append(
-            f"To have them in round {latest.number}, which has not begun, choose Undo the draw on the Run page."
-        )
+        text = _("To have them in round %(round)d, which has not begun, choose Undo the draw on the Run page.")
+        lines.append(text % {"round": latest.number})
     if any(each.too_late_for_a_prize for each in ahead):
-        lines.append("They miss more than half of the rounds, so they can't win a prize.")
+        lines.append(_("They miss more than half of the rounds, so they can't win a prize."))
     return lines
 
 
@@ -63,9 +66,9 @@ def _about_partners(progress: Progress, let_in: Sequence[Entry]) -> Iterator[str
     if not any(entry.partner_code for entry in let_in):
         return
     if progress.tournament.is_online:
-        yield "At the draw, a player who has no partner gets another who is alone, or else a bot."
+        yield _("At the draw, a player who has no partner gets another who is alone, or else a bot.")
     else:
-        yield (
+        yield _(
             "A player who has no partner plays only if another is alone at the draw, and otherwise goes on the "
             "waiting list. To give them a partner, choose Substitute beside their name once they are in."
         )

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
 from msgspec import Struct
 
 from games.tournaments.files.entrants import Choices, Columns, Reading
@@ -13,18 +15,18 @@ from games.tournaments.files.xlsx_reader import COLUMN_LETTERS
 from games.tournaments.models import Tournament
 from whist_service.kernel.errors import Code, Refusal
 
-STALE = "This preview can no longer be used. Add the names again."
+STALE = gettext_lazy("This preview can no longer be used. Add the names again.")
 _COLUMNS = {
-    "name": (Column("name"), "Name, or first name"),
-    "last": (Column("last"), "Last name"),
-    "username": (Column("username"), "Username"),
-    "partner": (Column("name", True), "Partner's name, or first name"),
-    "partner_last": (Column("last", True), "Partner's last name"),
-    "partner_username": (Column("username", True), "Partner's username"),
-    "category": (Column("category"), "Category"),
-    "seed": (Column("seed"), "Seed"),
-    "coming": (Column("coming"), "Leave out those who said no in"),
-    "absent": (Column("absent"), "Leave out those who said yes in"),
+    "name": (Column("name"), gettext_lazy("Name, or first name")),
+    "last": (Column("last"), gettext_lazy("Last name")),
+    "username": (Column("username"), gettext_lazy("Username")),
+    "partner": (Column("name", True), gettext_lazy("Partner's name, or first name")),
+    "partner_last": (Column("last", True), gettext_lazy("Partner's last name")),
+    "partner_username": (Column("username", True), gettext_lazy("Partner's username")),
+    "category": (Column("category"), gettext_lazy("Category")),
+    "seed": (Column("seed"), gettext_lazy("Seed")),
+    "coming": (Column("coming"), gettext_lazy("Leave out those who said no in")),
+    "absent": (Column("absent"), gettext_lazy("Leave out those who said yes in")),
 }
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "nothing": "\0"}
 _MAX_LABEL_LENGTH = 60
@@ -43,14 +45,18 @@ def layout_fields(reading: Reading) -> dict[str, forms.Field]:
     """Build the fields that say where the list is. A change to one of them makes the columns new."""
     table, fields = reading.table, {}
     if len(table.sheets) > 1:
-        fields["sheet"] = _select("Sheet", enumerate(table.sheets), table.sheet)
+        fields["sheet"] = _select(pgettext("spreadsheet", "Sheet"), enumerate(table.sheets), table.sheet)
     if table.separator:
         current = next((name for name, mark in _SEPARATORS.items() if mark == table.separator), "")
-        options = [(name, name.capitalize()) for name in _SEPARATORS] + ([] if current else [("", table.separator)])
-        fields["separator"] = _select("Columns are separated by", options, current)
-    lines = [(row.line, f"Line {row.line}: {' | '.join(row.filled)}") for row in table.rows[:ROWS_SEARCHED]]
+        labels = (_("Comma"), _("Semicolon"), pgettext("separator", "Tab"), pgettext("separator", "Bar"), _("Nothing"))
+        options = [*zip(_SEPARATORS, labels, strict=True), *([] if current else [("", table.separator)])]
+        fields["separator"] = _select(_("Columns are separated by"), options, current)
+    lines = [
+        (row.line, _("Line %(line)d: %(cells)s") % {"line": row.line, "cells": " | ".join(row.filled)})
+        for row in table.rows[:ROWS_SEARCHED]
+    ]
     fields["header"] = _select(
-        "Headings", [(0, "There are none"), *lines], reading.header.line if reading.header else 0
+        _("Headings"), [(0, _("There are none")), *lines], reading.header.line if reading.header else 0
     )
     return fields
 
@@ -60,13 +66,13 @@ def column_fields(reading: Reading, tournament: Tournament) -> dict[str, forms.F
     for row in reading.table.rows:
         if header is None or row.line > header.line:
             examples = {place: cell for place, cell in enumerate(row.cells) if cell} | examples
-    options: list[tuple[object, str]] = [("", "Not used")]
+    options: list[tuple[object, str]] = [("", _("Not used"))]
     for place in sorted({*examples, *reading.columns.values()}):
-        example, heading = examples.get(place, "empty"), header.at(place) if header else ""
+        example, heading = examples.get(place, _("empty")), header.at(place) if header else ""
         label = f"{_shortened(heading, 40)} ({example})" if heading else example
         options.append((place, f"{COLUMN_LETTERS[place]}: {label}"))
     return {
-        name: _select(label, options, reading.columns.get(column))
+        name: _select(str(label), options, reading.columns.get(column))
         for name, (column, label) in _COLUMNS.items()
         if column in reading.columns or not (column.of_partner and tournament.individuals)
     }
@@ -86,7 +92,7 @@ def choices_from(sent: QueryDict) -> tuple[Choices, bool]:
     try:
         shown = msgspec.json.decode(sent.get("shown", ""), type=_Shown)
     except msgspec.DecodeError:
-        raise Refusal(Code.INVALID, STALE) from None
+        raise Refusal(Code.INVALID, str(STALE)) from None
     changed = {name for name, value in shown.values.items() if sent.get(name, "") != value}
     chosen = shown.chosen | changed
     sheet = _number(sent, "sheet") if "sheet" in chosen else None
@@ -95,7 +101,7 @@ def choices_from(sent: QueryDict) -> tuple[Choices, bool]:
         return Choices(sheet, separator), True
     columns: Columns | None = None
     if "columns" in chosen or changed & _COLUMNS.keys() or sent.get("update") == "columns":
-        places = {column: _number(sent, name) for name, (column, _) in _COLUMNS.items()}
+        places = {column: _number(sent, name) for name, (column, _label) in _COLUMNS.items()}
         columns = {
             column: place for column, place in places.items() if place is not None and place < len(COLUMN_LETTERS)
         }

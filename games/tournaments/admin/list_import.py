@@ -10,6 +10,8 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -29,7 +31,7 @@ from whist_service.kernel.errors import Code, Refusal
 _MAX_NAMED = 10
 _MAX_NOTES = 50
 _MAX_CHECKED_SINGLY = 100
-_WITHOUT_PARTNERS = (
+_WITHOUT_PARTNERS = gettext_lazy(
     "This list has partners, and players enter this tournament alone. Set each of the partner's columns below to "
     "Not used, and choose Use these columns. If the partners play too, add the list once more, "
     "with their column as the name."
@@ -81,19 +83,19 @@ class _Preview:
 
     def _first_problem(self) -> str:
         if self.reading.doubt:
-            way_out = " Or set the columns below, and choose Use these columns." if self.reading.table.rows else ""
-            return f"{self.reading.doubt}{way_out}"
+            way_out = _("Or set the columns below, and choose Use these columns.")
+            return f"{self.reading.doubt} {way_out}" if self.reading.table.rows else str(self.reading.doubt)
         if self.has_nobody_new:
-            return f"Everyone on this list is entered already. {SAME_NAME_HINT}"
+            return _("Everyone on this list is entered already.") + f" {SAME_NAME_HINT}"
         if self.tournament.individuals and self.has_partners:
-            return _WITHOUT_PARTNERS
+            return str(_WITHOUT_PARTNERS)
         if refusal := self._refusal_of(self.rows):
             # The service stops at the first bad row, and the organiser wants to see them all.
             for line in self.wanted[:_MAX_CHECKED_SINGLY]:
                 if line.entrant:
                     line.problem = self._refusal_of([line.entrant])
         first = next((line.problem for line in self.wanted if line.problem), refusal)
-        return first and f"{first} You can also untick the line, or choose other columns."
+        return first and f"{first} " + _("You can also untick the line, or choose other columns.")
 
     def _refusal_of(self, rows: Sequence[EntrantRow]) -> str:
         try:
@@ -109,7 +111,13 @@ class _Preview:
         ticks = [line.number for line in self.lines if not line.is_entered]
         notes = [*self._warnings(), *self.reading.notes]
         if len(notes) > _MAX_NOTES:
-            notes[_MAX_NOTES:] = [f"There are {len(notes) - _MAX_NOTES} more notes. Check the list below."]
+            more = len(notes) - _MAX_NOTES
+            text = ngettext(
+                "There is %(count)d more note. Check the list below.",
+                "There are %(count)d more notes. Check the list below.",
+                more,
+            )
+            notes[_MAX_NOTES:] = [text % {"count": more}]
         return {
             "form": confirmation,
             "layout": layout,
@@ -131,36 +139,46 @@ class _Preview:
         tournament, rows = self.tournament, self.rows
         yield from about_newcomers(self.progress, len(rows))
         if rows and (left_out := sum(line.is_entered for line in self.lines)):
-            yield f"Left out, as entered already: {wording.entry_count(tournament, left_out)}. {SAME_NAME_HINT}"
+            text = _("Left out, as entered already: %(entrants)s.") % {
+                "entrants": wording.entry_count(tournament, left_out)
+            }
+            yield f"{text} {SAME_NAME_HINT}"
         if not (tournament.individuals or tournament.is_online) and (alone := [r.name for r in rows if not r.partner]):
-            named = wording.first_few(alone, _MAX_NAMED)
-            yield f"This tournament is for pairs. With no partner, each of these counts as a pair: {named}."
+            text = _("This tournament is for pairs. With no partner, each of these counts as a pair: %(names)s.")
+            yield text % {"names": wording.first_few(alone, _MAX_NAMED)}
         if tournament.individuals and (two := next((r for r in rows if len(names_in(r.name)) > 1), None)):
-            yield f"Players enter alone here, so “{two.name}” on line {two.line} will count as one player."
+            text = _("Players enter alone here, so “%(name)s” on line %(line)d will count as one player.")
+            yield text % {"name": two.name, "line": two.line}
         entered = {player.name.casefold() for players in self.progress.players.values() for player in players}
         if again := [name for row in rows for name in (row.name, row.partner) if name.casefold() in entered]:
-            yield f"Already entered, and would be entered again: {wording.first_few(again, _MAX_NAMED)}."
+            text = _("Already entered, and would be entered again: %(names)s.")
+            yield text % {"names": wording.first_few(again, _MAX_NAMED)}
 
 
 class PreviewEntries(Dialog):
     tab = "entrants"
-    button = "Show a preview"
-    question = "Add names"
-    explanation = "Type or paste a list, or choose a spreadsheet. You see a preview before anything is stored."
+    button = gettext_lazy("Show a preview")
+    question = gettext_lazy("Add names")
+    explanation = gettext_lazy(
+        "Type or paste a list, or choose a spreadsheet. You see a preview before anything is stored."
+    )
 
     def get_fields(self) -> dict[str, forms.Field]:
-        what = "username" if self.tournament.is_online else "name"
-        line = (
-            f"One {what} on each line." if self.tournament.individuals else f"One pair on each line: {what} & {what}."
-        )
+        alone = self.tournament.individuals
+        if self.tournament.is_online:
+            label = _("Usernames")
+            line = _("One username on each line.") if alone else _("One pair on each line: username & username.")
+        else:
+            label = _("Names")
+            line = _("One name on each line.") if alone else _("One pair on each line: name & name.")
         return {
-            "names": forms.CharField(
-                label=f"{what.capitalize()}s", required=False, help_text=line, widget=forms.Textarea({"rows": 10})
-            ),
+            "names": forms.CharField(label=label, required=False, help_text=line, widget=forms.Textarea({"rows": 10})),
             "file": upload_field(
-                "Or a spreadsheet",
-                "Excel (.xlsx) or CSV, such as the export of a sign-up form. In the preview, you can say which column "
-                "is which.",
+                _("Or a spreadsheet"),
+                _(
+                    "Excel (.xlsx) or CSV, such as the export of a sign-up form. In the preview, you can say which "
+                    "column is which."
+                ),
                 required=False,
             ),
         }
@@ -170,7 +188,7 @@ class PreviewEntries(Dialog):
         if "again" in self.request.POST:
             return self.render_form(form)
         if bool(pasted) == bool(file):
-            raise Refusal(Code.INVALID, "Give either a list of names or a file.")
+            raise Refusal(Code.INVALID, _("Give either a list of names or a file."))
         upload = read_upload(file, files.ENTRANTS_MAX_BYTES) if file else b""
         preview = _Preview(self.progress, pasted, upload, Choices())
         return self.render("preview", **preview.context(_confirmation(self)))
@@ -179,7 +197,7 @@ class PreviewEntries(Dialog):
 class AddPreviewedEntries(AddDialog):
     """Adds what the preview showed. If the organiser has changed how the list is read, it shows the preview again."""
 
-    success_message = "The entrants are added."
+    success_message = gettext_lazy("The entrants are added.")
 
     def get(self, request: HttpRequest) -> HttpResponse:
         return redirect(self.url("import"))
@@ -190,7 +208,7 @@ class AddPreviewedEntries(AddDialog):
             upload = base64.urlsafe_b64decode(request.POST.get("upload", ""))
             self.preview = _Preview(self.progress, request.POST.get("names", ""), upload, choices)
         except (Refusal, ValueError):
-            raise Refusal(Code.NOT_FOUND, list_choices.STALE) from None
+            raise Refusal(Code.NOT_FOUND, str(list_choices.STALE)) from None
         if "update" in request.POST:
             return self.render_form(_confirmation(self))
         return super().post(request)
@@ -198,9 +216,9 @@ class AddPreviewedEntries(AddDialog):
     def act(self, data: dict[str, Any]) -> None:
         # These are raised here, so that the second of two clicks is recognised as a repeat.
         if self.is_changed:
-            raise Refusal(Code.CONFLICT, "Nobody is added yet. This is the list with the columns that you chose.")
+            raise Refusal(Code.CONFLICT, _("Nobody is added yet. This is the list with the columns that you chose."))
         if self.preview.problem:
-            raise Refusal(Code.INVALID, "Nobody is added yet.")
+            raise Refusal(Code.INVALID, _("Nobody is added yet."))
         self.report(entries.add_entries(**self.service_args, rows=self.preview.rows, reason=data.get("reason", "")))
 
     def render_form(self, form: forms.Form) -> HttpResponse:

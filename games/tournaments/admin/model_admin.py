@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 from django.utils import formats
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
@@ -68,7 +70,7 @@ _COLOURS = {
 
 @admin.register(Tournament)
 class TournamentAdmin(ModelAdmin):  # type: ignore[misc]
-    list_display = ("name", "state", "format", "variant", "venue", "created")
+    list_display = ("name", "date", "state", "format", "variant", "venue", "created")
     list_filter = ("status", "format", "venue")
     search_fields = ("name",)
     list_per_page = 50
@@ -100,10 +102,14 @@ class TournamentAdmin(ModelAdmin):  # type: ignore[misc]
     def has_delete_permission(self, request: HttpRequest, obj: Tournament | None = None) -> bool:
         return bool(super().has_delete_permission(request, obj)) and (obj is None or obj.is_over)
 
-    @display(description="State", ordering="status", label=_COLOURS)  # type: ignore[untyped-decorator]
+    @display(description=gettext_lazy("Date"))  # type: ignore[untyped-decorator]
+    def date(self, tournament: Tournament) -> str:
+        return formats.date_format(tournament.day)
+
+    @display(description=gettext_lazy("State"), ordering="status", label=_COLOURS)  # type: ignore[untyped-decorator]
     def state(self, tournament: Tournament) -> tuple[str, str]:
         return tournament.status, tournament.get_status_display()
 
-    @display(description="Created at", ordering="created_at")  # type: ignore[untyped-decorator]
+    @display(description=gettext_lazy("Created at"), ordering="created_at")  # type: ignore[untyped-decorator]
     def created(self, tournament: Tournament) -> str:
-        return formats.date_format(tournament.created_at.astimezone(tournament.zone), "j M Y, H:i T")
+        return formats.date_format(tournament.created_at.astimezone(tournament.zone), _("j M Y, H:i T"))

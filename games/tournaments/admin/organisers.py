@@ -1,5 +1,6 @@
 """The pages that grant the Organiser role, and that share one tournament with other organisers."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -8,6 +9,8 @@ from django.contrib.auth.mixins import UserPassesTestMixin
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views import View
 
 from accounts.models import MAX_USERNAME_LENGTH, User
@@ -18,18 +21,26 @@ from games.tournaments.admin.pages import Dialog, current_user, render_admin
 from games.tournaments.selectors.access import MAY_RUN
 from games.tournaments.services import setup
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import alphabetical
 
 
 def _account(username: str) -> User | None:
     return User.objects.filter(username=User.normalize_username(username)).first()
 
 
+def _by_name(users: Iterable[User]) -> list[User]:
+    return sorted(users, key=lambda user: alphabetical(str(user)))
+
+
 class OrganiserForm(forms.Form):
-    username = forms.CharField(max_length=MAX_USERNAME_LENGTH, widget=forms.TextInput({"autocomplete": "off"}))
+    username = forms.CharField(
+        label=gettext_lazy("Username"), max_length=MAX_USERNAME_LENGTH, widget=forms.TextInput({"autocomplete": "off"})
+    )
     password = forms.CharField(
+        label=gettext_lazy("Password"),
         required=False,
         strip=False,
-        help_text="Only for someone who has no account yet. One is then made.",
+        help_text=gettext_lazy("Only for someone who has no account yet. One is then made."),
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 
@@ -54,37 +65,39 @@ class Organisers(UserPassesTestMixin, View):
     def _grant(self, username: str, password: str) -> str:
         user = _account(username)
         if user is None and not password:
-            raise Refusal(Code.INVALID, "No account has this username. Give a password to make one.", "username")
+            raise Refusal(Code.INVALID, _("No account has this username. Give a password to make one."), "username")
         # Otherwise a stranger who had taken the name would get the role.
         if user and password and not user.check_password(password):
-            raise Refusal(Code.CONFLICT, "This username is taken. If it is theirs, give no password.", "username")
+            raise Refusal(Code.CONFLICT, _("This username is taken. If it is theirs, give no password."), "username")
         user = user or register(guest=None, username=username, password=password, email=None)
         role.grant(user)
-        return f"{user} is an organiser, and can sign in here."
+        return _("%(name)s is an organiser, and can sign in here.") % {"name": user}
 
     def _revoke(self, username: str) -> str:
         if user := _account(username):
             role.revoke(user)
-        return f"{username} is no longer an organiser."
+        return _("%(name)s is no longer an organiser.") % {"name": username}
 
     def _render(self, form: OrganiserForm) -> HttpResponse:
-        return render_admin(self.request, "organisers", title="Organisers", form=form, people=role.organisers())
+        return render_admin(
+            self.request, "organisers", title=_("Organisers"), form=form, people=_by_name(role.organisers())
+        )
 
 
 class Share(Dialog):
     tab = "settings"
-    button = "Save"
-    success_message = "The organisers are saved."
-    question = "Who runs this tournament?"
-    explanation = "Each of them can do all that you can. Two can enter scores at the same time."
+    button = gettext_lazy("Save")
+    success_message = gettext_lazy("The organisers are saved.")
+    question = gettext_lazy("Who runs this tournament?")
+    explanation = gettext_lazy("Each of them can do all that you can. Two can enter scores at the same time.")
 
     def get_fields(self) -> dict[str, forms.Field]:
-        others = self.tournament.organisers.exclude(pk=self.user.pk)
+        others = _by_name(self.tournament.organisers.exclude(pk=self.user.pk))
         fields: dict[str, forms.Field] = {
             f"keep-{user.pk}": forms.BooleanField(label=str(user), required=False, initial=True) for user in others
         }
-        help_text = "Their username. They must have the Organiser role."
-        return fields | {"username": forms.CharField(label="Add an organiser", required=False, help_text=help_text)}
+        help_text = _("Their username. They must have the Organiser role.")
+        return fields | {"username": forms.CharField(label=_("Add an organiser"), required=False, help_text=help_text)}
 
     def act(self, data: dict[str, Any]) -> None:
         for user in self.tournament.organisers.all():
@@ -93,5 +106,5 @@ class Share(Dialog):
         if data["username"]:
             organiser = _account(data["username"])
             if not (organiser and organiser.is_staff and organiser.has_perm(MAY_RUN)):
-                raise Refusal(Code.INVALID, "No organiser has this username.", "username")
+                raise Refusal(Code.INVALID, _("No organiser has this username."), "username")
             setup.set_organiser(**self.service_args, user=organiser, organises=True)

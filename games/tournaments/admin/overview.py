@@ -2,8 +2,9 @@
 
 from typing import Any
 
+import segno
 from django.http import HttpRequest, HttpResponse
-from django.http.request import split_domain_port
+from django.urls import reverse
 
 from games.tournaments.admin.import_export import downloads
 from games.tournaments.admin.lists import match_rows
@@ -17,9 +18,9 @@ from games.tournaments.selectors.running import is_played_out, tricks_unaccounte
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import standings_view
 from games.tournaments.selectors.ways_back import has_begun, why_not_reopen
+from whist_service.kernel.hall_address import address_for_phones
 
 _MAX_MATCHES, _MAX_PLACES = 30, 30
-_THIS_COMPUTER = ("localhost", "127.0.0.1", "[::1]")
 
 
 class Overview(Page):
@@ -33,10 +34,23 @@ class Overview(Page):
             may_reopen=self.tournament.is_over and why_not_reopen(self.tournament) is None,
             printouts=[(name, each.title) for name, each in PRINTOUTS.items() if each.is_ready(progress)],
             downloads=downloads(self.tournament),
-            players_link=request.build_absolute_uri(play_url(self.tournament.pk)),
-            is_local=split_domain_port(request.get_host())[0] in _THIS_COMPUTER,
+            **self._for_phones(),
             **(self._in_play() if progress.rounds else self._before_play()),
         )
+
+    def _for_phones(self) -> dict[str, Any]:
+        """The address to give the players: where they enter and play, or else the projector page."""
+        tournament = self.tournament
+        may_enter = tournament.open_registration and not self.progress.rounds
+        is_for_play = (tournament.is_online or may_enter) and not tournament.is_over
+        path = play_url(tournament.pk) if is_for_play else reverse("room:live", args=[tournament.pk])
+        address = address_for_phones(self.request)
+        link = address + path if address else self.request.build_absolute_uri(path)
+        return {
+            "is_for_play": is_for_play,
+            "players_link": link,
+            "players_code": segno.make_qr(link).svg_data_uri(light="white") if address else "",
+        }
 
     def _before_play(self) -> dict[str, Any]:
         entries = [entry for entry in entry_views(self.progress).values() if entry.status != EntryStatus.WITHDRAWN]

@@ -1,7 +1,7 @@
 """The base views of the organiser admin: `Page`, and `Dialog` for an action that needs confirming."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from django import forms
 from django.contrib import admin, messages
@@ -9,7 +9,9 @@ from django.core import paginator
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views import View
 
 from accounts.models import User
@@ -20,6 +22,10 @@ from games.tournaments.public import wording
 from games.tournaments.selectors.access import MAY_RUN, organised_by
 from games.tournaments.selectors.progress import Progress
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import page_language
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 PAGE_SIZE = 100
 
@@ -47,6 +53,8 @@ class Page(View):
             raise Http404
         self.tournament = get_object_or_404(organised_by(self.user), pk=kwargs["tournament_id"])
         self.progress = Progress(self.tournament)
+        # It stays active, as LocaleMiddleware's choice does: messages and error pages are written after the view.
+        translation.activate(page_language(request, self.tournament.language))
         try:
             with timezone.override(self.tournament.zone):
                 return super().dispatch(request)
@@ -82,31 +90,34 @@ class Page(View):
 
     def _tabs(self) -> list[tuple[str, str, bool]]:
         rounds = len(self.progress.rounds)
-        tabs: list[tuple[str, str, tuple[int, ...]]] = [("Run", "run", ()), ("Entrants", "entrants", ())]
+        tabs: list[tuple[str, str, tuple[int, ...]]] = [
+            (pgettext("tab", "Run"), "run", ()),
+            (_("Entrants"), "entrants", ()),
+        ]
         if rounds and self.tournament.self_scored:
-            tabs.append(("Totals", "totals", ()))
+            tabs.append((_("Totals"), "totals", ()))
         elif rounds:
-            tabs.append(("Rounds", "round", (rounds,)))
-        tabs += [("Standings and prizes", "standings", ()), ("Log", "log", ()), ("Settings", "settings", ())]
+            tabs.append((_("Rounds"), "round", (rounds,)))
+        tabs += [(_("Standings and prizes"), "standings", ()), (_("Log"), "log", ()), (_("Settings"), "settings", ())]
         return [(title, self.url(name, *args), name == self.tab) for title, name, args in tabs]
 
 
 class Dialog(Page):
     """A page that asks a question and explains what will happen, then calls `service` with the form's data."""
 
-    question: ClassVar[str]
-    explanation: ClassVar[str] = ""
+    question: ClassVar["StrOrPromise"]
+    explanation: ClassVar["StrOrPromise"] = ""
     service: ClassVar["staticmethod[..., object]"]
-    button: ClassVar[str]
-    success_message: ClassVar[str]
+    button: ClassVar["StrOrPromise"]
+    success_message: ClassVar["StrOrPromise"]
     is_destructive: ClassVar[bool] = False
-    suggested_reasons: ClassVar[tuple[str, ...]] = ()
+    suggested_reasons: ClassVar[tuple["StrOrPromise", ...]] = ()
 
     def get_question(self) -> str:
-        return self.question
+        return str(self.question)
 
     def get_explanation(self) -> list[str]:
-        return [self.explanation] if self.explanation else []
+        return [str(self.explanation)] if self.explanation else []
 
     def get_fields(self) -> dict[str, forms.Field]:
         return {"reason": reason_field()}
@@ -143,7 +154,7 @@ class Dialog(Page):
             return self.tournament.pk
 
         submit_once(self.request, act)
-        messages.success(self.request, self.success_message)
+        messages.success(self.request, str(self.success_message))
         return redirect(self.back_url())
 
     def render_form(self, form: forms.Form) -> HttpResponse:

@@ -4,6 +4,8 @@ import re
 import zlib
 from collections.abc import Mapping
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from msgspec import Struct
 
 from games.rules.bidding import Bid
@@ -43,7 +45,7 @@ class Column(Struct, frozen=True):
 
     def number_in(self, side: str) -> int | None:
         if (text := self.boxes[side].value) and not re.fullmatch("[0-9]{1,6}", text):
-            raise HandError(self.hand, f"“{text[:20]}” is not a whole number.")
+            raise HandError(self.hand, _("“%(text)s” is not a whole number.") % {"text": text[:20]})
         return int(text) if text else None
 
 
@@ -87,24 +89,24 @@ class MatchSheet:
         """Tell the user of the saved result, so that the next save may replace it."""
         self.seen, self.was_held = self._result, True
         if (result := self.match.result) is None:
-            self.notice = (
+            self.notice = _(
                 "This table's score was taken out while you were typing. "
                 "To leave it so, empty this table's boxes. To enter yours, save again."
             )
             return
         tricks = ", ".join(f"{hand.tricks.ns}–{hand.tricks.ew}" for hand in result.hands)
-        saved = f"tricks {tricks}" if tricks and not result.forfeit else scoreline(result)
-        self.notice = (
-            f"Another result was saved for this table while you were typing: {saved}. "
+        saved = _("tricks %(tricks)s") % {"tricks": tricks} if tricks and not result.forfeit else scoreline(result)
+        self.notice = _(
+            "Another result was saved for this table while you were typing: %(result)s. "
             "To keep it, empty this table's boxes. To replace it with yours, give a reason and save again."
-        )
+        ) % {"result": saved}
 
     def lines(self) -> list[Line] | None:
         """Parse the boxes. If they are invalid, set `error`, mark the wrong ones and return None."""
         columns = [column for column in self.columns if not (column.is_extra and column.is_blank)]
         try:
             if self.match.finished and all(column.is_blank for column in columns):
-                raise Refusal(Code.INVALID, "Empty boxes don't change a saved score.")
+                raise Refusal(Code.INVALID, _("Empty boxes don't change a saved score."))
             lines = [self._line(column) for column in columns]
             read_sheet(self.tournament, lines)
         except Refusal as refusal:
@@ -124,7 +126,7 @@ class MatchSheet:
     def _line(self, column: Column) -> Line:
         ns, ew = column.number_in("ns"), column.number_in("ew")
         if ns is None and ew is None:
-            raise HandError(column.hand, "The tricks are missing.")
+            raise HandError(column.hand, _("The tricks are missing."))
         ns = max(0, column.tricks - (ew or 0)) if ns is None else ns
         ew = max(0, column.tricks - ns) if ew is None else ew
         if "bid" not in column.boxes:
@@ -132,23 +134,26 @@ class MatchSheet:
         if (bid := column.boxes["bid"].value.upper()) == _PASS:
             return Line(ns, ew, Bid.PASS)
         if bid not in _BIDDERS:
-            raise HandError(column.hand, "The bid is P for pass, or N, E, S or W for whoever bid grand.", "bid")
+            raise HandError(column.hand, _("The bid is P for pass, or N, E, S or W for whoever bid grand."), "bid")
         return Line(ns, ew, Bid.GRAND, _BIDDERS[bid])
 
     def _total(self, hands: list[MatchHandView]) -> Column:
         saved = {side: str(sum(getattr(h.tricks, side) for h in hands)) if hands else "" for side in ("ns", "ew")}
         tricks = TRICKS_IN_A_HAND * self.tournament.hands_per_round
-        return Column(None, "Total", tricks, is_extra=False, boxes=self._make_boxes(TOTAL, saved))
+        return Column(None, _("Total"), tricks, is_extra=False, boxes=self._make_boxes(TOTAL, saved))
 
     def _by_hand(self, hands: list[MatchHandView]) -> list[Column]:
         """Build a column for each hand. A knockout also gets an empty one, for an extra hand."""
         due, columns = self.tournament.hands_per_round, list[Column]()
         while len(columns) < due or self._needs_extra_column(columns):
             index = len(columns)
-            label = f"Board {self.match.boards[index]}" if self.match.boards else f"Hand {index + 1}"
+            if self.match.boards:
+                label = _("Board %(number)d") % {"number": self.match.boards[index]}
+            else:
+                label = _("Hand %(number)d") % {"number": index + 1}
             saved = self._saved_values(hands[index] if index < len(hands) and hands[index].covers == 1 else None)
             boxes, is_extra = self._make_boxes(str(index + 1), saved), index >= due
-            columns.append(Column(index + 1, "Extra" if is_extra else label, TRICKS_IN_A_HAND, is_extra, boxes))
+            columns.append(Column(index + 1, _("Extra") if is_extra else label, TRICKS_IN_A_HAND, is_extra, boxes))
         return columns
 
     def _needs_extra_column(self, columns: list[Column]) -> bool:
@@ -156,7 +161,7 @@ class MatchSheet:
         return self.tournament.system.eliminates and not is_spare and len(columns) < MAX_HANDS
 
     def _saved_values(self, hand: MatchHandView | None) -> dict[str, str]:
-        bid = {"bid": str(hand.bidder or _PASS) if hand else ""} if self.tournament.game.has_bidding else {}
+        bid = {"bid": _bid(hand) if hand else ""} if self.tournament.game.has_bidding else {}
         return bid | {"ns": str(hand.tricks.ns) if hand else "", "ew": str(hand.tricks.ew) if hand else ""}
 
     def _make_boxes(self, key: str, saved: dict[str, str]) -> dict[str, Box]:
@@ -164,3 +169,8 @@ class MatchSheet:
         return {
             part: Box(name, self._typed.get(name, saved[part]).strip(), saved[part]) for part, name in names.items()
         }
+
+
+def _bid(hand: MatchHandView) -> str:
+    letters = {Seat.E: pgettext("seat", "E"), Seat.W: pgettext("seat", "W")}
+    return letters.get(hand.bidder, hand.bidder.value) if hand.bidder else _PASS

@@ -11,6 +11,8 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
 from games.rules.seats import Team
 from games.tournaments.admin.confirming import confirming
@@ -19,7 +21,6 @@ from games.tournaments.admin.pages import Dialog, Page
 from games.tournaments.admin.rounds import GuardedDialog
 from games.tournaments.admin.score_sheet import MatchSheet
 from games.tournaments.models import Match, Result, Round, RoundStatus
-from games.tournaments.public.wording import counted
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import result_view, round_view, side_view
 from games.tournaments.selectors.views import MatchView, RoundView
@@ -30,14 +31,13 @@ from games.tournaments.templatetags.tournaments import scoreline
 from whist_service.kernel.errors import Code, Refusal
 
 _MAX_HANDS_PER_PAGE = 1000
-_CHANGED = "This table's score has changed since you looked, so nothing is taken out. Check it again."
-_DRAWN_AGAIN = "This round has been drawn again. Check the names, then save again."
+_CHANGED = gettext_lazy("This table's score has changed since you looked, so nothing is taken out. Check it again.")
 
 
 class SheetForm(forms.Form):
     """The reason for a correction. The score boxes are not form fields, since thousands of those would be slow."""
 
-    reason = reason_field("If you change a saved score, say why", required=False)
+    reason = reason_field(gettext_lazy("If you change a saved score, say why"), required=False)
 
 
 class RoundPage(Page):
@@ -49,8 +49,13 @@ class RoundPage(Page):
     def match(self) -> MatchView:
         number = self.kwargs["table_number"]
         if (match := next((each for each in self.round.matches if each.table_number == number), None)) is None:
-            raise Refusal(Code.NOT_FOUND, f"Round {self.round.number} has no table {number}.")
+            raise Refusal(Code.NOT_FOUND, _("Round %(round)d has no table %(table)d.") % self.place)
         return match
+
+    @property
+    def place(self) -> dict[str, int]:
+        """The numbers of the round and the table, for a sentence's placeholders."""
+        return {"round": self.round.number, "table": self.kwargs.get("table_number", 0)}
 
     @property
     def round_pk(self) -> int:
@@ -84,9 +89,12 @@ class RoundPage(Page):
             old, new = self.progress.rounds[number - 1].lineup, after.rounds[number - 1].lineup
             for gone, come in zip(old, new, strict=False):
                 if come is not None and come != gone:
-                    name = side_view(after, [come]).name
-                    place = f", in place of {side_view(after, [gone]).name}" if gone else ""
-                    lines.append(f"{name} will be in round {number}{place}.")
+                    if gone:
+                        text = _("%(name)s will be in round %(round)d, in place of %(other)s.")
+                    else:
+                        text = _("%(name)s will be in round %(round)d.")
+                    other = side_view(after, [gone]).name if gone else ""
+                    lines.append(text % {"name": side_view(after, [come]).name, "round": number, "other": other})
                     moved.add(come)
         if self.tournament.is_over:
             return lines
@@ -96,16 +104,14 @@ class RoundPage(Page):
             n for match in after.history[-1].matches if moved & {*match.ns, *match.ew} for n in match.ns + match.ew
         ]
         if not (in_play and seated):
-            withdrawn = _withdrawn(after, sorted(moved))
-            return lines + [
-                f"{name} have withdrawn. If they are to play, choose Let in under Entrants." for name in withdrawn
-            ]
-        forfeits = [
-            f"{name} have withdrawn, so they forfeit that match at once. "
+            text = _("%(name)s have withdrawn. If they are to play, choose Let in under Entrants.")
+            return lines + [text % {"name": name} for name in _withdrawn(after, sorted(moved))]
+        text = _(
+            "%(name)s have withdrawn, so they forfeit that match at once. "
             "If they are to play, choose Let in under Entrants, then take out that walkover."
-            for name in _withdrawn(after, seated)
-        ]
-        return lines + (forfeits or ["Their table starts a new game at once."])
+        )
+        forfeits = [text % {"name": name} for name in _withdrawn(after, seated)]
+        return lines + (forfeits or [_("Their table starts a new game at once.")])
 
     def back_url(self) -> str:
         is_latest = self.round.number == len(self.progress.rounds)
@@ -128,14 +134,17 @@ class RoundScores(RoundPage):
             with show_errors_on(form):
                 with locked(self.tournament.pk):
                     if self.was_paired_again:
-                        raise Refusal(Code.CONFLICT, _DRAWN_AGAIN)
+                        raise Refusal(
+                            Code.CONFLICT, _("This round has been drawn again. Check the names, then save again.")
+                        )
                     sheets = self._reloaded(typed)  # A colleague may have saved while this waited for the lock.
                     read = _read(sheets)
                     held = [sheet for sheet, lines in read.items() if self._must_wait(sheet, lines, reason)]
                     good = {sheet: lines for sheet, lines in read.items() if sheet not in held}
                     self._save(good, reason)
                 if good:
-                    messages.success(request, f"Saved: {counted(len(good), 'table')}.")
+                    saved = ngettext("Saved: %(count)d table.", "Saved: %(count)d tables.", len(good))
+                    messages.success(request, saved % {"count": len(good)})
                 if not (held or any(sheet.error for sheet in sheets)):
                     return redirect(self.back_url())
                 for sheet in held:
@@ -174,14 +183,16 @@ class RoundScores(RoundPage):
             return False
         if by := self.request.GET.get("by"):
             return by == "total"
-        scored = [outcome for pairing in self.progress.history for _, outcome in pairing.results() if outcome.hands]
+        scored = [
+            outcome for pairing in self.progress.history for _match, outcome in pairing.results() if outcome.hands
+        ]
         return bool(scored) and scored[-1].hands[-1].covers > 1
 
     def matches(self) -> Sequence[MatchView]:
         return self.paginate(self.round.matches, _MAX_HANDS_PER_PAGE // self.tournament.hands_per_round)
 
     def context(self) -> dict[str, Any]:
-        return {"heading": f"Scores of round {self.round.number}", "page": self.matches()}
+        return {"heading": _("Scores of round %(round)d") % self.place, "page": self.matches()}
 
     def _sheets(self, typed: dict[str, Any]) -> list[MatchSheet]:
         return [MatchSheet(self.tournament, match, typed, as_total=self.as_total) for match in self.matches()]
@@ -216,7 +227,7 @@ class MatchScore(RoundScores):
     def context(self) -> dict[str, Any]:
         results = Result.objects.filter(match__round=self.round_pk, match__table_number=self.match.table_number)
         return {
-            "heading": f"Round {self.round.number}, table {self.match.table_number}",
+            "heading": _("Round %(round)d, table %(table)d") % self.place,
             "single": self.match,
             "versions": [
                 (r, result_view(self.progress, r.outcome, cut_short=r.cut_short))
@@ -227,13 +238,13 @@ class MatchScore(RoundScores):
 
 class Award(RoundPage, Dialog):
     tab = "round"
-    button, success_message = "Settle the table", "The table is settled."
+    button, success_message = gettext_lazy("Settle the table"), gettext_lazy("The table is settled.")
     is_destructive = True
-    suggested_reasons = ("Did not come", "Out of time", "Misdeal")
+    suggested_reasons = (gettext_lazy("Did not come"), gettext_lazy("Out of time"), gettext_lazy("Misdeal"))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         if self.was_paired_again:
-            messages.warning(request, "This round has been drawn again. Check the names, then settle the table.")
+            messages.warning(request, _("This round has been drawn again. Check the names, then settle the table."))
             return redirect(request.path)
         return super().post(request)
 
@@ -241,18 +252,19 @@ class Award(RoundPage, Dialog):
         return self.match.finished
 
     def get_question(self) -> str:
-        return f"Settle table {self.match.table_number} of round {self.round.number} without a score?"
+        return _("Settle table %(table)d of round %(round)d without a score?") % self.place
 
     def get_explanation(self) -> list[str]:
         if self.match.finished:
-            return ["This replaces its result. The old one is kept on record."]
-        stopped = "The game at this table is stopped. After a walkover, the hands that it has scored still count."
+            return [_("This replaces its result. The old one is kept on record.")]
+        stopped = _("The game at this table is stopped. After a walkover, the hands that it has scored still count.")
         return [stopped] if self.match.table_id else []
 
     def get_fields(self) -> dict[str, forms.Field]:
-        choices = [(Team.NS, f"A walkover for {self.match.ns.name}"), (Team.EW, f"A walkover for {self.match.ew.name}")]
-        neither = [] if self.tournament.system.eliminates else [("neither", "Not played, through nobody's fault")]
-        winner = forms.ChoiceField(label="Result", choices=[*choices, *neither], widget=forms.RadioSelect)
+        sides = {Team.NS: self.match.ns, Team.EW: self.match.ew}
+        choices = [(team, _("A walkover for %(name)s") % {"name": side.name}) for team, side in sides.items()]
+        neither = [] if self.tournament.system.eliminates else [("neither", _("Not played, through nobody's fault"))]
+        winner = forms.ChoiceField(label=_("Result"), choices=[*choices, *neither], widget=forms.RadioSelect)
         draw = forms.CharField(initial=self.draw, widget=forms.HiddenInput)
         return {"draw": draw, "winner": winner, "reason": reason_field()}
 
@@ -277,40 +289,47 @@ class Award(RoundPage, Dialog):
 
 class RemoveScore(RoundPage, GuardedDialog):
     tab = "round"
-    button, success_message = "Take out the score", "The score is taken out."
+    button, success_message = gettext_lazy("Take out the score"), gettext_lazy("The score is taken out.")
     is_destructive = True
-    suggested_reasons = ("Saved on the wrong table", "The wrong pair went through")
+    suggested_reasons = (gettext_lazy("Saved on the wrong table"), gettext_lazy("The wrong pair went through"))
 
     def why_not(self) -> Refusal | None:
         if self.match.table_number in self.removable:
             return None
         refusal = why_not_remove(self.tournament, self.progress.rounds[self.round.number - 1])
-        return refusal or Refusal(Code.WRONG_PHASE, f"Table {self.match.table_number} has no score.")
+        return refusal or Refusal(Code.WRONG_PHASE, _("Table %(table)d has no score.") % self.place)
 
     def asks_about_prizes(self) -> bool:
         return True
 
     def get_question(self) -> str:
-        return f"Take out the score of round {self.round.number}, table {self.match.table_number}?"
+        return _("Take out the score of round %(round)d, table %(table)d?") % self.place
 
     def get_explanation(self) -> list[str]:
         match, tournament = self.match, self.tournament
-        score = scoreline(match.result) if match.result else "no score"
-        lines = [f"{match.ns.name} against {match.ew.name}: {score}. The log keeps it."]
+        score = scoreline(match.result) if match.result else _("no score")
+        told = {"ns": match.ns.name, "ew": match.ew.name, "score": score}
+        lines = [_("%(ns)s against %(ew)s: %(score)s. The log keeps it.") % told]
         if tournament.is_over:
-            return [*lines, "The table then counts as still open at the finish, until you give it another score."]
+            return [*lines, _("The table then counts as still open at the finish, until you give it another score.")]
         if not tournament.is_online:
-            return [*lines, f"Round {self.round.number} then waits for this table's score."]
-        hands = counted(tournament.hands_per_round, "hand")
+            return [*lines, _("Round %(round)d then waits for this table's score.") % self.place]
         withdrawn = _withdrawn(self.progress, match.ns.entry_numbers + match.ew.entry_numbers)
-        mend = "To mend the score without a new game, go back and type over it."
+        mend = _("To mend the score without a new game, go back and type over it.")
         if withdrawn and tournament.system.plays_matches:
-            who = "Both pairs" if len(withdrawn) > 1 else withdrawn[0]
-            forfeit = f"{who} have withdrawn, so they forfeit this match at once. For a new game, let them in first."
-            return [*lines, forfeit, mend]
-        lines += [f"The table starts a new game of {hands} at once, and the round waits for it.", mend]
+            if len(withdrawn) > 1:
+                forfeit = _("Both pairs have withdrawn, so they forfeit this match at once.")
+            else:
+                forfeit = _("%(name)s have withdrawn, so they forfeit this match at once.") % {"name": withdrawn[0]}
+            return [*lines, forfeit + " " + _("For a new game, let them in first."), mend]
+        new_game = ngettext(
+            "The table starts a new game of %(count)d hand at once, and the round waits for it.",
+            "The table starts a new game of %(count)d hands at once, and the round waits for it.",
+            tournament.hands_per_round,
+        )
+        lines += [new_game % {"count": tournament.hands_per_round}, mend]
         if withdrawn:
-            lines.append("Bots play for those who have withdrawn, until you let them in.")
+            lines.append(_("Bots play for those who have withdrawn, until you let them in."))
         return lines
 
     def get_fields(self) -> dict[str, forms.Field]:
@@ -319,13 +338,13 @@ class RemoveScore(RoundPage, GuardedDialog):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         if self._result_id() not in ("", request.POST.get("shown")):
-            messages.warning(request, _CHANGED)
+            messages.warning(request, str(_CHANGED))
             return redirect(request.path)
         return super().post(request)
 
     def act(self, data: dict[str, Any]) -> None:
         if self._result_id() not in ("", data["shown"]):  # Again, now under the lock.
-            raise Refusal(Code.CONFLICT, _CHANGED)
+            raise Refusal(Code.CONFLICT, str(_CHANGED))
         scoring.remove_result(
             **self.service_args,
             round_number=self.round.number,

@@ -6,6 +6,8 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec import Struct
 
 from games.tournaments.admin.confirming import confirming
@@ -15,11 +17,11 @@ from games.tournaments.admin.score_sheet import Box
 from games.tournaments.admin.scores import SheetForm
 from games.tournaments.formats.records import ScoreCard
 from games.tournaments.models import EntryStatus
-from games.tournaments.public.wording import counted
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.running import tricks_unaccounted_for
 from games.tournaments.selectors.views import EntryView
 from games.tournaments.services import scoring
+from whist_service.kernel import languages
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -49,13 +51,14 @@ class Totals(Page):
                 corrects = any(box.saved not in ("", box.value) for row in changed for box in row.boxes)
                 with confirming(request, self.tournament.pk, prizes=corrects or self.tournament.is_over):
                     scoring.record_cards(**self.service_args, cards=cards, **form.cleaned_data)
-                messages.success(request, f"Saved: {counted(len(cards), 'score card')}.")
+                saved = ngettext("Saved: %(count)d score card.", "Saved: %(count)d score cards.", len(cards))
+                messages.success(request, saved % {"count": len(cards)})
                 return redirect(self.url("run"))
         return self._render(form, rows)
 
     def _rows(self, typed: dict[str, Any]) -> list[CardRow]:
         def box(name: str, total: float | None) -> Box:
-            saved, value = "" if total is None else f"{total:g}", typed.get(name, "").strip()
+            saved, value = "" if total is None else languages.number(total), typed.get(name, "").strip()
             # An untouched box never overwrites what a colleague has saved since.
             return Box(name, saved if value == typed.get(f"{name}-shown", "") else value, saved)
 
@@ -93,5 +96,5 @@ def _total(text: str) -> float:
     """Parse a total written as 84, 84½, 84.5 or 84,5."""
     number = re.sub(" ?(?:½| 1/2)$", ".5", text).replace(",", ".")
     if not re.fullmatch(r"[0-9]{1,6}(?:\.[0-9]{1,2})?", number):
-        raise Refusal(Code.INVALID, f"“{text[:20]}” is not a total. Write it as 84 or 84.5.")
+        raise Refusal(Code.INVALID, _("“%(text)s” is not a total. Write it as 84 or 84.5.") % {"text": text[:20]})
     return float(number)
