@@ -3,6 +3,7 @@
 import time
 
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
 
 from accounts.models import RegisteredApp, User
 from accounts.services import delete_account
@@ -25,7 +26,8 @@ def delete_app(*, app: RegisteredApp, with_players: bool) -> None:
 def require_no_players(developer: User) -> None:
     """Keeps a developer from deleting all their apps' players by deleting their own account."""
     if app := RegisteredApp.objects.filter(Exists(User.objects.filter(app=OuterRef("pk"))), user=developer).first():
-        raise Refusal(Code.CONFLICT, f"Your app {app.name} has players. Delete that app first, which deletes them too.")
+        detail = _("Your app %(name)s has players. Delete that app first, which deletes them too.")
+        raise Refusal(Code.CONFLICT, detail % {"name": app.name})
 
 
 def retire_players(app: RegisteredApp) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 
 from accounts import fields, signals, tokens
 from accounts.authentication import suspended
@@ -84,7 +85,7 @@ def _create(app: RegisteredApp, issuer: str, subject: str, name: str | None, gue
 def _adopt(guest: User, app: RegisteredApp) -> None:
     """Makes a guest one of the app's players. Their session token keeps working, as a token of the app."""
     if not User.objects.filter(pk=guest.pk, username=None, app=None).update(app=app, name=guest.name):
-        raise Refusal(Code.CONFLICT, "This guest has just become an account, or was deleted.")
+        raise Refusal(Code.CONFLICT, _("This guest has just become an account, or was deleted."))
     guest.app, scopes = app, tokens.format_scopes(tokens.APP_SCOPES)
     sessions = guest.tokens.filter(kind=Token.Kind.SIGN_IN)
     sessions.update(kind=Token.Kind.APP, app=app, scopes=scopes, granted_scopes=scopes)

@@ -5,6 +5,7 @@ from functools import cache
 
 import msgspec
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
@@ -28,16 +29,16 @@ _SELECT_TOKEN = """SELECT token.id, kind, user_id, is_active, owner.app_id, toke
 def authenticate(authorization: str, address: str = "") -> Caller:
     if not authorization:
         return Caller(address=address)
-    scheme, _, token = authorization.strip().partition(" ")
+    scheme, _space, token = authorization.strip().partition(" ")
     if scheme.lower() != "bearer":
         raise _bad_token(address, "The Authorization header must read `Bearer TOKEN`.")
     digest = digest_of(token := token.strip())
     if not (rows := run_prepared(_SELECT_TOKEN, [digest])):
-        raise _bad_token(address, "The token is unknown, or was revoked.")
+        raise _bad_token(address, _("The token is unknown, or was revoked."))
     token_id, kind, user_id, is_active, made_by, app_id, scopes, expires_at, last_used_at, may_refresh_again = rows[0]
     now = timezone.now()
     if expires_at is not None and expires_at <= now:
-        raise _bad_token(address, "The token has expired.")
+        raise _bad_token(address, _("The token has expired."))
     if not is_active:
         raise suspended()
     if may_refresh_again or now - last_used_at > _LAST_USE_PRECISION:
@@ -50,7 +51,7 @@ def authenticate(authorization: str, address: str = "") -> Caller:
 
 
 def suspended() -> Refusal:
-    return Refusal(Code.FORBIDDEN, "This account is suspended.")
+    return Refusal(Code.FORBIDDEN, _("This account is suspended."))
 
 
 def still_valid(callers: list[Caller]) -> list[Caller]:

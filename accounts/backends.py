@@ -4,6 +4,8 @@ from typing import Any
 
 from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.authentication import suspended
 from accounts.models import User
@@ -22,13 +24,19 @@ def check_credentials(*, username: str, password: str, address: str) -> User:
     # The narrowest limit comes first, so that a guesser locks out neither the owner nor others at that address.
     name, network = User.normalize_username(username), network_of(address)
     with (
-        limits.failures("wrong passwords", f"{name} {network}", MAX_FAILURES_PER_ACCOUNT_AND_ADDRESS, _WINDOW_SECONDS),
-        limits.failures("wrong passwords from this address", network, MAX_FAILURES_PER_ADDRESS, _WINDOW_SECONDS),
-        limits.failures("wrong passwords for this account", name, MAX_FAILURES_PER_ACCOUNT, _WINDOW_SECONDS),
+        limits.failures(
+            gettext_noop("wrong passwords"), f"{name} {network}", MAX_FAILURES_PER_ACCOUNT_AND_ADDRESS, _WINDOW_SECONDS
+        ),
+        limits.failures(
+            gettext_noop("wrong passwords from this address"), network, MAX_FAILURES_PER_ADDRESS, _WINDOW_SECONDS
+        ),
+        limits.failures(
+            gettext_noop("wrong passwords for this account"), name, MAX_FAILURES_PER_ACCOUNT, _WINDOW_SECONDS
+        ),
     ):
         user = AllowAllUsersModelBackend().authenticate(None, username=username, password=password)
         if not isinstance(user, User):
-            raise Refusal(Code.UNAUTHENTICATED, "The username or the password is wrong.")
+            raise Refusal(Code.UNAUTHENTICATED, _("The username or the password is wrong."))
     if not user.is_active:
         raise suspended()
     return user
@@ -36,7 +44,7 @@ def check_credentials(*, username: str, password: str, address: str) -> User:
 
 class LimitedBackend(ModelBackend):
     def authenticate(
-        self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **_: Any
+        self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **_more: Any
     ) -> User | None:
         address = address_of(request.META) if request else ""
         try:

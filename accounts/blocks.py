@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from accounts import signals
 from accounts.models import Block, User
 from whist_service.kernel import notices
 from whist_service.kernel.errors import Code, Refusal, invalid
+from whist_service.kernel.languages import grouped
 
 MAX_BLOCKS = 1000
 
@@ -33,10 +35,11 @@ def avoided_by(user_id: str, column: str) -> Q:
 @transaction.atomic
 def block(*, blocker: User, blocked: User) -> Block:
     if blocker == blocked:
-        raise invalid("user_id", "you can't block yourself.")
+        raise invalid("user_id", _("you can't block yourself."))
     if blocker.blocks.exclude(blocked=blocked).count() >= MAX_BLOCKS:
-        raise Refusal(Code.CONFLICT, f"You have blocked {MAX_BLOCKS:,} players, the most allowed. Unblock one first.")
-    made, _ = Block.objects.get_or_create(blocker=blocker, blocked=blocked)
+        detail = _("You have blocked %(count)s players, the most allowed. Unblock one first.")
+        raise Refusal(Code.CONFLICT, detail % {"count": grouped(MAX_BLOCKS)})
+    made, _is_new = Block.objects.get_or_create(blocker=blocker, blocked=blocked)
     signals.player_blocked.send(Block, blocker_id=blocker.id, blocked_id=blocked.id)
     notices.outdate([blocker.id, blocked.id])  # Their invitations to each other are no longer shown.
     return made

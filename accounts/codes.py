@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.contrib.auth.tokens import default_token_generator
 from django.core import signing
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from whist_service.kernel.errors import invalid
@@ -46,4 +47,4 @@ def _user_in(code: str) -> User:
 
 
 def _invalid_code() -> Exception:
-    return invalid("code", "this link has expired, was used, or was not copied whole. Ask for a new one.")
+    return invalid("code", _("this link has expired, was used, or was not copied whole. Ask for a new one."))

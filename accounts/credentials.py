@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from oauth2_provider.models import Grant
 
 from accounts import fields, tokens
@@ -40,7 +41,7 @@ def create_key(*, user: User, name: str, scopes: Iterable[str], days: int | None
 
 def revoke(*, among: QuerySet[Token], token_id: str) -> None:
     if not among.filter(pk=token_id).delete()[0]:
-        raise Refusal(Code.NOT_FOUND, "You have nothing with this id to revoke.")
+        raise Refusal(Code.NOT_FOUND, _("You have nothing with this id to revoke."))
 
 
 @transaction.atomic

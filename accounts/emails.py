@@ -3,6 +3,8 @@
 from contextlib import suppress
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts import codes, fields, mail
 from accounts.models import Letter, User
@@ -25,9 +27,9 @@ def set_email(*, user: User, email: str | None) -> None:
 
 def send_verification(*, user: User) -> None:
     if not user.email:
-        raise Refusal(Code.CONFLICT, "This account has no email address.")
+        raise Refusal(Code.CONFLICT, _("This account has no email address."))
     if not user.email_verified:
-        limits.spend("mails asked for by this user", user.id, MAX_MAILS_PER_HOUR, 3600)
+        limits.spend(gettext_noop("mails asked for by this user"), user.id, MAX_MAILS_PER_HOUR, 3600)
         # A club may register all its members with one address, so this limit skips the mail without an error.
         with suppress(Refusal):
             limits.spend("verification mails to this address", user.email, MAX_MAILS_PER_HOUR, 3600)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import msgspec
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 from msgspec import Meta, Struct
 
 from accounts import signals, views
@@ -23,7 +24,7 @@ class DataExport(Struct, frozen=True):
 
 
 def export(user: User) -> DataExport:
-    limits.spend("exports by this user", user.id, MAX_EXPORTS_PER_HOUR, 3600)
+    limits.spend(gettext_noop("exports by this user"), user.id, MAX_EXPORTS_PER_HOUR, 3600)
     answers: list[tuple[Any, Any]] = signals.export_requested.send(User, user=user)
     sections = {name: content for _, more in answers for name, content in more.items()}
     return DataExport(timezone.now(), views.view_user(user), msgspec.to_builtins(dict(sorted(sections.items()))))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, validate_email
+from django.utils.translation import gettext as _
 
 from accounts import word_filter
 from accounts.models import MAX_USERNAME_LENGTH, User
@@ -29,14 +30,14 @@ def visible_text(text: str, field: str) -> str:
         unicodedata.category(each) == "Cc" or unicodedata.bidirectional(each) in _OVERRIDES for each in cleaned
     )
     if has_controls or not is_seen:
-        raise invalid(field, "it must be visible text, with no control characters.")
+        raise invalid(field, _("it must be visible text, with no control characters."))
     return cleaned
 
 
 def name(text: str, field: str = "name") -> str:
     word_filter.check(cleaned := visible_text(text, field), field)
     if _letters(cleaned) in map(_letters, _RESERVED):
-        raise invalid(field, "the service itself uses that name.")
+        raise invalid(field, _("the service itself uses that name."))
     return cleaned
 
 

@@ -1,6 +1,8 @@
 """Changing a password, and resetting a forgotten one."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts import backends, codes, credentials, fields, mail
 from accounts.emails import MAX_MAILS_PER_HOUR
@@ -19,7 +21,7 @@ def confirm(*, user: User, password: str, address: str) -> None:
         backends.check_credentials(username=user.username or "", password=password, address=address)
     except Refusal as refusal:
         if refusal.code is Code.UNAUTHENTICATED:  # A client takes a 401 to mean that its token is dead.
-            raise invalid("password", "it is wrong.") from None
+            raise invalid("password", _("it is wrong.")) from None
         raise
 
 
@@ -35,8 +37,8 @@ def change(*, user: User, new_password: str, keep_token_id: str = "") -> None:
 def request_reset(*, email: str, address: str) -> None:
     """Mails a reset link to the accounts with this address, without revealing whether there are any."""
     email = fields.email(email)
-    limits.spend("password resets for this email address", email, MAX_MAILS_PER_HOUR, 3600)
-    limits.spend("password resets from this address", network_of(address), MAX_RESETS_PER_ADDRESS, 3600)
+    limits.spend(gettext_noop("password resets for this email address"), email, MAX_MAILS_PER_HOUR, 3600)
+    limits.spend(gettext_noop("password resets from this address"), network_of(address), MAX_RESETS_PER_ADDRESS, 3600)
     owners = User.objects.filter(email=email, is_active=True, username__isnull=False)
     for user in owners.order_by("-email_verified", "created_at")[:_MAX_ACCOUNTS_MAILED]:
         mail.enqueue(user, Letter.Kind.RESET_PASSWORD)
@@ -49,5 +51,5 @@ def reset(*, code: str, new_password: str) -> None:
     user.set_password(fields.password(new_password, "new_password"))
     with transaction.atomic():
         if not unchanged.update(password=user.password, email_verified=True):
-            raise invalid("code", "this link has just been used.")
+            raise invalid("code", _("this link has just been used."))
         credentials.revoke_all(user=user)

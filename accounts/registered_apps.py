@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from oauth2_provider.validators import AllowedURIValidator
 
 from accounts import fields, tokens
@@ -101,7 +102,8 @@ def update(
 def set_trusted(*, app: RegisteredApp, trusted: bool) -> None:
     """Lets an app's server act, or stops it at once. The app's players keep their tokens."""
     if trusted and app.client_type != RegisteredApp.CLIENT_CONFIDENTIAL:
-        raise Refusal(Code.CONFLICT, f"{app.name} is a public app, which has no secret. Change its `client_type`.")
+        detail = _("%(name)s is a public app, which has no secret. Change its `client_type`.")
+        raise Refusal(Code.CONFLICT, detail % {"name": app.name})
     app.is_trusted = trusted
     app.save(update_fields=["is_trusted", "updated"])
     if not trusted:
@@ -140,7 +142,7 @@ def _check_host(host: str) -> None:
 def _check_redirect(uri: str) -> None:
     try:
         parts = urlsplit(uri)
-        _ = parts.port
+        _port = parts.port
     except ValueError:
         raise ValidationError("it is not a URI.") from None
     if not parts.scheme or parts.scheme in _NOT_AN_APP or (parts.scheme == "http" and parts.hostname not in _LOOPBACK):

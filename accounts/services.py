@@ -5,6 +5,8 @@ from functools import partial
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts import emails, fields, signals, tokens
 from accounts.authentication import announce_revocation
@@ -19,19 +21,19 @@ GUEST_NAME = "Guest"
 
 def user_of(caller: Caller) -> User:
     if (user := User.objects.filter(pk=caller.user_id).first()) is None:
-        raise Refusal(Code.UNAUTHENTICATED, "This account was deleted.")
+        raise Refusal(Code.UNAUTHENTICATED, _("This account was deleted."))
     return user
 
 
 def account_of(caller: Caller) -> User:
     if (user := user_of(caller)).username is None:
-        raise Refusal(Code.FORBIDDEN, "A guest can't do this. POST /api/v1/auth/register makes an account of one.")
+        raise Refusal(Code.FORBIDDEN, _("A guest can't do this. POST /api/v1/auth/register makes an account of one."))
     return user
 
 
 def player(user_id: str) -> User:
     if (user := User.objects.filter(pk=user_id).first()) is None:
-        raise Refusal(Code.NOT_FOUND, "There is no such player.")
+        raise Refusal(Code.NOT_FOUND, _("There is no such player."))
     return user
 
 
@@ -67,7 +69,7 @@ def register(*, guest: User | None, username: str, password: str, email: str | N
             if user.email:
                 emails.send_verification(user=user)
     except IntegrityError:
-        raise invalid("username", "it is taken.") from None
+        raise invalid("username", _("it is taken.")) from None
     return user
 
 
@@ -102,9 +104,11 @@ def delete_account(*, user: User) -> None:
 def _promote(guest: User) -> None:
     account = {field: getattr(guest, field) for field in ("username", "password", "email", "name")}
     if not User.objects.filter(pk=guest.pk, username=None, app=None).update(**account):
-        raise Refusal(Code.CONFLICT, "This guest has just become an account, or was deleted.")
+        raise Refusal(Code.CONFLICT, _("This guest has just become an account, or was deleted."))
     signals.account_changed.send(User, user=guest)
 
 
 def count_sign_up(address: str) -> None:
-    limits.spend("new guests and accounts from this address", network_of(address), settings.SIGN_UP_RATE, 3600)
+    limits.spend(
+        gettext_noop("new guests and accounts from this address"), network_of(address), settings.SIGN_UP_RATE, 3600
+    )

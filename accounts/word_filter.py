@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from accounts.models import BannedWord
 from whist_service.kernel.errors import invalid
@@ -27,7 +28,7 @@ def check(text: str, field: str) -> None:
     for reading in {normalised, normalised.translate(_LOOKALIKES), re.sub(r"\d+", " ", normalised)}:
         words = _WORD.findall(reading)
         if any(_contains(words, phrase) for phrase in phrases):
-            raise invalid(field, "it holds a word that this service does not allow.")
+            raise invalid(field, _("it holds a word that this service does not allow."))
 
 
 @lru_cache(maxsize=1)

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from msgspec import Meta
 
 from accounts import blocks, services, signals
@@ -56,8 +58,8 @@ def report_player(
     """Report a player to the operator's staff."""
     reporter, reported = services.user_of(caller), services.player(user_id)
     if reporter == reported:
-        raise invalid("user_id", "you can't report yourself.")
-    limits.spend("reports by this user", reporter.id, MAX_REPORTS_PER_DAY, 24 * 3600)
+        raise invalid("user_id", _("you can't report yourself."))
+    limits.spend(gettext_noop("reports by this user"), reporter.id, MAX_REPORTS_PER_DAY, 24 * 3600)
     if table_id:
         signals.table_reported.send(Report, table_id=table_id)
     report = reporter.reports_made.create(

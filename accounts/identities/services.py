@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from accounts import app_players, fields, services, signals
 from accounts.identities.id_tokens import Claims
@@ -73,7 +74,7 @@ def unlink(*, user: User, identity_id: str, keep_token_id: str) -> None:
     if identity.issuer == app_players.SERVER_ISSUER:
         raise Refusal(Code.CONFLICT, "This is the id that the app's own server gave you, so it can't be unlinked.")
     if user.app_id and user.identities.count() == 1:
-        raise Refusal(Code.CONFLICT, "This is your only way to sign in. Link another identity first.")
+        raise Refusal(Code.CONFLICT, _("This is your only way to sign in. Link another identity first."))
     identity.delete()
     user.tokens.filter(app=identity.app_id, kind=Token.Kind.APP, expires_at=None).exclude(pk=keep_token_id).delete()
 
@@ -84,7 +85,7 @@ def _identity(app: RegisteredApp, claims: Claims) -> QuerySet[Identity]:
 
 def _locked(user: User) -> User:
     if (current := services.lock_users([user.id]).get(user.id)) is None:
-        raise Refusal(Code.UNAUTHENTICATED, "This account was deleted.")
+        raise Refusal(Code.UNAUTHENTICATED, _("This account was deleted."))
     return current
 
 

@@ -4,6 +4,8 @@ from functools import partial
 
 import msgspec
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from msgspec import Struct
 
 from accounts import fields, word_filter
@@ -34,7 +36,7 @@ def channel_of(table_id: str) -> str:
 
 def say(*, table_id: str, user_id: str, text: str) -> ChatLineView:
     word_filter.check(text := fields.visible_text(text, "text"), "text")
-    limits.spend("chat lines by this user", user_id, MAX_LINES_PER_MINUTE, 60)
+    limits.spend(gettext_noop("chat lines by this user"), user_id, MAX_LINES_PER_MINUTE, 60)
     with transaction.atomic():
         # The lock keeps the deal from slipping in between the check and the line.
         if (row := TableRow.objects.select_for_update().filter(id=table_id).first()) is None:
@@ -42,7 +44,7 @@ def say(*, table_id: str, user_id: str, text: str) -> ChatLineView:
         table = store.from_row(row)
         author = table.occupant(access.require_seat(table, user_id))
         if table.state.status is Status.PLAYING:
-            raise Refusal(Code.NO_TABLE_TALK, "Chat is closed from the first deal to the end of the game.")
+            raise Refusal(Code.NO_TABLE_TALK, _("Chat is closed from the first deal to the end of the game."))
         line = ChatLine.objects.create(table=row, author_id=user_id, name=author.name if author else "", text=text)
         blockers = Block.objects.filter(blocked_id=user_id).values_list("blocker_id", flat=True)
         message = ChatMessage(view_line(line), frozenset(in_play_with(user_id)).union(blockers))

@@ -3,6 +3,8 @@
 from contextlib import AbstractContextManager
 
 from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.lobby.views import InviteLink
 from games.rules.terms import Status
@@ -32,10 +34,12 @@ def table_by_code(caller: Caller, typed: str) -> TableRow:
             mine = Participant.objects.filter(user_id=caller.user_id).order_by("-joined_at").values("table_id")
             row = TableRow.objects.filter(id__in=mine[:_RECENT_TABLES], invite_code=code).first()
         if row is None:
-            raise Refusal(Code.NOT_FOUND, "No table is waiting with this code. Its game may have started.")
+            raise Refusal(Code.NOT_FOUND, _("No table is waiting with this code. Its game may have started."))
     return row
 
 
 def throttle_wrong_codes(caller: Caller) -> AbstractContextManager[None]:
     """Limits wrong guesses at a code. It counts by address, because a new guest costs nothing."""
-    return limits.failures("wrong codes from this address", network_of(caller.address), MAX_WRONG_CODES_PER_MINUTE, 60)
+    return limits.failures(
+        gettext_noop("wrong codes from this address"), network_of(caller.address), MAX_WRONG_CODES_PER_MINUTE, 60
+    )

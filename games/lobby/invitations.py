@@ -5,6 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.app_players import seatable
 from accounts.blocks import avoided_by
@@ -34,17 +36,17 @@ def invite(*, table_id: str, inviter_id: str, username: str | None = None, user_
     access.require_seat(table, inviter_id)
     with rules_refusals():
         require_waiting(table.state)
-    limits.spend("invitations by this user", inviter_id, MAX_SENT_PER_HOUR, 3600)
+    limits.spend(gettext_noop("invitations by this user"), inviter_id, MAX_SENT_PER_HOUR, 3600)
     field, named = ("user_id", Q(id=user_id)) if username is None else ("username", _has_username(username))
     if (invitee := User.objects.filter(named, is_active=True).first()) is None:
-        raise Refusal(Code.NOT_FOUND, f"{field}: no player has it.", field)
+        raise Refusal(Code.NOT_FOUND, f"{field}: " + _("no player has it."), field)
     if table.seat_of(invitee.id):
-        raise Refusal(Code.ALREADY_SEATED, "That player already sits at this table.")
+        raise Refusal(Code.ALREADY_SEATED, _("That player already sits at this table."))
     if not access.may_sit_with(invitee.id, table, mixed_at(previous_of(table_id))):
-        raise Refusal(Code.FORBIDDEN, "That player can't be invited to this table.")
+        raise Refusal(Code.FORBIDDEN, _("That player can't be invited to this table."))
     # A game shows its players each other's ids, but not their usernames.
     if user_id in in_play_with(inviter_id):
-        raise Refusal(Code.NO_TABLE_TALK, "You are in a game with that player. Invite them when it is over.")
+        raise Refusal(Code.NO_TABLE_TALK, _("You are in a game with that player. Invite them when it is over."))
     return send(table, inviter_id, invitee.id)
 
 
@@ -76,7 +78,7 @@ def send(table: Table, inviter_id: str, invitee_id: str) -> Invitation:
 
 def find(invitation_id: str, *, among: QuerySet[Invitation]) -> Invitation:
     if (invitation := among.filter(id=invitation_id).first()) is None:
-        raise Refusal(Code.NOT_FOUND, "You have no such invitation. It may have been withdrawn.")
+        raise Refusal(Code.NOT_FOUND, _("You have no such invitation. It may have been withdrawn."))
     return invitation
 
 

@@ -1,6 +1,7 @@
 """Rematches, and accepting invitations, since any invitation may be to a rematch."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -13,6 +14,7 @@ from games.tables import access, store
 from games.tables.models import TableRow
 from games.tables.services import seating
 from games.tables.table import Table
+from games.tables.wording import fill
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -24,9 +26,12 @@ def request(*, table_id: str, user: User) -> Table:
     previous = store.from_row(row)
     seat = access.require_seat(previous, user.id)
     if previous.setup.organised:
-        raise Refusal(Code.FORBIDDEN, "A tournament's game has no rematch.")
+        raise Refusal(Code.FORBIDDEN, _("A tournament's game has no rematch."))
     if not previous.state.status.is_over:
-        raise Refusal(Code.WRONG_PHASE, f"A rematch comes after the game, and the table is {previous.state.status}.")
+        raise Refusal(
+            Code.WRONG_PHASE,
+            fill(_("A rematch comes after the game, and the table is %(status)s."), status=previous.state.status),
+        )
     rematch = Rematch.objects.filter(previous=row).exclude(table__status=Status.ABANDONED).first()
     table = store.load(rematch.table_id) if rematch else _create_table(previous, seat, user)
     return _take_seat(table, user, None, previous)

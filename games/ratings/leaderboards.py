@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from django.utils.translation import gettext as _
+
 from games.ratings import views
 from games.ratings.boards import Board, Place, Row, place_of, ranks_among
 from games.ratings.models import MonthRecord
@@ -41,8 +43,11 @@ def page(
 
 def _own_row(board: Board, user_id: str) -> Row:
     if not (rows := board.of_players({user_id})):
-        when = f" in {board.month}" if board.month else ""
-        raise Refusal(Code.NOT_FOUND, f"You are not on this leaderboard: you have no rated {board.variant} game{when}.")
+        if board.month:
+            detail = _("You are not on this leaderboard: you have no rated %(variant)s game in %(month)s.")
+        else:
+            detail = _("You are not on this leaderboard: you have no rated %(variant)s game.")
+        raise Refusal(Code.NOT_FOUND, detail % {"variant": board.variant, "month": board.month})
     return rows[0]
 
 

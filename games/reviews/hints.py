@@ -1,5 +1,7 @@
 """Gives hints: the `club` bot's move, from the player's own knowledge, and the rule of thumb behind it."""
 
+from django.utils.translation import gettext as _
+
 from games.bots import club
 from games.bots.bits import BIT, above, as_bits, suit_of
 from games.bots.position import Position, beating, partner_is_winning, position_of, unseen
@@ -10,6 +12,7 @@ from games.rules.cards import Card
 from games.rules.knowledge import Knowledge, knowledge_of_mover
 from games.tables import access
 from games.tables.table import Table
+from games.tables.wording import fill
 from whist_service.kernel.errors import Code, Refusal
 
 _FOR_BID = {Bid.GRAND: "bid_grand", Bid.PASS: "bid_pass"}
@@ -18,17 +21,19 @@ _FOR_BID = {Bid.GRAND: "bid_grand", Bid.PASS: "bid_pass"}
 def hint_for(table: Table, user_id: str) -> Hint:
     seat, state = access.require_seat(table, user_id), table.state
     if not table.setup.hints:
-        raise Refusal(Code.FORBIDDEN, 'This table gives no hints. Make one with "hints": true.')
+        raise Refusal(Code.FORBIDDEN, _('This table gives no hints. Make one with "hints": true.'))
     if state.hand is None:
-        raise Refusal(Code.WRONG_PHASE, f"There is no turn to take: the table is {state.status}.")
+        detail = _("There is no turn to take: the table is %(status)s.")
+        raise Refusal(Code.WRONG_PHASE, fill(detail, status=state.status))
     if state.hand.to_move is not seat:
-        raise Refusal(Code.NOT_YOUR_TURN, f"Hints are for your own turn, and {state.hand.to_move} is to move.")
+        detail = _("Hints are for your own turn, and %(seat)s is to move.")
+        raise Refusal(Code.NOT_YOUR_TURN, fill(detail, seat=state.hand.to_move))
     knowledge = knowledge_of_mover(state)
     move = club.choose(knowledge)
     if isinstance(move, Bid):
-        return Hint(state.turn, None, move, REASONS[_FOR_BID[move]], _FOR_BID[move])
+        return Hint(state.turn, None, move, _(REASONS[_FOR_BID[move]]), _FOR_BID[move])
     code = _code_for(move, knowledge)
-    return Hint(state.turn, move, None, REASONS[code], code)
+    return Hint(state.turn, move, None, _(REASONS[code]), code)
 
 
 def _code_for(card: Card, knowledge: Knowledge) -> str:

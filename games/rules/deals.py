@@ -10,6 +10,7 @@ from msgspec import Struct
 from games.rules.cards import PACK, Card, Hands, Trump, in_order
 from games.rules.refusals import Illegal
 from games.rules.seats import SEATS, Seat
+from games.rules.texts import gettext_noop
 from games.rules.tricks import TRICKS_IN_A_HAND
 
 
@@ -67,8 +68,10 @@ def cut_for_partners(secret: bytes, entropy: Sequence[str]) -> tuple[Draw, ...]:
 def check_whole_pack(cards: Hands, field: str) -> None:
     for seat in SEATS:
         if (count := len(cards[seat])) != TRICKS_IN_A_HAND:
-            raise Illegal("invalid", f"{seat} has {count} cards, and needs 13.", f"{field}.{seat}")
+            detail = gettext_noop("%(seat)s has %(count)d cards, and needs 13.")
+            raise Illegal("invalid", detail, f"{field}.{seat}", seat=seat, count=count)
     dealt = Counter(card for seat in SEATS for card in cards[seat])
     if twice := [card for card, count in dealt.items() if count > 1]:
         missing = [card for card in PACK if card not in dealt]
-        raise Illegal("invalid", f"Dealt more than once: {', '.join(twice)}. Missing: {', '.join(missing)}.", field)
+        detail = gettext_noop("Dealt more than once: %(twice)s. Missing: %(missing)s.")
+        raise Illegal("invalid", detail, field, twice=twice, missing=missing)

@@ -10,6 +10,7 @@ from games.rules.seating import empty_seats, require_waiting
 from games.rules.seats import SEATS, Seat, Tally, Team
 from games.rules.state import Hand, Move, State
 from games.rules.terms import BIDDING, PLAYER, TIMEOUT, By, EndReason, SeatKind, Status, TurnKind
+from games.rules.texts import gettext_noop
 from games.rules.tricks import TRICKS_IN_A_HAND, Play, legal_cards, winning_play
 from games.rules.variants import VARIANTS
 
@@ -20,7 +21,7 @@ _ONE_TRICK = {team: Tally.of(team, 1) for team in Team}
 def start(state: State, shoe: Shoe, entropy: str | None = None) -> list[ev.Event]:
     require_waiting(state)
     if empty := empty_seats(state):
-        raise Illegal("wrong_phase", f"Four must be seated to start. Empty: {', '.join(empty)}.")
+        raise Illegal("wrong_phase", gettext_noop("Four must be seated to start. Empty: %(seats)s."), seats=empty)
     mixed = state.all_entropy() + ((entropy,) if entropy else ())
     events: list[ev.Event] = [ev.GameStarted(mixed)]
     if state.rules.partners is Partners.CUT:
@@ -32,7 +33,8 @@ def move(state: State, shoe: Shoe, seat: Seat, choice: Move, by: By = By.PLAYER)
     """Take the current turn with a bid or a card."""
     hand = hand_in_play(state)
     if seat is not hand.to_move:
-        raise Illegal("not_your_turn", f"It is {hand.to_move}'s turn, and you sit {seat}.")
+        detail = gettext_noop("It is %(to_move)s's turn, and you sit %(seat)s.")
+        raise Illegal("not_your_turn", detail, to_move=hand.to_move, seat=seat)
     events = _bid(state, hand, choice, by) if isinstance(choice, Bid) else _play(state, shoe, hand, choice, by)
     if by is PLAYER and state.chair(seat).away:
         events.insert(0, ev.SeatResumed(seat))
@@ -78,13 +80,14 @@ def abandon(state: State, reason: EndReason = EndReason.ABANDONED) -> list[ev.Ev
 
 def hand_in_play(state: State) -> Hand:
     if state.hand is None:
-        raise Illegal("wrong_phase", f"No game is being played: the table is {state.status}.")
+        detail = gettext_noop("No game is being played: the table is %(status)s.")
+        raise Illegal("wrong_phase", detail, status=state.status)
     return state.hand
 
 
 def _bid(state: State, hand: Hand, bid: Bid, by: By) -> list[ev.Event]:
     if hand.kind is not BIDDING:
-        raise Illegal("wrong_phase", "This turn takes a card, not a bid.")
+        raise Illegal("wrong_phase", gettext_noop("This turn takes a card, not a bid."))
     events: list[ev.Event] = [ev.BidMade(hand.number, state.turn, hand.to_move, bid, by)]
     if contract := VARIANTS[state.variant].contract((*hand.bids, Call(hand.to_move, bid))):
         events.append(ev.ContractSet(hand.number, contract))
@@ -93,13 +96,14 @@ def _bid(state: State, hand: Hand, bid: Bid, by: By) -> list[ev.Event]:
 
 def _play(state: State, shoe: Shoe, hand: Hand, card: Card, by: By) -> list[ev.Event]:
     if hand.kind is BIDDING:
-        raise Illegal("wrong_phase", "This turn takes a bid, not a card.")
+        raise Illegal("wrong_phase", gettext_noop("This turn takes a bid, not a card."))
     seat = hand.to_move
     held = hand.held[seat]
     if card not in held:
-        raise Illegal("card_not_held", f"You don't hold {card}.")
+        raise Illegal("card_not_held", gettext_noop("You don't hold %(card)s."), card=card)
     if hand.trick and card.suit != hand.trick[0].card.suit and card not in (legal := legal_cards(held, hand.trick)):
-        raise Illegal("must_follow_suit", f"You must follow suit with one of {', '.join(legal)}.")
+        detail = gettext_noop("You must follow suit with one of %(cards)s.")
+        raise Illegal("must_follow_suit", detail, cards=list(legal))
     events: list[ev.Event] = [ev.CardPlayed(hand.number, state.turn, seat, card, by)]
     if len(hand.trick) + 1 == len(SEATS):
         winner = winning_play((*hand.trick, Play(seat, card)), hand.trump).seat

@@ -14,6 +14,10 @@ Reason = Literal[
 
 
 class Illegal(Exception):
-    def __init__(self, reason: Reason, detail: str, field: str | None = None) -> None:
-        super().__init__(detail)
-        self.reason, self.detail, self.field = reason, detail, field
+    """`detail` is in English. To translate it, a caller fills the translation of `template` with `values`."""
+
+    def __init__(self, reason: Reason, detail: str, field: str | None = None, **values: object) -> None:
+        self.reason, self.field, self.template, self.values = reason, field, detail, values
+        written = {name: ", ".join(each) if isinstance(each, list) else each for name, each in values.items()}
+        self.detail = detail % written if values else detail
+        super().__init__(self.detail)

@@ -3,6 +3,8 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.blocks import blocked_pairs
 from accounts.communities import are_one_community
@@ -13,6 +15,7 @@ from games.social.models import Friendship, FriendshipStatus
 from games.tables.table_talk import in_play_with
 from whist_service.kernel import limits, notices
 from whist_service.kernel.errors import Code, Refusal, invalid
+from whist_service.kernel.languages import grouped
 from whist_service.kernel.notices import Notice, NoticeKind
 
 MAX_FRIENDS = 1000
@@ -24,7 +27,7 @@ MAX_REQUESTS_PER_DAY_TO_ONE_PLAYER = 5
 def add(*, user_id: str, other_id: str) -> None:
     """Sends a request, or accepts the other player's. Asking again changes nothing and sends no notice."""
     if user_id == other_id:
-        raise invalid("user_id", "you can't be your own friend.")
+        raise invalid("user_id", _("you can't be your own friend."))
     lock_players(user_id, other_id)
     mine = selectors.friendships(user_id)
     status = mine.filter(other_id=other_id).values_list("status", flat=True).first()
@@ -32,11 +35,11 @@ def add(*, user_id: str, other_id: str) -> None:
         return
     _refuse_table_talk(user_id, other_id)
     if not _may_be_friends(user_id, other_id):
-        raise Refusal(Code.FORBIDDEN, "That player can't be added as a friend.")
+        raise Refusal(Code.FORBIDDEN, _("That player can't be added as a friend."))
     # A request counts for its sender, so that its answer can't take them over the limit.
     if mine.exclude(status=FriendshipStatus.RECEIVED).count() >= MAX_FRIENDS:
-        detail = f"You have {MAX_FRIENDS:,} friends and unanswered requests, the most allowed. Remove one first."
-        raise Refusal(Code.CONFLICT, detail)
+        detail = _("You have %(count)s friends and unanswered requests, the most allowed. Remove one first.")
+        raise Refusal(Code.CONFLICT, detail % {"count": grouped(MAX_FRIENDS)})
     if status == FriendshipStatus.RECEIVED:
         _accept(user_id, other_id)
     else:
@@ -73,8 +76,13 @@ def notice_of(received: Friendship) -> Notice:
 
 
 def _request(user_id: str, other_id: str) -> None:
-    limits.spend("friend requests to one player", f"{user_id} {other_id}", MAX_REQUESTS_PER_DAY_TO_ONE_PLAYER, 86_400)
-    limits.spend("friend requests by this user", user_id, MAX_REQUESTS_PER_HOUR, 3600)
+    limits.spend(
+        gettext_noop("friend requests to one player"),
+        f"{user_id} {other_id}",
+        MAX_REQUESTS_PER_DAY_TO_ONE_PLAYER,
+        86_400,
+    )
+    limits.spend(gettext_noop("friend requests by this user"), user_id, MAX_REQUESTS_PER_HOUR, 3600)
     _both_sides(user_id, other_id).delete()  # A side that a block ended may still be there.
     now = timezone.now()
     sent = Friendship(user_id=user_id, other_id=other_id, status=FriendshipStatus.SENT, since=now)
@@ -91,7 +99,7 @@ def _accept(user_id: str, other_id: str) -> None:
 
 def _refuse_table_talk(user_id: str, other_id: str) -> None:
     if other_id in in_play_with(user_id):
-        raise Refusal(Code.NO_TABLE_TALK, "You are in a game with that player. Try again when it is over.")
+        raise Refusal(Code.NO_TABLE_TALK, _("You are in a game with that player. Try again when it is over."))
 
 
 def _may_be_friends(user_id: str, other_id: str) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.utils.translation import gettext as _
+
 from accounts.models import User
 from games.social import selectors
 from games.social.avatars import avatars_of
@@ -14,7 +16,7 @@ from whist_service.kernel.errors import Code, Refusal
 
 def profile_of(user_id: str, reader_id: str) -> ProfileView:
     if not (found := profiles_of(User.objects.filter(id=user_id), reader_id)):
-        raise Refusal(Code.NOT_FOUND, "There is no such player.")
+        raise Refusal(Code.NOT_FOUND, _("There is no such player."))
     return found[user_id]
 
 

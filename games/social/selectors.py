@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.app_players import seatable
 from accounts.communities import communities_of, community_of, community_of_caller, in_community
@@ -28,7 +29,7 @@ def visible_ids(user_ids: Iterable[str], caller: Caller) -> set[str]:
 
 def require_visible(user_id: str, caller: Caller) -> None:
     if not visible_ids([user_id], caller):
-        raise Refusal(Code.NOT_FOUND, "There is no such player.")
+        raise Refusal(Code.NOT_FOUND, _("There is no such player."))
 
 
 def friend_ids(user_id: str) -> set[str]:

@@ -4,6 +4,8 @@ import hmac
 import secrets
 from collections.abc import Set
 
+from django.utils.translation import gettext as _
+
 from accounts.blocks import blocked_pairs
 from accounts.communities import are_one_community
 from games.rules.seats import Seat
@@ -45,7 +47,7 @@ def onlooker(table: Table) -> Reader:
 
 def require_seat(table: Table, user_id: str) -> Seat:
     if (seat := reader_of(table, user_id).seat) is None:
-        raise Refusal(Code.NOT_SEATED, "You have no seat at this table.")
+        raise Refusal(Code.NOT_SEATED, _("You have no seat at this table."))
     return seat
 
 
@@ -53,7 +55,7 @@ def require_host(table: Table, user_id: str) -> Seat:
     seat = require_seat(table, user_id)
     occupant = table.occupant(seat)
     if not (occupant and occupant.is_maker):
-        raise Refusal(Code.FORBIDDEN, "Only the table's host may do that.")
+        raise Refusal(Code.FORBIDDEN, _("Only the table's host may do that."))
     return seat
 
 
@@ -70,8 +72,8 @@ def may_sit_with(user_id: str, table: Table, mixed: Set[str] = frozenset()) -> b
 def why_kept_apart(user_id: str, table: Table, mixed: Set[str] = frozenset()) -> str | None:
     """Why a user may not sit with a table's players. Those in `mixed` may meet each other across communities."""
     if any(user_id in pair for pair in blocked_pairs([user_id, *table.user_ids])):
-        return "A block keeps you and a player at this table apart."
+        return _("A block keeps you and a player at this table apart.")
     others = set(table.user_ids) - mixed if user_id in mixed else table.user_ids
     if not are_one_community([user_id, *others]):
-        return "You or a player at this table came from an app whose players meet only each other."
+        return _("You or a player at this table came from an app whose players meet only each other.")
     return None

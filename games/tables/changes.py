@@ -7,12 +7,14 @@ from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games.rules.events import BidMade, CardPlayed
 from games.rules.refusals import Illegal
 from games.tables import announcements, clocks, store
 from games.tables.table import Table
+from games.tables.wording import explain
 from whist_service.kernel import jobs, metrics, notices
 from whist_service.kernel.errors import Code, Refusal
 
@@ -29,7 +31,7 @@ def change(table_id: str, decide: Callable[[Table], Table], *, expected_turn: in
     """
     if saved := _change_cached(table_id, decide, expected_turn):
         return saved
-    for _ in range(_MAX_ATTEMPTS):
+    for _attempt in range(_MAX_ATTEMPTS):
         before = store.load(table_id)
         with rules_refusals():
             decided = decide(before)
@@ -37,7 +39,7 @@ def change(table_id: str, decide: Callable[[Table], Table], *, expected_turn: in
             return before
         if saved := _commit(before, decided):
             return saved
-    raise Refusal(Code.UNAVAILABLE, "The table is very busy. Send the request again.", retry_after=1)
+    raise Refusal(Code.UNAVAILABLE, _("The table is very busy. Send the request again."), retry_after=1)
 
 
 def begin(table: Table) -> Table:
@@ -51,7 +53,7 @@ def rules_refusals() -> Iterator[None]:
     try:
         yield
     except Illegal as illegal:
-        detail = f"{illegal.field}: {illegal.detail}" if illegal.field else illegal.detail
+        detail = f"{illegal.field}: {explain(illegal)}" if illegal.field else explain(illegal)
         raise Refusal(Code(illegal.reason), detail, illegal.field) from None
 
 

@@ -2,6 +2,7 @@
 
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from games.rules.event_types import AnyEventView
@@ -48,9 +49,10 @@ def require_in_log(table: Table, seq: int, field: str) -> None:
 def require_scored(table: Table, reader: Reader, number: int) -> None:
     """Raise `not_found` unless this reader may see every card of that hand."""
     if not 1 <= number <= len(table.state.results):
-        raise Refusal(Code.NOT_FOUND, f"Hand {number} has not been scored.")
+        raise Refusal(Code.NOT_FOUND, _("Hand %(number)d has not been scored.") % {"number": number})
     if reader.blind:
-        raise Refusal(Code.NOT_FOUND, f"Hand {number} stays hidden until every table has played its board.")
+        detail = _("Hand %(number)d stays hidden until every table has played its board.")
+        raise Refusal(Code.NOT_FOUND, detail % {"number": number})
 
 
 def hand_record(table: Table, reader: Reader, number: int) -> ScoredHand:

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from django.db import connection, transaction
+from django.utils.translation import gettext as _
 
 from games.rules.deals import Shoe
 from games.rules.events import BidMade, CardPlayed
@@ -51,7 +52,7 @@ _sqlite_writers = threading.Lock()
 
 
 def no_such_table() -> Refusal:
-    return Refusal(Code.NOT_FOUND, "There is no such table, or it is private.")
+    return Refusal(Code.NOT_FOUND, _("There is no such table, or it is private."))
 
 
 def load(table_id: str) -> Table:

@@ -7,6 +7,8 @@ from typing import Annotated
 
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.utils.functional import Promise
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from msgspec import Meta, Struct
 
 from whist_service.kernel.throttled_log import ThrottledLog
@@ -47,7 +49,7 @@ class Code(StrEnum):
     MUST_FOLLOW_SUIT = "must_follow_suit", 422, "You must play a card of the suit that was led."
     IDEMPOTENCY_KEY_REUSED = "idempotency_key_reused", 422, "This key was used for a different request."
     RATE_LIMITED = "rate_limited", 429, "Too many requests. Wait, and then send it again."
-    INTERNAL = "internal", 500, "The service failed, and has logged why."
+    INTERNAL = "internal", 500, gettext_noop("The service failed, and has logged why.")
     UNAVAILABLE = "unavailable", 503, "The service is busy or stopping. Send the request again."
 
 
@@ -96,10 +98,10 @@ def refusal_for(error: BaseException) -> Refusal | None:
     if isinstance(error, OperationalError | InterfaceError):
         _database_errors.write(f"The database failed: {type(error).__name__}: {error}")
         return Refusal(
-            Code.UNAVAILABLE, "The database is not answering, or has failed. Send the request again.", retry_after=1
+            Code.UNAVAILABLE, _("The database is not answering, or has failed. Send the request again."), retry_after=1
         )
     if isinstance(error, IntegrityError) and _names_a_missing_row(error.__cause__):
-        return Refusal(Code.CONFLICT, "An account, or something else that this names, has just been deleted.")
+        return Refusal(Code.CONFLICT, _("An account, or something else that this names, has just been deleted."))
     return None
 
 
@@ -109,4 +111,4 @@ def _names_a_missing_row(cause: BaseException | None) -> bool:
 
 
 def internal_error() -> Refusal:
-    return Refusal(Code.INTERNAL, Code.INTERNAL.meaning)
+    return Refusal(Code.INTERNAL, _(Code.INTERNAL.meaning))

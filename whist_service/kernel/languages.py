@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils import formats, translation
+
+Result = TypeVar("Result")
 
 NORWEGIAN = "nb"
 # Browsers say `no` as often as `nb`, and whoever reads nynorsk reads bokmål too.
@@ -41,6 +45,12 @@ def page_language(request: HttpRequest, preferred: str = "") -> str:
     """Return the language that the reader has picked, or else that of the club or tournament, or else the browser's."""
     picked = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME)
     return picked if picked in dict(settings.LANGUAGES) else preferred or translation.get_language()
+
+
+def in_language(language: str, function: Callable[..., Result], *args: Any) -> Result:
+    """Call `function` with a language active. A pool's thread does not inherit the language of its caller."""
+    with translation.override(language):
+        return function(*args)
 
 
 def alphabetical(name: str) -> tuple[str, str]:

@@ -4,12 +4,16 @@ import hashlib
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from whist_service.kernel.addresses import network_of
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import grouped
 from whist_service.kernel.rate_counters import RateCounter, RateCounters
 
 _MINUTE = 60
@@ -17,11 +21,40 @@ _EMPTY_GRAPHQL = "GraphQL requests that run no operation"
 # A process tells Redis of its requests each time they reach this share of a limit.
 _SLACK = 1 / 100
 
+
+class _RequestLimits(NamedTuple):
+    """The names of the limits on reads, or of those on writes."""
+
+    server: str
+    user: str
+    no_token: str
+    app: str
+    address: str
+
+
+_READS = _RequestLimits(
+    "reads by this app's server",
+    gettext_noop("reads by this user"),
+    gettext_noop("reads without a token from this address"),
+    gettext_noop("reads by this app"),
+    gettext_noop("reads from this address"),
+)
+_WRITES = _RequestLimits(
+    "writes by this app's server",
+    gettext_noop("writes by this user"),
+    gettext_noop("writes without a token from this address"),
+    gettext_noop("writes by this app"),
+    gettext_noop("writes from this address"),
+)
+
 counters = RateCounters()
 
 
 def spend(name: str, key: str, limit: int, seconds: int) -> None:
-    """Count one more of `name` for `key`, and raise `rate_limited` if that makes more than `limit` in `seconds`."""
+    """Count one more of `name` for `key`, and raise `rate_limited` if that makes more than `limit` in `seconds`.
+
+    Give `name` in English, since it names the count too. Mark it with `gettext_noop`, and the error translates it.
+    """
     if settings.RATE_LIMITS:
         _check(counters.add(_key(name, key), seconds, 1), name, limit)
 
@@ -42,16 +75,16 @@ def count_request(caller: Caller, cost: int, *, writes: bool) -> None:
     """
     if not settings.RATE_LIMITS:
         return
-    what, network = "writes" if writes else "reads", network_of(caller.address)
+    names, network = _WRITES if writes else _READS, network_of(caller.address)
     if caller.is_server:
-        _count(f"{what} by this app's server", caller.app_id, settings.APP_RATE, cost)
+        _count(names.server, caller.app_id, settings.APP_RATE, cost)
     elif caller.is_authenticated:
-        _count(f"{what} by this user", f"{caller.user_id} {caller.app_id}", settings.USER_RATE, cost)
+        _count(names.user, f"{caller.user_id} {caller.app_id}", settings.USER_RATE, cost)
     else:
-        _count(f"{what} without a token from this address", network, settings.USER_RATE, cost)
+        _count(names.no_token, network, settings.USER_RATE, cost)
     if caller.app_id and not caller.is_server:
-        _count(f"{what} by this app", caller.app_id, settings.APP_RATE, cost)
-    _count(f"{what} from this address", network, settings.ADDRESS_RATE, cost)
+        _count(names.app, caller.app_id, settings.APP_RATE, cost)
+    _count(names.address, network, settings.ADDRESS_RATE, cost)
 
 
 def count_address(what: str, address: str) -> None:
@@ -89,5 +122,6 @@ def _key(name: str, key: str) -> str:
 def _check(counter: RateCounter, name: str, limit: int) -> None:
     if counter.count > limit:
         wait = max(1, math.ceil(counter.seconds_left))
-        detail = f"Over the limit for {name}: {limit:,} in {counter.seconds:,} seconds. Try again in {wait:,} seconds."
-        raise Refusal(Code.RATE_LIMITED, detail, retry_after=wait)
+        detail = _("Over the limit for %(name)s: %(limit)s in %(seconds)s seconds. Try again in %(wait)s seconds.")
+        values = {"name": _(name), "limit": grouped(limit), "seconds": grouped(counter.seconds), "wait": grouped(wait)}
+        raise Refusal(Code.RATE_LIMITED, detail % values, retry_after=wait)

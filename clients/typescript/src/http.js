@@ -14,11 +14,13 @@ export class Http {
   clock = new Clock();
   waker = new Waker();
   #base;
+  #language;
 
   /** @param {Options} options */
   constructor(options) {
     if (!/^https?:\/\/./i.test(options?.url)) throw new TypeError("`url` must be the service's address, such as http://127.0.0.1:8000.");
     this.#base = `${options.url.replace(/(\/api\/v1)?\/*$/, "")}/api/v1`;
+    this.#language = options.language;
     this.fetch = options.fetch;
     this.timeoutMs = options.timeoutMs ?? 10_000;
     this.tokens = new Tokens(options, this.timeoutMs);
@@ -86,15 +88,16 @@ export class Http {
   }
 
   /**
-   * Calls `send` with the token's header, and once more if the token was refused and there is a way to get another.
+   * Calls `send` with the headers for the token and the language, and once more if the token was refused and there is a way to get another.
    * @template T
    * @param {(headers: Record<string, string>) => Promise<T>} send
    */
   async authorized(send) {
+    const language = typeof this.#language === "function" ? this.#language() : this.#language;
     for (let isFirst = true; ; isFirst = false) {
       const token = await this.tokens.get();
       try {
-        return await send(token ? { Authorization: `Bearer ${token}` } : {});
+        return await send({ ...(token && { Authorization: `Bearer ${token}` }), ...(language && { "Accept-Language": language }) });
       } catch (thrown) {
         const error = asWhistError(thrown);
         if (!(isFirst && error.code === "unauthenticated" && this.tokens.renew(token))) throw error;

@@ -39,6 +39,8 @@ export interface Options {
   token?: string | (() => Awaitable<string>);
   /** Where to keep the token of a guest or a login. By default it is kept in memory. It is not used with `token`. */
   storage?: TokenStorage;
+  /** The language of errors and hints, such as `"nb"`, or a function that gives it. By default a browser sends its own. */
+  language?: string | (() => string);
   /** How long to wait for each attempt at a request. The default is 10,000. */
   timeoutMs?: number;
   /** Used in place of the platform's own. Its responses must have a streaming `body`. */

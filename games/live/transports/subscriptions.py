@@ -21,6 +21,7 @@ from whist_service.kernel.api.graphql_types import output_type
 from whist_service.kernel.api.inputs import validate
 from whist_service.kernel.api.operations import Operation, operation_of
 from whist_service.kernel.callers import Caller
+from whist_service.kernel.languages import in_language
 
 After = Annotated[int | None, strawberry.argument(description="The last `seq` that the caller has.")]
 Views = Annotated[bool | None, strawberry.argument(description="Send a `snapshot` after every change.")]
@@ -31,6 +32,7 @@ class SubscriptionContext:
     caller: Caller
     track: Callable[[Follower], None]
     """Has a stream closed when its subscription or its socket ends."""
+    language: str
     batches: Batches | None = None
     """Set by the guard, if the subscription selects a nested field."""
 
@@ -72,7 +74,7 @@ async def table_messages(
 async def my_messages(info: Info) -> AsyncIterator[Any]:
     """What is waiting for me now, across all my tables, and then each notice as it comes."""
     context = info.context
-    await pools.live.run(_admit, context, operation_of(api.my_stream))
+    await pools.live.run(in_language, context.language, _admit, context, operation_of(api.my_stream))
     context.track(stream := get_hub().follow_player(context.caller))
     await stream.open()
     return (PlayerMessage(**{name: value}) async for name, value in _each(stream.batches()))
@@ -82,7 +84,7 @@ async def _follow_table(
     context: SubscriptionContext, table_id: str, after: int | None, *, views: bool = False
 ) -> AsyncIterator[Any]:
     operation = operation_of(api.table_stream)
-    await pools.live.run(_admit, context, operation)
+    await pools.live.run(in_language, context.language, _admit, context, operation)
     inputs = validate({"table_id": table_id, "after": after or 0}, operation.all_inputs)
     context.track(stream := TableStream(context.caller, inputs.table_id, views=views))
     await stream.open(after)

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 import strawberry
+from django.utils.translation import gettext
 from graphql import GraphQLError
 from msgspec import Struct
 from starlette.datastructures import Headers
@@ -33,6 +34,7 @@ from whist_service.kernel.api.graphql_view import execute, pool_for
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES, read_json, too_large, validate
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import accepted_language, in_language
 
 MAX_OPERATIONS = 50
 INIT_TIMEOUT_SECONDS = 10
@@ -60,6 +62,7 @@ class Socket:
         self._protocols = scope["subprotocols"]
         peer = str(scope["client"][0]) if scope.get("client") else ""
         self._address = client_address(peer, ",".join(Headers(scope=scope).getlist("x-forwarded-for")))
+        self._language = accepted_language(",".join(Headers(scope=scope).getlist("accept-language")))
         self._authorization = ""
         self._follower = Follower(Caller())
         self._is_closed = False
@@ -92,12 +95,16 @@ class Socket:
             await self._refuse(refusal)
 
     async def on_ws_connect(self, context: dict[str, Any]) -> Any:
-        given = {name.lower(): value for name, value in context["connection_params"].items()}.get("authorization")
+        parameters = {name.lower(): value for name, value in context["connection_params"].items()}
+        # A browser can't set the headers of a handshake.
+        if isinstance(languages := parameters.get("accept-language"), str):
+            self._language = accepted_language(languages)
+        given = parameters.get("authorization")
         try:
             if not isinstance(given, str) or not given.strip():
                 raise Refusal(Code.UNAUTHENTICATED, "Send `authorization: Bearer TOKEN` in connection_init.")
             self._authorization = given if " " in given.strip() else f"Bearer {given}"
-            self._follower.caller = await pools.live.run(authenticate, self._authorization, self._address)
+            self._follower.caller = await pools.live.run(in_language, self._language, self._authenticate)
             get_hub().add(self._follower)
         except Refusal as refusal:
             await self._refuse(refusal)
@@ -140,7 +147,7 @@ class Socket:
             validate({"query": request.query, "variables": request.variables}, Envelope)
             size = len(msgspec.json.encode(request))
             pool = pools.live if _ONLY_SUBSCRIBES.match(request.query) else pool_for(request.query, size)
-            answer = await pool.run(self._execute, request, size=size)
+            answer = await pool.run(in_language, self._language, self._execute, request, size=size)
         except Refusal as refusal:
             answer = PreExecutionError(None, [describe(GraphQLError(refusal.detail, original_error=refusal))])
         if answer is not None:
@@ -152,21 +159,27 @@ class Socket:
                 streams.callback(stream.close)
                 stream.on_end.append(partial(self._drop_if_too_slow, stream))
 
-            context = SubscriptionContext(self._follower.caller, track)
+            context = SubscriptionContext(self._follower.caller, track, self._language)
             results = await self._schema.subscribe(
                 request.query, request.variables, context, None, request.operation_name
             )
             async with aclosing(results):
                 async for result in results:
+                    # A table is loaded once for all its readers, so an error in following it comes in English.
+                    for error in result.errors or ():
+                        error.message = in_language(self._language, gettext, error.message)
                     yield result
 
     def _drop_if_too_slow(self, stream: Follower) -> None:
         if stream.was_too_slow and stream.ended:
             self._follower.end(stream.ended)
 
+    def _authenticate(self) -> Caller:
+        return authenticate(self._authorization, self._address)
+
     def _execute(self, request: Envelope) -> ExecutionResult | None:
         """Run a query or a mutation as POST /graphql would. Returns None for a subscription."""
-        context = Context(authenticate(self._authorization, self._address))
+        context = Context(self._authenticate())
         limits.check_empty_graphql_requests(context.caller)
         is_subscription = False
         try:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from django.utils.translation import gettext as _
 from msgspec import Meta
 
 from games.lobby.codes import throttle_wrong_codes
@@ -59,7 +60,7 @@ def join_pair(caller: Caller, pair_code: InviteCode) -> QueueEntryView:
 def my_queue_entry(caller: Caller) -> QueueEntryView:
     """Get my latest queue entry and its status."""
     if (entry := queue.entry_of(caller.user_id)) is None:
-        raise Refusal(Code.NOT_FOUND, "You are not in the queue.")
+        raise Refusal(Code.NOT_FOUND, _("You are not in the queue."))
     return view_entry(entry)
 
 

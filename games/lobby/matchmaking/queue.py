@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -33,7 +34,7 @@ class Preferences(Struct, frozen=True):
 @transaction.atomic
 def enter(*, user_id: str, preferences: Preferences, as_pair: bool) -> QueueEntry:
     """Queues a player. A repeat returns the same entry, even once matched. Other preferences replace a queued one."""
-    own, _ = _lock(user_id)
+    own = _lock(user_id)[0]
     is_active = own and (own.status in QUEUED or _keeps_seated(own, user_id))
     if own and is_active and _is_for(own, preferences) and as_pair == bool(own.pair_code):
         return own
@@ -51,12 +52,12 @@ def join_partner(*, user_id: str, pair_code: str) -> QueueEntry:
     if own and own == entry:
         return own
     if entry is None or entry.status != QueueStatus.AWAITING_PARTNER:
-        raise Refusal(Code.NOT_FOUND, "pair_code: nobody is waiting for a partner with it.", "pair_code")
+        raise Refusal(Code.NOT_FOUND, "pair_code: " + _("nobody is waiting for a partner with it."), "pair_code")
     pair = [user_id, *entry.places.values_list("user_id", flat=True)]
     if blocked_pairs(pair):
-        raise Refusal(Code.FORBIDDEN, "You can't be this player's partner.")
+        raise Refusal(Code.FORBIDDEN, _("You can't be this player's partner."))
     if not are_one_community(pair):
-        raise Refusal(Code.FORBIDDEN, "You or this player came from an app whose players meet only each other.")
+        raise Refusal(Code.FORBIDDEN, _("You or this player came from an app whose players meet only each other."))
     _leave(own, user_id)
     set_status(entry, QueueStatus.WAITING)
     entry.places.create(user_id=user_id)
@@ -70,7 +71,7 @@ def cancel(*, user_id: str) -> None:
 
 def forget(*, user_id: str) -> None:
     """Takes an account that is being deleted out of the queue, and out of a game that it was just matched into."""
-    own, _ = _lock(user_id)
+    own = _lock(user_id)[0]
     if own and own.table_id:
         directing.forget_player(table_id=own.table_id, user_id=user_id)
     _leave(own, user_id)
@@ -95,7 +96,7 @@ def set_status(entry: QueueEntry, status: QueueStatus) -> None:
 def _lock(user_id: str, pair_code: str | None = None) -> tuple[QueueEntry | None, QueueEntry | None]:
     """Locks and returns the user's entry and the code's. Locking the user's row serialises their own requests."""
     if not User.objects.select_for_update(no_key=True).filter(id=user_id).values_list("id"):
-        raise Refusal(Code.UNAUTHENTICATED, "This account was deleted.")
+        raise Refusal(Code.UNAUTHENTICATED, _("This account was deleted."))
     own_id = QueuePlace.objects.filter(user_id=user_id).values_list("entry_id", flat=True).first()
     wanted = Q(id=own_id or "") | Q(pair_code=pair_code or "")
     entries = list(QueueEntry.objects.select_for_update().filter(wanted).order_by("id"))
@@ -119,7 +120,10 @@ def _leave(entry: QueueEntry | None, user_id: str) -> None:
     if entry is None:
         return
     if _keeps_seated(entry, user_id):
-        raise Refusal(Code.ALREADY_SEATED, f"You have been matched, and your game at table {entry.table_id} has begun.")
+        raise Refusal(
+            Code.ALREADY_SEATED,
+            _("You have been matched, and your game at table %(id)s has begun.") % {"id": entry.table_id},
+        )
     entry.places.filter(user_id=user_id).delete()
     if not entry.places.exists():
         entry.delete()

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.notifications import schedule
 from games.notifications.fanout import new_delivery
@@ -15,7 +16,7 @@ MAX_PINGS_PER_MINUTE = 30
 
 def locked(destination_id: str) -> Destination:
     if (destination := schedule.lock(Destination.objects.filter(id=destination_id)).first()) is None:
-        raise Refusal(Code.NOT_FOUND, "It has just been deleted.")
+        raise Refusal(Code.NOT_FOUND, _("It has just been deleted."))
     return destination
 
 
@@ -47,7 +48,7 @@ def remove(*, destination_id: str) -> None:
 
 def _enabled(destination_id: str) -> Destination:
     if not (destination := locked(destination_id)).enabled:
-        raise Refusal(Code.CONFLICT, "This webhook is disabled. Set `enabled` first.")
+        raise Refusal(Code.CONFLICT, _("This webhook is disabled. Set `enabled` first."))
     return destination
 
 

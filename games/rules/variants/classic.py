@@ -2,12 +2,13 @@ from games.rules.bidding import Contract
 from games.rules.cards import Card, Trump
 from games.rules.options import Partners, Rules, TrumpRule
 from games.rules.seats import Tally
+from games.rules.texts import gettext_noop
 from games.rules.variants.base import Variant, over_book
 
 
 class Classic(Variant):
     name = "classic"
-    title = "Classic whist"
+    title = gettext_noop("Classic whist")
     defaults = Rules(
         partners=Partners.CUT,
         target=5,

@@ -3,12 +3,13 @@ from collections.abc import Sequence
 from games.rules.bidding import Bid, Call, Contract
 from games.rules.options import Partners, Rules
 from games.rules.seats import SEATS, Tally
+from games.rules.texts import gettext_noop
 from games.rules.variants.base import BOOK, Variant, over_book
 
 
 class Norwegian(Variant):
     name = "norwegian"
-    title = "Norwegian whist"
+    title = gettext_noop("Norwegian whist")
     defaults = Rules(partners=Partners.SEATS, target=13, pass_book=BOOK, open_tricks=False)
     has_bidding = True
     most_tricks_always_win = False

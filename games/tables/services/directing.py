@@ -1,5 +1,6 @@
 """What an admin, an organiser or the service itself does to a table. The caller has checked who may."""
 
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.fields import DELETED_NAME
@@ -49,7 +50,7 @@ def substitute(*, table_id: str, seat: Seat, player: Player) -> Table:
         if (held := table.seat_of(player.id)) is seat:
             return table
         if held:
-            raise Refusal(Code.ALREADY_SEATED, f"{player.name} already sits at this table.")
+            raise Refusal(Code.ALREADY_SEATED, _("%(name)s already sits at this table.") % {"name": player.name})
         taken = seating.substitute(table.state, seat, None)
         return table.with_events(taken).with_occupant(seat, occupant_for(player, seat))
 

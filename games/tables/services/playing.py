@@ -1,5 +1,7 @@
 """What a seated player does during a game."""
 
+from django.utils.translation import gettext as _
+
 from games.rules import play
 from games.rules.events import BidMade
 from games.rules.seats import Seat
@@ -7,6 +9,7 @@ from games.rules.state import Move
 from games.tables import access, store
 from games.tables.changes import change
 from games.tables.table import Table
+from games.tables.wording import fill
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -40,7 +43,7 @@ def concede(*, table_id: str, user_id: str) -> Table:
     def decide(table: Table) -> Table:
         seat = access.require_seat(table, user_id)
         if table.setup.organised:
-            raise Refusal(Code.FORBIDDEN, "Every trick of a tournament game counts, so it can't be conceded.")
+            raise Refusal(Code.FORBIDDEN, _("Every trick of a tournament game counts, so it can't be conceded."))
         table = table.with_events(play.concede(table.state, seat))
         if (partner := table.occupant(seat.partner)) and partner.user_id is None:  # Deleted, so it can't be asked.
             table = table.with_events(play.concede(table.state, seat.partner))
@@ -57,5 +60,8 @@ def _was_taken(table: Table, turn: int, seat: Seat, move: Move) -> bool:
 
 
 def _stale(table: Table, turn: int) -> Refusal:
-    now = f"The current turn is {table.state.turn}" if table.state.hand else f"The table is {table.state.status}"
-    return Refusal(Code.STALE_TURN, f"Turn {turn} is not open to this action. {now}.")
+    if table.state.hand:
+        detail = _("Turn %(turn)d is not open to this action. The current turn is %(current)d.")
+    else:
+        detail = _("Turn %(turn)d is not open to this action. The table is %(status)s.")
+    return Refusal(Code.STALE_TURN, fill(detail, turn=turn, current=table.state.turn, status=table.state.status))

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence, Set
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -19,6 +20,7 @@ from games.rules.variants import VariantName
 from games.tables import access, announcements, store
 from games.tables.changes import begin, change, rules_refusals
 from games.tables.table import Occupant, Setup, Table
+from games.tables.wording import fill
 from whist_service.kernel.errors import Code, Refusal, invalid
 from whist_service.kernel.ids import new_id
 
@@ -75,7 +77,7 @@ def join(
             return _seat(table, seat, user, entropy=entropy)
         occupant = table.occupant(held)
         if seat not in (None, held, occupant and occupant.joined_at_seat):
-            raise Refusal(Code.ALREADY_SEATED, f"You already sit {held} at this table.")
+            raise Refusal(Code.ALREADY_SEATED, fill(_("You already sit %(seat)s at this table."), seat=held))
         return table
 
     joined = change(table_id, decide)
@@ -104,7 +106,7 @@ def remove(*, table_id: str, user_id: str, seat: Seat) -> Table:
 
     def decide(table: Table) -> Table:
         if access.require_host(table, user_id) is seat:
-            raise invalid("seat", "it is your own. Leave the table instead.")
+            raise invalid("seat", _("it is your own. Leave the table instead."))
         return vacated(table, seat)
 
     return change(table_id, decide)
@@ -118,7 +120,7 @@ def change_seat(*, table_id: str, user_id: str, seat: Seat) -> Table:
         events = seating.swap(table.state, held, seat)
         me = table.occupant(held)
         if events and table.occupant(seat) and not (me and me.is_maker):
-            raise Refusal(Code.SEAT_TAKEN, f"Another player sits {seat}.")
+            raise Refusal(Code.SEAT_TAKEN, fill(_("Another player sits %(seat)s."), seat=seat))
         return table.with_events(events)
 
     return change(table_id, decide)
@@ -163,6 +165,6 @@ def _seat(
     if isinstance(player, BotLevel):
         return table.with_events([seating.sit(table.state, seat, level=player)])
     if table.seat_of(player.id):
-        raise Refusal(Code.ALREADY_SEATED, f"{player.name} already sits at this table.")
+        raise Refusal(Code.ALREADY_SEATED, _("%(name)s already sits at this table.") % {"name": player.name})
     taken = seating.sit(table.state, seat, entropy=entropy)
     return table.with_events([taken]).with_occupant(taken.seat, occupant_for(player, taken.seat, is_maker=is_maker))

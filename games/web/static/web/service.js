@@ -2,10 +2,11 @@
 
 import { Whist } from "../whist-client/index.js";
 import { storage } from "./preferences.js";
+import { language } from "./words/index.js";
 
 export { WhistError } from "../whist-client/index.js";
 
-export const whist = new Whist({ url: location.origin, storage });
+export const whist = new Whist({ url: location.origin, storage, language });
 
 /** My part in the shuffle. */
 export const newEntropy = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

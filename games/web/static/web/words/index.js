@@ -23,7 +23,13 @@ export function t(key, values = {}) {
 
 /** An error in the page's language, by its stable code; failing that, in the service's own words. */
 export function explain(error) {
-  return LANGUAGES[language()][`error.${error.code}`] ?? error.message;
+  return LANGUAGES[language()][`error.${error.code}`] ?? withoutField(error);
+}
+
+/** An error begins with its field's name in the API, which only English needs: "username: it is taken." */
+function withoutField({ message, field }) {
+  if (language() === "en" || !message.startsWith(`${field}: `)) return message;
+  return message.slice(field.length + 2).replace(/^./, (first) => first.toUpperCase());
 }
 
 /** The reason for a hint, in the same way. */
