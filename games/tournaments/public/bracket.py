@@ -1,10 +1,12 @@
 """Lays out a knockout's bracket for drawing."""
 
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import bracket
 from games.tournaments.selectors.views import BracketRoundView, BracketTieView, MatchSideView
+from games.tournaments.selectors.wording import bracket_title
 
 _COLUMNS, _COLUMNS_WITH_LONG_NAMES = 4, 3
 _LETTERS_ON_A_LINE = 32
@@ -75,7 +77,7 @@ def _columns(progress: Progress, rounds: list[BracketRoundView]) -> list[Column]
             sides = (tie.upper or earned[0], tie.lower or earned[1])
             table = being_played.get((played.number, tie.upper.entry_numbers[0])) if tie.upper else None
             boxes.append(Box(_lines(progress, tie, sides, is_first_round=not columns), table))
-        columns.append(Column(played.title, boxes))
+        columns.append(Column(bracket_title(played), boxes))
         came_through = [_winner(tie) for tie in played.ties]
     return columns
 
@@ -93,12 +95,12 @@ def _lines(
 ) -> tuple[Line, Line]:
     def line(side: MatchSideView | None, other: MatchSideView | None, score: int | None) -> Line:
         if side is None:
-            return Line(remark="Bye" if is_first_round else "")
+            return Line(remark=_("Bye") if is_first_round else "")
         if tie.winner_number in side.entry_numbers:
             is_walkover = score is None and (other is not None or not is_first_round)
-            return Line(side.name, score, won=True, remark="Walkover" if is_walkover else "")
+            return Line(side.name, score, won=True, remark=_("Walkover") if is_walkover else "")
         has_left = score is None and not progress.is_active(side.entry_numbers[0])
-        return Line(side.name, score, remark="Withdrawn" if has_left else "")
+        return Line(side.name, score, remark=_("Withdrawn") if has_left else "")
 
     upper, lower = (tie.score.ns, tie.score.ew) if tie.score else (None, None)
     return line(sides[0], sides[1], upper), line(sides[1], sides[0], lower)

@@ -5,6 +5,9 @@ from itertools import zip_longest
 from math import ceil
 from typing import Any
 
+from django.utils.functional import Promise
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from msgspec import Struct
 
 from games.rules.cards import Trump
@@ -12,7 +15,7 @@ from games.rules.seats import Team
 from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.formats.plan import FormatName, rounds_before_half_time
 from games.tournaments.models import EntryStatus
-from games.tournaments.public import wording
+from games.tournaments.public import points, wording
 from games.tournaments.public.bracket import sheets
 from games.tournaments.selectors.boards import dealers
 from games.tournaments.selectors.overview import entry_views
@@ -20,13 +23,14 @@ from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.views import RoundView
+from whist_service.kernel.languages import alphabetical
 
 # As many lines as leave each one high enough for a pencil, on a card of the paper's whole height and of half of it.
 _MAX_LINES, _MAX_LINES_ON_A_SMALL_CARD = 32, 12
 
 
 class Printout(Struct, frozen=True):
-    title: str
+    title: Promise
     context: Callable[[Progress], dict[str, Any]]
     is_ready: Callable[[Progress], bool]
 
@@ -45,7 +49,7 @@ def _seating(progress: Progress) -> dict[str, Any]:
     seated = round_view(progress, len(progress.rounds))
     places = _places(seated)
     finder = [(entry.name, places[number]) for number, entry in entry_views(progress).items() if number in places]
-    finder.sort(key=lambda line: line[0].casefold())
+    finder.sort(key=lambda line: alphabetical(line[0]))
     return {"round": seated, "finder": finder, "notice": wording.arrow_switch(progress)}
 
 
@@ -63,6 +67,7 @@ def _table_cards(progress: Progress) -> dict[str, Any]:
         "down": down,
         "movement": wording.movement(progress.tournament),
         "notice": wording.arrow_switch(progress),
+        "how_to_write": wording.how_to_write_a_slip(progress.tournament),
         "switched": wording.switched_tables(progress, seated.number),
     }
 
@@ -70,16 +75,18 @@ def _table_cards(progress: Progress) -> dict[str, Any]:
 def _score_cards(progress: Progress) -> dict[str, Any]:
     places = _places(round_view(progress, 1)) if progress.rounds else {}
     entries = [entry for entry in entry_views(progress).values() if entry.status == EntryStatus.ACTIVE]
-    lines = _card_lines(progress)
-    parts = _in_groups(lines, ceil(len(lines) / ceil(len(lines) / _MAX_LINES)))
+    lines, points_table = _card_lines(progress), points.points_table(progress.tournament)
+    taken = ceil(len(points_table) / 2)  # Two rows of that table are as high as a line.
+    parts = _in_equal_parts(lines, _MAX_LINES - taken)
     cards = [(entry, places.get(entry.number, ""), part) for entry in entries for part in parts]
-    down = _cards_down_a_page(len(lines))
+    down = _cards_down_a_page(len(lines) + taken)
     return {
         "pages": _in_groups(cards, 2 * down),
         "down": down,
         "last_line": lines[-1],
         "movement": wording.movement(progress.tournament),
-        "unit": "Tricks" if progress.tournament.system.decides_by_tricks(progress.plan) else "Points",
+        "points": points_table,
+        "scoring": points.what_counts(progress.tournament),
     }
 
 
@@ -102,12 +109,14 @@ def _card_lines(progress: Progress) -> list[CardLine]:
 
 
 def _places(seated: RoundView) -> dict[int, str]:
-    places = {side.entry_numbers[0]: "Sits out" for side in seated.byes}
+    places = {side.entry_numbers[0]: _("Sits out") for side in seated.byes}
     for match in seated.matches:
         for seat in match.seats:
             side = match.ns if seat.seat.team is Team.NS else match.ew
-            where = seat.seat if len(side.entry_numbers) > 1 else "-".join(seat.seat.team)
-            places[seat.entry_number] = f"Table {match.table_number}, {where}"
+            where = (
+                wording.seat_letter(seat.seat) if len(side.entry_numbers) > 1 else wording.side_letters(seat.seat.team)
+            )
+            places[seat.entry_number] = _("Table %(table)d, %(seat)s") % {"table": match.table_number, "seat": where}
     return places
 
 
@@ -119,18 +128,24 @@ def _in_groups(items: list[Any], size: int) -> list[list[Any]]:
     return [items[first : first + size] for first in range(0, len(items), size)]
 
 
+def _in_equal_parts(lines: list[Any], limit: int) -> list[list[Any]]:
+    return _in_groups(lines, ceil(len(lines) / ceil(len(lines) / limit)))
+
+
 def _is_paired(progress: Progress) -> bool:
     return bool(progress.rounds)
 
 
 PRINTOUTS = {
-    "seating": Printout("Seating list", _seating, _is_paired),
-    "table-cards": Printout("Table cards", _table_cards, _is_paired),
-    "score-cards": Printout("Score cards", _score_cards, lambda progress: bool(progress.field.active)),
-    "standings": Printout("Standings", lambda progress: {"standings": standings_view(progress)}, _is_paired),
-    "prizes": Printout("Prize lists", lambda progress: {"prizes": prize_lists(progress)}, _is_paired),
+    "seating": Printout(gettext_lazy("Seating list"), _seating, _is_paired),
+    "table-cards": Printout(gettext_lazy("Table cards"), _table_cards, _is_paired),
+    "score-cards": Printout(gettext_lazy("Score cards"), _score_cards, lambda progress: bool(progress.field.active)),
+    "standings": Printout(
+        gettext_lazy("Standings"), lambda progress: {"standings": standings_view(progress)}, _is_paired
+    ),
+    "prizes": Printout(gettext_lazy("Prize lists"), lambda progress: {"prizes": prize_lists(progress)}, _is_paired),
     "bracket": Printout(
-        "Bracket",
+        gettext_lazy("Bracket"),
         lambda progress: {"sheets": sheets(progress)},
         lambda progress: _is_paired(progress) and progress.tournament.system.eliminates,
     ),

@@ -6,7 +6,8 @@ from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
@@ -22,9 +23,17 @@ from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import prize_lists, standings_view
+from whist_service.kernel.languages import page_language
 
 _MAX_LISTED = 50
 _CACHE_SECONDS = 20
+_TITLES = {
+    "entrants": _("Entrants"),
+    "standings": _("Standings"),
+    "seating": _("Seating"),
+    "bracket": _("Bracket"),
+    "prizes": _("Prizes"),
+}
 
 
 @require_safe
@@ -35,32 +44,38 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @never_cache
-@xframe_options_exempt  # A club may show it on its own site; there is nothing on it to click by mistake.
+@xframe_options_exempt  # A club may show it on its own site; no click on it can do harm.
 def live(request: HttpRequest, tournament_id: str, show: str | None = None) -> HttpResponse:
     """Show a tournament's live page. Every phone in the hall polls it, so it is cached until something changes."""
     tournament = get_object_or_404(Tournament, pk=tournament_id)
-    last_logged = tournament.audit_log.values_list("pk", flat=True).first()
-    results = Match.objects.filter(round__tournament=tournament).exclude(result=None).count()
-    key = f"room:{tournament.pk}:{last_logged}:{results}:{(show or '')[:20]}"
-    return HttpResponse(cache.get_or_set(key, lambda: _render_page(Progress(tournament), show), _CACHE_SECONDS))
-
-
-def _render_page(progress: Progress, show: str | None) -> str:
-    offered = ["standings", "seating", *(["bracket"] if progress.tournament.system.eliminates else []), "prizes"]
+    offered = ["standings", "seating", *(["bracket"] if tournament.system.eliminates else []), "prizes"]
     if show is not None and show not in offered:
         raise Http404
-    panels = [show] if show else _default_panels(progress)
+    translation.activate(page_language(request, tournament.language))
+    last_logged = tournament.audit_log.values_list("pk", flat=True).first()
+    results = Match.objects.filter(round__tournament=tournament).exclude(result=None).count()
+    key = f"room:{tournament.pk}:{translation.get_language()}:{last_logged}:{results}:{show or ''}"
+    context = {
+        "tournament": tournament,
+        # The footer is not cached, since its choice of language holds the reader's own CSRF token.
+        "panels": cache.get_or_set(key, lambda: _render_panels(Progress(tournament), show), _CACHE_SECONDS),
+        "play_url": play_url(tournament.pk),
+        "offered": {name: _TITLES[name] for name in offered},
+        "show": show,
+    }
+    return render(request, "tournaments/public/live.html", context)
+
+
+def _render_panels(progress: Progress, show: str | None) -> str:
+    names = [show] if show else _default_panels(progress)
     context = {
         "tournament": progress.tournament,
         "state": wording.state(progress),
         "notice": wording.arrow_switch(progress),
-        "play_url": play_url(progress.tournament.pk),
-        "offered": offered,
-        "show": show,
-        "panels": {name: _panel(progress, name) for name in panels},
+        "panels": [(name, _TITLES[name], _panel(progress, name)) for name in names],
     }
     with timezone.override(progress.tournament.zone):
-        return render_to_string("tournaments/public/live.html", context)
+        return render_to_string("tournaments/public/panels.html", context)
 
 
 def _default_panels(progress: Progress) -> list[str]:

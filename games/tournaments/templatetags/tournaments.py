@@ -2,6 +2,8 @@
 
 from django import template
 from django.utils.html import format_html_join
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.rules.cards import Trump
 from games.rules.seats import Tally
@@ -10,17 +12,21 @@ from games.tournaments.public import tables, wording
 from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.views import MatchResultView
 
-_TRUMPS = {Trump.S: "♠", Trump.H: "♥", Trump.D: "♦", Trump.C: "♣", Trump.NT: "NT"}
+_TRUMPS = {Trump.S: "♠", Trump.H: "♥", Trump.D: "♦", Trump.C: "♣"}
 
 register = template.Library()
 register.filter("standings_tables", tables.standings_tables)
 register.filter("prize_tables", tables.prize_tables)
 register.filter("prize_rule", wording.prize_rule)
+register.filter("seat", wording.seat_letter)
+register.filter("side", wording.side_letters)
+register.filter("board_range", wording.board_range)
+register.filter("tables", wording.tables)
 
 
 @register.filter
 def suit(trump: Trump | None) -> str:
-    return _TRUMPS[trump] if trump else ""
+    return _TRUMPS.get(trump, pgettext("no trumps", "NT")) if trump else ""
 
 
 @register.filter
@@ -40,10 +46,10 @@ def partners(names: str) -> str:
 @register.filter
 def scoreline(result: MatchResultView) -> str:
     if result.forfeit:
-        return f"{'-'.join(result.forfeit)} forfeit"
+        return _("%(side)s forfeit") % {"side": wording.side_letters(result.forfeit)}
     if result.hands:
         return tally(result.score)
-    return "No score" if result.cut_short else "Not played"
+    return _("No score") if result.cut_short else _("Not played")
 
 
 @register.filter

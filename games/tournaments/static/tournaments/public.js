@@ -39,7 +39,8 @@ function layOut() {
     const pages = pagesOf(panel.querySelector(".pages"));
     const current = ((turn % pages.length) + pages.length) % pages.length;
     pages.forEach((page, index) => page.forEach((item) => (item.hidden = index !== current)));
-    panel.querySelector(".folio").textContent = pages.length > 1 ? `Page ${current + 1} of ${pages.length}` : "";
+    const folio = live.dataset.folio.replace("{number}", current + 1).replace("{count}", pages.length);
+    panel.querySelector(".folio").textContent = pages.length > 1 ? folio : "";
   }
 }
 
@@ -56,6 +57,8 @@ addEventListener("keydown", ({ key }) => {
   const step = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[key];
   if (step) turnPage(step);
 });
+// Inside another site's page, the browser sends no cookies, so a choice of language would be refused.
+document.querySelector(".languages").hidden = top !== self;
 document.fonts.ready.then(layOut);
 turnPage(0);
 autoRefresh(layOut);
