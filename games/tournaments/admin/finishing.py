@@ -22,6 +22,7 @@ from games.tournaments.selectors.running import is_played_out
 from games.tournaments.selectors.seating import bracket
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.ways_back import has_begun, why_not_reopen
+from games.tournaments.selectors.wording import prize_title
 from games.tournaments.services import rounds
 from games.tournaments.services.finish_preview import as_if_finished
 from whist_service.kernel.errors import Code, Refusal
@@ -189,7 +190,7 @@ def _winners(progress: Progress) -> list[str]:
         first = [each for each in prize.winners if each.rank == prize.winners[0].rank]
         names, score = _names([each.entry.name for each in first]), number(first[0].score)
         lines.append(
-            _("%(prize)s: %(names)s, with %(score)s.") % {"prize": prize.title, "names": names, "score": score}
+            _("%(prize)s: %(names)s, with %(score)s.") % {"prize": prize_title(prize), "names": names, "score": score}
         )
     return lines or [_("Nobody wins a prize.")]
 

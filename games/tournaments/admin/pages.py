@@ -53,7 +53,7 @@ class Page(View):
             raise Http404
         self.tournament = get_object_or_404(organised_by(self.user), pk=kwargs["tournament_id"])
         self.progress = Progress(self.tournament)
-        # It stays active, as LocaleMiddleware's choice does: messages and error pages are written after the view.
+        # The middleware ends this, since messages and error pages are written after the view returns.
         translation.activate(page_language(request, self.tournament.language))
         try:
             with timezone.override(self.tournament.zone):

@@ -68,7 +68,8 @@ class MatchSheet:
         # `seen` stands for the result that the user knew of when typing. The boxes can't, as a walkover has none.
         self._result = str(zlib.crc32(repr(match.result).encode()))
         self.seen, self.was_held, self.notice = typed.get(self.seen_name, self._result), self.held_name in typed, ""
-        if self.is_contested and not any(box.value for box in boxes):
+        # Boxes that are empty, or agree with a result that came in meanwhile, leave it alone. So does its total.
+        if self.is_contested and all(box.value in ("", box.saved) for box in boxes):
             self.is_changed = False
         if not self.is_changed:
             self.seen, self.was_held = self._result, False
