@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run admin install lock test test-postgresql lint schemas bench chaos
+.PHONY: run admin install lock test test-postgresql lint schemas messages bench chaos
 
 run admin: export WHIST_DATA_DIR ?= $(CURDIR)/.whist
 
@@ -39,6 +39,11 @@ lint: $(VENV)/installed-dev
 
 schemas: $(VENV)/installed
 	$(BIN)/whist export_schemas docs
+
+# Needs GNU gettext.
+messages: $(VENV)/installed
+	$(BIN)/whist makemessages --all
+	cd whist_service && $(abspath $(BIN))/whist compilemessages
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.moves $(ARGS)

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.mail import send_mail
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from accounts import codes
 from accounts.models import Letter, User
@@ -20,8 +20,9 @@ _BATCH = 100
 
 
 def enqueue(user: User, kind: Letter.Kind) -> None:
+    """Queues a mail in the active language, so call it only for something that the account's owner has asked for."""
     if user.email:
-        Letter.objects.create(user=user, email=user.email, kind=kind)
+        Letter.objects.create(user=user, email=user.email, kind=kind, language=translation.get_language())
         jobs.enqueue("accounts.send_mail")
 
 
@@ -42,10 +43,12 @@ def _is_stale(letter: Letter) -> bool:
 
 
 def _send(letter: Letter) -> bool:
-    context = {"user": letter.user, "service": settings.SERVICE_NAME, "link": _link(letter)}
-    text = render_to_string(f"accounts/mail/{letter.kind}.txt", context).strip()
+    context = {"username": letter.user.username, "service": settings.SERVICE_NAME, "link": _link(letter)}
+    with translation.override(letter.language or settings.LANGUAGE_CODE):
+        subject = f"{settings.SERVICE_NAME}: {letter.get_kind_display()}"
+        text = render_to_string(f"accounts/mail/{letter.kind}.txt", context).strip()
     try:
-        send_mail(f"{settings.SERVICE_NAME}: {letter.get_kind_display()}", text, None, [letter.email])
+        send_mail(" ".join(subject.split()), text, None, [letter.email])
     except (OSError, ValueError) as error:
         # Only the type is logged, because the server's message may quote the address.
         log.warning("Mail %s failed at attempt %s: %s", letter.pk, letter.attempts + 1, type(error).__name__)

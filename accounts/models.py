@@ -6,6 +6,8 @@ from django.contrib.auth.models import PermissionsMixin
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop, pgettext_lazy
 from oauth2_provider.models import AbstractApplication
 
 from accounts.usernames import validate_username
@@ -34,10 +36,10 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     username = models.CharField(max_length=MAX_USERNAME_LENGTH, unique=True, null=True, validators=[validate_username])
-    name = models.CharField(max_length=MAX_NAME_LENGTH, help_text="What other players see.")
+    name = models.CharField(max_length=MAX_NAME_LENGTH, help_text=_("What other players see."))
     email = models.EmailField(blank=True, db_index=True)
     email_verified = models.BooleanField(default=False)
-    is_bot = models.BooleanField("is a bot", default=False, help_text="A program plays through this account.")
+    is_bot = models.BooleanField("is a bot", default=False, help_text=_("A program plays through this account."))
     is_active = models.BooleanField("active", default=True)
     is_staff = models.BooleanField("may use the admin", default=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False, db_index=True)
@@ -63,7 +65,7 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
         ]
 
     def __str__(self) -> str:
-        kind = "guest" if self.is_guest else "an app's player"
+        kind = _("guest") if self.is_guest else _("an app's player")
         return f"{self.name} ({self.username or kind})"
 
     @classmethod
@@ -86,8 +88,12 @@ class RegisteredApp(AbstractApplication):  # type: ignore[misc]
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     website = models.URLField(blank=True)
-    is_trusted = models.BooleanField("trusted", default=False, help_text="Its server may make players and seat them.")
-    keeps_to_itself = models.BooleanField(default=False, db_index=True, help_text="Its players meet only each other.")
+    is_trusted = models.BooleanField(
+        "trusted", default=False, help_text=_("Its server may make players and seat them.")
+    )
+    keeps_to_itself = models.BooleanField(
+        default=False, db_index=True, help_text=_("Its players meet only each other.")
+    )
     avatar_hosts = models.JSONField(default=list, help_text="Where its players' avatars may be.")
 
     class Meta:
@@ -104,8 +110,8 @@ class RegisteredApp(AbstractApplication):  # type: ignore[misc]
 class CredentialKind(models.TextChoices):
     """The kind of a token: a session token, an API key, an app's token for a player, or its server's own."""
 
-    SIGN_IN = "sign_in", "Sign-in"
-    KEY = "key", "API key"
+    SIGN_IN = "sign_in", gettext_noop("Sign-in")
+    KEY = "key", gettext_noop("API key")
     APP = "app"
     SERVER = "server"
 
@@ -186,16 +192,17 @@ class Letter(models.Model):
     """A queued email. Its link is made when it is sent, so no link is stored."""
 
     class Kind(models.TextChoices):
-        VERIFY_EMAIL = "verify_email", "Confirm your email address"
-        RESET_PASSWORD = "reset_password", "Choose a new password"
-        PASSWORD_CHANGED = "password_changed", "Your password was changed"
-        EMAIL_CHANGED = "email_changed", "Your email address was changed"
+        VERIFY_EMAIL = "verify_email", _("Confirm your email address")
+        RESET_PASSWORD = "reset_password", _("Choose a new password")
+        PASSWORD_CHANGED = "password_changed", _("Your password was changed")
+        EMAIL_CHANGED = "email_changed", _("Your email address was changed")
 
     user = models.ForeignKey(User, models.CASCADE, related_name="letters")
     email = models.EmailField()
     kind = models.CharField(max_length=20, choices=Kind)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
+    language = models.CharField(max_length=10, blank=True, default="", db_default="")
 
     class Meta:
         default_permissions = ()
@@ -214,20 +221,20 @@ class Block(models.Model):
 class ReportReason(models.TextChoices):
     """What a player is reported for."""
 
-    ABUSE = "abuse"
-    CHEATING = "cheating"
-    OFFENSIVE_NAME = "offensive_name"
-    SPAM = "spam"
-    OTHER = "other"
+    ABUSE = "abuse", _("Abuse")
+    CHEATING = "cheating", _("Cheating")
+    OFFENSIVE_NAME = "offensive_name", _("Offensive Name")
+    SPAM = "spam", _("Spam")
+    OTHER = "other", pgettext_lazy("report", "Other")
 
 
 class Report(models.Model):
     """A player's complaint about another, for the operator's staff."""
 
     class Status(models.TextChoices):
-        OPEN = "open"
-        UPHELD = "upheld"
-        DISMISSED = "dismissed"
+        OPEN = "open", pgettext_lazy("report", "Open")
+        UPHELD = "upheld", _("Upheld")
+        DISMISSED = "dismissed", _("Dismissed")
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports_made")
@@ -247,7 +254,7 @@ class BannedWord(models.Model):
     word = models.CharField(
         max_length=100,
         unique=True,
-        help_text="A whole word or phrase. A * stands for any letters: spam* also refuses spammer.",
+        help_text=_("A whole word or phrase. A * stands for any letters: spam* also refuses spammer."),
     )
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
 from accounts.admin.shared import link, log_and_report
@@ -21,7 +22,7 @@ class ReportAdmin(ModelAdmin):  # type: ignore[misc]
     list_filter = ("status", "reason", "created_at")
     list_select_related = ("reported", "reporter")
     search_fields = ("reported__name", "reported__username", "reported__id__exact", "reported_name")
-    search_help_text = "The reported player's name, username or id"
+    search_help_text = _("The reported player's name, username or id")
     ordering = ("-created_at", "-id")
     list_per_page = 50
     actions = ("uphold_and_suspend", "uphold", "dismiss")
@@ -34,16 +35,16 @@ class ReportAdmin(ModelAdmin):  # type: ignore[misc]
     def has_suspend_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perms(["accounts.change_report", "accounts.change_user"])
 
-    @admin.display(description="Details")
+    @admin.display(description=_("Details"))
     def summary(self, report: Report) -> str:
         return Truncator(report.details).chars(80)
 
-    @admin.display(description="Table")
+    @admin.display(description=_("Table"))
     def game(self, report: Report) -> str:
         url = reverse("admin:tables_tablerow_changelist", query={"q": report.table_id})
         return link(url, report.table_id) if report.table_id else "-"
 
-    @admin.action(description="Uphold, and suspend the reported players", permissions=["suspend"])
+    @admin.action(description=_("Uphold, and suspend the reported players"), permissions=["suspend"])
     @transaction.atomic
     def uphold_and_suspend(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
         reports = list(queryset)
@@ -52,17 +53,17 @@ class ReportAdmin(ModelAdmin):  # type: ignore[misc]
             self.log_change(request, user, "Suspended after a report.")
         self._decide(request, [report for report in reports if report.reported in suspended], Report.Status.UPHELD)
 
-    @admin.action(description="Uphold the selected reports", permissions=["change"])
+    @admin.action(description=_("Uphold the selected reports"), permissions=["change"])
     def uphold(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
         self._decide(request, list(queryset), Report.Status.UPHELD)
 
-    @admin.action(description="Dismiss the selected reports", permissions=["change"])
+    @admin.action(description=_("Dismiss the selected reports"), permissions=["change"])
     def dismiss(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
         self._decide(request, list(queryset), Report.Status.DISMISSED)
 
     def _decide(self, request: HttpRequest, reports: list[Report], status: Report.Status) -> None:
         Report.objects.filter(pk__in=[report.pk for report in reports]).update(status=status)
-        log_and_report(self, request, reports, status.label)
+        log_and_report(self, request, reports, status.capitalize())
 
 
 @admin.register(BannedWord)

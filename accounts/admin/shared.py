@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Model
 from django.http import HttpRequest
 from django.utils.html import format_html
+from django.utils.translation import gettext
 from unfold.admin import ModelAdmin
 
 
@@ -26,7 +27,10 @@ def link(url: str, text: object) -> str:
 
 
 def log_and_report(admin: ModelAdmin, request: HttpRequest, rows: Collection[Model], done: str) -> None:
-    """Records an action in each row's history, and tells the user how many rows it changed."""
+    """Records an action in each row's history, and tells the user how many rows it changed.
+
+    Mark `done` with `gettext_noop`. The history is kept in English, and the message is translated.
+    """
     for row in rows:
         admin.log_change(request, row, f"{done}.")
-    admin.message_user(request, f"{done}: {len(rows)}.")
+    admin.message_user(request, f"{gettext(done)}: {len(rows)}.")

@@ -9,6 +9,9 @@ from django.contrib.auth.models import Group
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop, pgettext_lazy
 from unfold import forms as unfold_forms
 from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
@@ -40,15 +43,16 @@ def suspend_all(request: HttpRequest, users: list[User]) -> list[User]:
     for user in allowed:
         services.set_suspended(user=user, suspended=True)
     if len(allowed) < len(users):
-        messages.warning(request, "You can't suspend yourself, and only a superuser can suspend staff.")
+        messages.warning(request, _("You can't suspend yourself, and only a superuser can suspend staff."))
     return allowed
 
 
 class KindFilter(admin.SimpleListFilter):
-    title = parameter_name = "kind"
+    title = _("kind")
+    parameter_name = "kind"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("account", "Account"), ("guest", "Guest"), ("app", "An app's player")]
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("account", _("Account")), ("guest", _("Guest")), ("app", _("An app's player"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
         return queryset.filter(_KINDS.get(self.value() or "", Q()))
@@ -73,7 +77,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     list_display = ("name", "username", "kind", "email", "is_active", "is_bot", "is_staff", "created_at")
     list_filter = (KindFilter, "is_active", "is_bot", "is_staff", "groups", "created_at")
     search_fields = ("name", "username", "email", "id__exact")
-    search_help_text = "A name, username, email address or id"
+    search_help_text = _("A name, username, email address or id")
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     list_per_page = 50
@@ -84,8 +88,8 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     add_fieldsets = ((None, {"fields": ("username", "name", "email", "password1", "password2")}),)
     fieldsets = (
         (None, {"fields": ("id", "kind", "username", "name", "email", "email_verified", "is_bot", "new_password")}),
-        ("Standing", {"fields": ("is_active", "complaints", "created_at")}),
-        ("Rights", {"fields": _PERMISSION_FIELDS}),
+        (pgettext_lazy("of an account", "Standing"), {"fields": ("is_active", "complaints", "created_at")}),
+        (_("Rights"), {"fields": _PERMISSION_FIELDS}),
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
@@ -102,7 +106,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         field = super().formfield_for_manytomany(db_field, request, widget=UnfoldAdminCheckboxSelectMultipleWidget())
         if field:
-            field.help_text = "To let someone run tournaments, tick Organiser and “May use the admin”."
+            field.help_text = _("To let someone run tournaments, tick Organiser and “May use the admin”.")
         return field
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
@@ -125,8 +129,8 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Lists only the users, so that staff need no permission for the rows that go with them."""
-        refused = {"staff account"} if any(not self.has_delete_permission(request, user) for user in objs) else set()
-        return [str(user) for user in objs], {"users": len(objs)}, refused, []
+        refused = {_("staff account")} if any(not self.has_delete_permission(request, user) for user in objs) else set()
+        return [str(user) for user in objs], {_("users"): len(objs)}, refused, []
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         services.delete_account(user=obj)
@@ -135,42 +139,48 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
         for user in queryset:
             services.delete_account(user=user)
 
-    @admin.display(description="Kind")
-    def kind(self, user: User) -> str:
+    @admin.display(description=_("Kind"))
+    def kind(self, user: User) -> str | Promise:
         if user.app_id is None:
-            return "Guest" if user.is_guest else "Account"
+            return _("Guest") if user.is_guest else _("Account")
         if user.app is None:
-            return "Player of a deleted app"
-        return link(reverse("admin:accounts_registeredapp_change", args=[user.app_id]), f"Player of {user.app.name}")
+            return _("Player of a deleted app")
+        url = reverse("admin:accounts_registeredapp_change", args=[user.app_id])
+        return link(url, _("Player of %(app)s") % {"app": user.app.name})
 
-    @admin.display(description="Password")
-    def new_password(self, user: User) -> str:
+    @admin.display(description=_("Password"))
+    def new_password(self, user: User) -> str | Promise:
         if user.username is None:
-            return "A guest has none." if user.is_guest else "An app's player has none, and signs in through that app."
-        return link(reverse("admin:auth_user_password_change", args=[user.pk]), "Set a new password")
+            return (
+                _("A guest has none.")
+                if user.is_guest
+                else _("An app's player has none, and signs in through that app.")
+            )
+        return link(reverse("admin:auth_user_password_change", args=[user.pk]), _("Set a new password"))
 
-    @admin.display(description="Reports")
-    def complaints(self, user: User) -> str:
+    @admin.display(description=_("Reports"))
+    def complaints(self, user: User) -> str | Promise:
         url = reverse("admin:accounts_report_changelist", query={"q": user.pk})
-        return link(url, f"{count} about this player") if (count := user.reports.count()) else "None"
+        count = user.reports.count()
+        return link(url, _("%(count)d about this player") % {"count": count}) if count else _("None")
 
-    @admin.action(description="Suspend the selected users", permissions=["change"])
+    @admin.action(description=_("Suspend the selected users"), permissions=["change"])
     def suspend(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        log_and_report(self, request, suspend_all(request, list(queryset)), "Suspended")
+        log_and_report(self, request, suspend_all(request, list(queryset)), gettext_noop("Suspended"))
 
-    @admin.action(description="Lift the suspension of the selected users", permissions=["change"])
+    @admin.action(description=_("Lift the suspension of the selected users"), permissions=["change"])
     def reinstate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in (users := [user for user in queryset if may_manage(request, user)]):
             services.set_suspended(user=user, suspended=False)
-        log_and_report(self, request, users, "No longer suspended")
+        log_and_report(self, request, users, gettext_noop("No longer suspended"))
 
-    @admin.action(description="Sign the selected accounts out everywhere", permissions=["change"])
+    @admin.action(description=_("Sign the selected accounts out everywhere"), permissions=["change"])
     def sign_out(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         """Revokes the accounts' credentials. Guests are skipped, because they could never sign in again."""
         accounts = queryset.exclude(_KINDS["guest"]).exclude(pk=request.user.pk)
         for user in (users := [user for user in accounts if may_manage(request, user)]):
             credentials.revoke_all(user=user)
-        log_and_report(self, request, users, "Signed out")
+        log_and_report(self, request, users, gettext_noop("Signed out"))
 
 
 admin.site.unregister(Group)

@@ -7,6 +7,8 @@ from urllib.parse import urlencode, urlsplit, urlunsplit
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import method_decorator
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
 from django.views import View
 from oauth2_provider.exceptions import FatalClientError, OAuthToolkitError
 from oauth2_provider.http import OAuth2ResponseRedirect
@@ -52,7 +54,7 @@ class ConsentPage(OAuthLibMixin, View):  # type: ignore[misc]
         if "allow" not in request.POST:
             return _refuse(request, AccessDeniedError(request=asked["request"]))
         credentials = {name: value for name, value in asked.items() if name in _PARAMETERS}
-        uri, *_ = self.create_authorization_response(request, " ".join(scopes), credentials, allow=True)
+        uri, *_rest = self.create_authorization_response(request, " ".join(scopes), credentials, allow=True)
         return _back_to_app(asked["redirect_uri"], uri)
 
     post = get
@@ -84,10 +86,11 @@ def _ask(request: HttpRequest, scopes: list[str], asked: dict[str, Any]) -> Http
     return render_page(
         request,
         "consent",
-        f"Let {app.name} use your account?",
+        _("Let %(app)s use your account?") % {"app": app.name},
         app=app,
+        website=format_html('<a href="{0}" target="_blank" rel="noreferrer nofollow">{0}</a>', app.website),
         abilities=[oauth2_settings.SCOPES[scope] for scope in scopes],
-        destination=destination.hostname if destination.scheme == "https" else "an app on this device",
+        destination=destination.hostname if destination.scheme == "https" else _("an app on this device"),
     )
 
 
@@ -112,4 +115,6 @@ def _back_to_app(redirect_uri: str, with_answer: str) -> HttpResponse:
 
 
 def _invalid_request(cause: str) -> Refusal:
-    return Refusal(Code.INVALID, f"The app that sent you here made a mistake, which its developer must mend. {cause}")
+    """The cause is for the developer, and stays in English."""
+    fault = _("The app that sent you here made a mistake, which its developer must mend.")
+    return Refusal(Code.INVALID, f"{fault} {cause}")

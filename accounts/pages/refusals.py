@@ -1,7 +1,9 @@
-"""Middleware that shows an uncaught `Refusal` as an error page, such as a rate limit at the admin's login."""
+"""Middleware that shows an uncaught `Refusal` or `PermissionDenied` as an error page, such as a rate limit."""
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from accounts.pages.layout import render_page
 from whist_service.kernel.errors import Refusal, refusal_for
@@ -9,9 +11,12 @@ from whist_service.kernel.errors import Refusal, refusal_for
 
 class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, PermissionDenied):
+            text = _("Your account may not open this page. Ask whoever runs this service.")
+            return render_page(request, "error", _("Forbidden"), status=403, text=text)
         if (refusal := refusal_for(exception)) is None:
             return None
-        title = "Please wait" if refusal.retry_after else "That can't be done"
+        title = _("Please wait") if refusal.retry_after else _("That can't be done")
         response = render_page(request, "notice", title, status=refusal.code.status, text=error_text(refusal))
         if refusal.retry_after:
             response["Retry-After"] = refusal.retry_after

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import backends, codes, emails, passwords, services
@@ -22,7 +23,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
     def submit(**given: str) -> HttpResponse:
         return _log_in_and_redirect(request, backends.check_credentials(**given, address=address_of(request.META)))
 
-    return form_page(request, LogInForm, submit, "Log in", template="login", button="Log in")
+    return form_page(request, LogInForm, submit, _("Log in"), template="login", button=_("Log in"))
 
 
 @page
@@ -30,7 +31,9 @@ def register(request: HttpRequest) -> HttpResponse:
     def submit(**given: str) -> HttpResponse:
         return _log_in_and_redirect(request, services.register(guest=None, **given, address=address_of(request.META)))
 
-    return form_page(request, RegisterForm, submit, "Make an account", template="register", button="Make my account")
+    return form_page(
+        request, RegisterForm, submit, _("Make an account"), template="register", button=_("Make my account")
+    )
 
 
 @require_POST
@@ -46,24 +49,26 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
         passwords.request_reset(email=email, address=address_of(request.META))
         if "next" in request.GET:  # For when the mailed link opens in this same browser.
             request.session[_NEXT_AFTER_RESET] = _next(request)
-        text = "If an account has that address, a link is on its way there. It works for an hour."
-        return render_page(request, "reset_sent", "Look in your mail", text=text)
+        text = _("If an account has that address, a link is on its way there. It works for an hour.")
+        return render_page(request, "reset_sent", _("Look in your mail"), text=text)
 
-    text = "We will mail you your username, and a link for choosing a new password."
-    return form_page(request, ForgotPasswordForm, submit, "Forgotten your password?", text=text, button="Send the link")
+    text = _("We will mail you your username, and a link for choosing a new password.")
+    return form_page(
+        request, ForgotPasswordForm, submit, _("Forgotten your password?"), text=text, button=_("Send the link")
+    )
 
 
 @page
 def reset_password(request: HttpRequest) -> HttpResponse:
     def submit(new_password: str) -> HttpResponse:
         passwords.reset(code=code, new_password=new_password)
-        messages.success(request, "Your password is changed.")
+        messages.success(request, _("Your password is changed."))
         wanted = request.session.pop(_NEXT_AFTER_RESET, None)
         return redirect(reverse("accounts:login", query={"next": wanted} if wanted else None))
 
     user = codes.user_to_reset(code := request.GET.get("code", ""))
-    text = f"For {user.username}. Every device and app will be signed out."
-    return form_page(request, ResetPasswordForm, submit, "Choose a new password", text=text, button="Save")
+    text = _("For %(username)s. Every device and app will be signed out.") % {"username": user.username}
+    return form_page(request, ResetPasswordForm, submit, _("Choose a new password"), text=text, button=_("Save"))
 
 
 @page
@@ -72,11 +77,16 @@ def verify_email(request: HttpRequest) -> HttpResponse:
 
     def submit() -> HttpResponse:
         emails.verify(code=code)
-        return render_page(request, "notice", "Thank you", text="Your address is confirmed. You may close this page.")
+        return render_page(
+            request, "notice", _("Thank you"), text=_("Your address is confirmed. You may close this page.")
+        )
 
     user = codes.user_to_verify(code := request.GET.get("code", ""))
-    text = f"Is {user.email} the address of your account, {user.username}?"
-    return form_page(request, forms.Form, submit, "Confirm your email address", text=text, button="Confirm")
+    text = _("Is %(email)s the address of your account, %(username)s?") % {
+        "email": user.email,
+        "username": user.username,
+    }
+    return form_page(request, forms.Form, submit, _("Confirm your email address"), text=text, button=_("Confirm"))
 
 
 def _log_in_and_redirect(request: HttpRequest, user: User) -> HttpResponse:

@@ -8,10 +8,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.functional import Promise
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop, pgettext_lazy
 from unfold.paginator import InfinitePaginator
 
-from accounts.admin.shared import ReadOnlyAdmin
+from accounts.admin.shared import ReadOnlyAdmin, log_and_report
 from games.notifications.models import Delivery, Destination, PushCredentials, PushDevice, Webhook
 from games.notifications.services import deliveries, webhooks
 from games.notifications.views import view_delivery
@@ -26,9 +29,9 @@ class _NotificationsAdmin(ReadOnlyAdmin):
     def has_manage_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("notifications.change_webhook")
 
-    def _queue(self, request: HttpRequest, what: str, queueing: Iterator[Delivery]) -> None:
+    def _queue(self, request: HttpRequest, done: Promise, queueing: Iterator[Delivery]) -> None:
         try:
-            self.message_user(request, f"{what} queued: {len(list(queueing))}.")
+            self.message_user(request, str(done) % {"count": len(list(queueing))})
         except Refusal as refusal:
             self.message_user(request, refusal.detail, "error")
 
@@ -36,14 +39,14 @@ class _NotificationsAdmin(ReadOnlyAdmin):
 class _DestinationAdmin(_NotificationsAdmin):
     ordering = ("-created_at",)
 
-    @admin.display(description="Notices")
+    @admin.display(description=_("Notices"))
     def notices(self, row: Destination) -> str:
-        return ", ".join(row.kinds) or "all"
+        return ", ".join(row.kinds) or str(_("all"))
 
-    @admin.display(description="Log")
+    @admin.display(description=_("Log"))
     def log(self, row: Destination) -> str:
         url = reverse("admin:notifications_delivery_changelist")
-        return format_html('<a class="text-primary-600" href="{}?destination={}">Deliveries</a>', url, row.id)
+        return format_html('<a class="text-primary-600" href="{}?destination={}">{}</a>', url, row.id, _("Deliveries"))
 
 
 @admin.register(Webhook)
@@ -52,7 +55,7 @@ class WebhookAdmin(_DestinationAdmin):
     list_filter = ("enabled",)
     list_select_related = ("user", "app")
     search_fields = ("=id", "url", "=user__username", "app__name")
-    search_help_text = "A webhook's id or URL, a username, or an app's name"
+    search_help_text = _("A webhook's id or URL, a username, or an app's name")
     fields = readonly_fields = (
         *("id", "host", "label", "user", "app", "notices"),
         *("enabled", "failures", "failing_since", "created_at", "log"),
@@ -62,28 +65,27 @@ class WebhookAdmin(_DestinationAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
         return Webhook.objects.filter(push=None)
 
-    @admin.display(description="Host")
+    @admin.display(description=pgettext_lazy("of a URL", "Host"))
     def host(self, row: Webhook) -> str:
         return urlsplit(row.url).netloc  # The rest of a URL is often a secret.
 
-    @admin.action(description="Ping the selected webhooks", permissions=["manage"])
+    @admin.action(description=_("Ping the selected webhooks"), permissions=["manage"])
     def ping(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
-        self._queue(request, "Pings", (deliveries.ping(destination_id=row.id) for row in queryset))
+        pings = (deliveries.ping(destination_id=row.id) for row in queryset)
+        self._queue(request, _("Pings queued: %(count)d."), pings)
 
-    @admin.action(description="Enable the selected webhooks", permissions=["manage"])
+    @admin.action(description=_("Enable the selected webhooks"), permissions=["manage"])
     def enable(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
         self._switch(request, queryset, enabled=True)
 
-    @admin.action(description="Disable the selected webhooks", permissions=["manage"])
+    @admin.action(description=_("Disable the selected webhooks"), permissions=["manage"])
     def disable(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
         self._switch(request, queryset, enabled=False)
 
     def _switch(self, request: HttpRequest, rows: QuerySet[Webhook], *, enabled: bool) -> None:
-        done = "Enabled" if enabled else "Disabled"
         for row in rows:
             webhooks.update(webhook_id=row.id, enabled=enabled)
-            self.log_change(request, row, f"{done}.")
-        self.message_user(request, f"{done}: {len(rows)}.")
+        log_and_report(self, request, rows, gettext_noop("Enabled") if enabled else gettext_noop("Disabled"))
 
 
 @admin.register(PushDevice)
@@ -92,13 +94,13 @@ class PushDeviceAdmin(_DestinationAdmin):
     list_filter = ("push__provider",)
     list_select_related = ("user", "push__app")
     search_fields = ("=id", "=user__id", "=user__username")
-    search_help_text = "A device's id, or a player's id or username"
+    search_help_text = _("A device's id, or a player's id or username")
     fields = readonly_fields = ("id", "label", "user", "through", "notices", "failing_since", "created_at", "log")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PushDevice]:
         return PushDevice.objects.filter(push__isnull=False)
 
-    @admin.display(description="Through")
+    @admin.display(description=_("Through"))
     def through(self, row: PushDevice) -> str:
         return str(row.push)
 
@@ -119,7 +121,7 @@ class DeliveryAdmin(_NotificationsAdmin):
     list_filter = ("status",)
     list_select_related = ("destination",)
     search_fields = ("id__exact",)
-    search_help_text = "A webhook-id"
+    search_help_text = _("A webhook-id")
     ordering = ("-created_at",)
     fields = readonly_fields = ("id", "destination", "status", "created_at", "due_at", "expires_at", "body", "answers")
     actions = ("redeliver",)
@@ -128,12 +130,12 @@ class DeliveryAdmin(_NotificationsAdmin):
         # Django asks this too before it deletes a user or a webhook, with which their deliveries go.
         return not request.path.startswith(reverse("admin:notifications_delivery_changelist"))
 
-    @admin.display(description="Last answer")
+    @admin.display(description=_("Last answer"))
     def last_answer(self, row: Delivery) -> str:
         attempts = view_delivery(row).attempts
         return str(attempts[-1].error or attempts[-1].status) if attempts else "-"
 
-    @admin.display(description="Last attempts")
+    @admin.display(description=_("Last attempts"))
     def answers(self, row: Delivery) -> str:
         attempts = view_delivery(row).attempts
         lines = (
@@ -141,7 +143,7 @@ class DeliveryAdmin(_NotificationsAdmin):
         )
         return format_html_join("", "<p>{}, {} ms: {}</p>", lines) or "-"
 
-    @admin.action(description="Send the selected deliveries again", permissions=["manage"])
+    @admin.action(description=_("Send the selected deliveries again"), permissions=["manage"])
     def redeliver(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> None:
         again = (deliveries.redeliver(destination_id=row.destination_id, delivery_id=row.id) for row in queryset)
-        self._queue(request, "Deliveries", again)
+        self._queue(request, _("Deliveries queued: %(count)d."), again)

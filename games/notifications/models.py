@@ -2,6 +2,8 @@
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts.models import RegisteredApp, Token, User
 from whist_service.kernel.ids import ID_LENGTH, new_id
@@ -23,9 +25,9 @@ class PushProvider(models.TextChoices):
 class DeliveryStatus(models.TextChoices):
     """The status of a delivery. A `pending` one will be tried, or tried again. A `failed` one was given up."""
 
-    PENDING = "pending"
-    DELIVERED = "delivered"
-    FAILED = "failed"
+    PENDING = "pending", pgettext_lazy("a delivery", "Pending")
+    DELIVERED = "delivered", pgettext_lazy("a delivery", "Delivered")
+    FAILED = "failed", pgettext_lazy("a delivery", "Failed")
 
 
 class PushCredentials(models.Model):
@@ -33,7 +35,7 @@ class PushCredentials(models.Model):
 
     app = models.ForeignKey(RegisteredApp, models.CASCADE, related_name="+", db_index=False)
     provider = models.CharField(max_length=10, choices=PushProvider)
-    identity = models.CharField(max_length=255, help_text="The Firebase project, the bundle id or the public key.")
+    identity = models.CharField(max_length=255, help_text=_("The Firebase project, the bundle id or the public key."))
     sealed = models.TextField()
     last_error = models.CharField(max_length=MAX_ERROR_LENGTH, blank=True)
     updated_at = models.DateTimeField(auto_now=True)

@@ -6,6 +6,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 from unfold.paginator import InfinitePaginator
 
 from accounts.admin.shared import ReadOnlyAdmin
@@ -20,14 +22,14 @@ class RatingAdmin(ReadOnlyAdmin):
     list_filter = ("variant",)
     list_select_related = ("user",)
     search_fields = ("user__name", "user__username", "=user__id")
-    search_help_text = "A player's name, username or id"
+    search_help_text = _("A player's name, username or id")
     ordering = ("-rating", "-id")
     paginator = InfinitePaginator
     show_full_result_count = False
     fieldsets = (
         (None, {"fields": (("user", "variant"), ("rating", "best_rating"), ("mu", "sigma"))}),
-        ("Rated games", {"fields": (("rated_games", "rated_wins", "rated_draws"), "history")}),
-        ("All games", {"fields": (("games", "wins", "draws"), ("walkouts", "streak", "best_streak"))}),
+        (_("Rated games"), {"fields": (("rated_games", "rated_wins", "rated_draws"), "history")}),
+        (_("All games"), {"fields": (("games", "wins", "draws"), ("walkouts", "streak", "best_streak"))}),
     )
     readonly_fields = ("history",)
 
@@ -37,7 +39,7 @@ class RatingAdmin(ReadOnlyAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    @admin.display(description=f"The last {_GAMES_SHOWN}")
+    @admin.display(description=format_lazy(_("The last {count}"), count=_GAMES_SHOWN))
     def history(self, record: Record) -> str:
         entries = record.entries.filter(rated=True).order_by("-id")
         return render_to_string("ratings/history.html", {"entries": entries[:_GAMES_SHOWN]})

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from games.ratings.scale import NEWCOMER, Belief
 from games.tables.models import TableRow, variant_choices
@@ -25,6 +27,13 @@ class Outcome(StrEnum):
     WON = "won"
     DRAWN = "drawn"
     LOST = "lost"
+
+
+_OUTCOMES = [
+    (Outcome.WON.value, pgettext_lazy("a game", "Won")),
+    (Outcome.DRAWN.value, pgettext_lazy("a game", "Drawn")),
+    (Outcome.LOST.value, pgettext_lazy("a game", "Lost")),
+]
 
 
 class Record(models.Model):
@@ -66,7 +75,7 @@ class Record(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_variant_display()} rating {self.rating}"
+        return _("%(variant)s rating %(rating)d") % {"variant": self.get_variant_display(), "rating": self.rating}
 
     @property
     def belief(self) -> Belief:
@@ -109,7 +118,7 @@ class Entry(models.Model):
     seat = models.CharField(max_length=1)
     record = models.ForeignKey(Record, models.CASCADE, related_name="entries", db_index=False)
     at = models.DateTimeField()
-    outcome = models.CharField(max_length=5, choices=[(each.value, each.value.capitalize()) for each in Outcome])
+    outcome = models.CharField(max_length=5, choices=_OUTCOMES)
     rated = models.BooleanField()
     rating_before = models.IntegerField()
     rating_after = models.IntegerField()
@@ -121,7 +130,7 @@ class Entry(models.Model):
         indexes = [models.Index(fields=["record", "rated", "id"], name="entry_history")]
 
     def __str__(self) -> str:
-        return f"{self.rating_before} to {self.rating_after}"
+        return _("%(before)d to %(after)d") % {"before": self.rating_before, "after": self.rating_after}
 
 
 class Band(models.Model):

@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
 from unfold.paginator import InfinitePaginator
 
 from accounts.admin.shared import ReadOnlyAdmin, link
@@ -16,7 +17,7 @@ class AvatarAdmin(ReadOnlyAdmin):
     list_display = ("user", "picture", "updated_at")
     list_select_related = ("user",)
     search_fields = ("user__name", "user__username", "user__id__exact")
-    search_help_text = "A player's name, username or id"
+    search_help_text = _("A player's name, username or id")
     ordering = ("-updated_at",)
     paginator = InfinitePaginator
     show_full_result_count = False

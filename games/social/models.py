@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext as _
 
 from accounts.models import RegisteredApp
 from games.tables.models import TableRow
@@ -21,7 +22,7 @@ class Avatar(models.Model):
         default_permissions = ("view", "delete")
 
     def __str__(self) -> str:
-        return f"Avatar of {self.user_id}"
+        return _("Avatar of %(player)s") % {"player": self.user_id}
 
 
 class StartingAvatar(models.Model):

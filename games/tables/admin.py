@@ -8,7 +8,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
-from msgspec.structs import asdict
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 
@@ -37,7 +38,7 @@ class TableAdmin(ModelAdmin):  # type: ignore[misc]
     list_display = ("__str__", "status", "players", "score", "visibility", "rated", "created_at")
     list_filter = ("status", "variant", "visibility", "rated", "created_at")
     search_fields = ("id",)
-    search_help_text = "A table's id or invite code, or a player's name or username"
+    search_help_text = _("A table's id or invite code, or a player's name or username")
     ordering = ("-created_at", "-id")
     sortable_by = ("created_at",)
     list_per_page = 50
@@ -71,21 +72,19 @@ class TableAdmin(ModelAdmin):  # type: ignore[misc]
         found = Q(id__startswith=term.lower()) | Q(invite_code=access.as_invite_code(term)) | Q(id__in=theirs)
         return queryset.filter(found), False
 
-    @admin.display(description="Players")
+    @admin.display(description=_("Players"))
     def players(self, row: TableRow) -> str:
-        seats = _view(row).seats
-        return ", ".join(f"{each.seat}: {each.name or 'empty'}{' (away)' if each.away else ''}" for each in seats)
+        return ", ".join(narration.occupant(each.seat, each.name, away=each.away) for each in _view(row).seats)
 
-    @admin.display(description="Score")
+    @admin.display(description=pgettext_lazy("of a game", "Score"))
     def score(self, row: TableRow) -> str:
         return narration.tally(_view(row).score)
 
-    @admin.display(description="Rules")
+    @admin.display(description=_("Rules"))
     def rules(self, row: TableRow) -> str:
-        options = {name: value for name, value in asdict(_view(row).rules).items() if value is not None}
-        return "; ".join(f"{name.replace('_', ' ')}: {_in_words(value)}" for name, value in options.items())
+        return narration.options(_view(row).rules)
 
-    @admin.display(description="Log")
+    @admin.display(description=_("Log"))
     def log(self, row: TableRow) -> str:
         table = store.from_row(row)
         reader = _reader(table)
@@ -93,12 +92,12 @@ class TableAdmin(ModelAdmin):  # type: ignore[misc]
         lines = [(event, narration.narrate(event)) for event in events]
         return render_to_string("tables/log.html", {"lines": lines, "cards_hidden": reader.blind})
 
-    @admin.action(description="Abandon the selected tables", permissions=["abandon"])
+    @admin.action(description=_("Abandon the selected tables"), permissions=["abandon"])
     def abandon(self, request: HttpRequest, queryset: QuerySet[TableRow]) -> HttpResponse | None:
         rows = list(queryset.filter(status__in=[Status.WAITING, Status.PLAYING]))
         if rows and "confirmed" not in request.POST:
             context = self.admin_site.each_context(request) | {
-                "title": "Abandon these tables?",
+                "title": _("Abandon these tables?"),
                 "opts": self.opts,
                 "tables": [(row, self.players(row)) for row in rows],
                 "checkbox": ACTION_CHECKBOX_NAME,
@@ -107,11 +106,7 @@ class TableAdmin(ModelAdmin):  # type: ignore[misc]
         for row in rows:
             directing.abandon(table_id=row.id)
             self.log_change(request, row, "Abandoned.")
-        self.message_user(request, f"Abandoned: {len(rows)}." if rows else "Those games were already over.")
+        self.message_user(
+            request, _("Abandoned: %(count)d.") % {"count": len(rows)} if rows else _("Those games were already over.")
+        )
         return None
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return " ".join(value) if isinstance(value, tuple) else str(value)

@@ -2,17 +2,27 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext, pgettext_lazy
 
 from games.rules.terms import Status
 from games.rules.variants import VARIANTS
 from games.tables.table import Visibility
 from whist_service.kernel.ids import ID_LENGTH
 
-_STATUSES = [(status.value, status.value.capitalize()) for status in Status]
+_STATUSES = [
+    (Status.WAITING.value, pgettext_lazy("a table", "Waiting")),
+    (Status.PLAYING.value, pgettext_lazy("a table", "Playing")),
+    (Status.FINISHED.value, pgettext_lazy("a table", "Finished")),
+    (Status.ABANDONED.value, pgettext_lazy("a table", "Abandoned")),
+]
+_VISIBILITIES = [
+    (Visibility.PRIVATE.value, pgettext_lazy("a table", "Private")),
+    (Visibility.PUBLIC.value, pgettext_lazy("a table", "Public")),
+]
 
 
 def variant_choices() -> list[tuple[str, str]]:
-    return [(variant.name, variant.title) for variant in VARIANTS.values()]
+    return [(variant.name, gettext(variant.title)) for variant in VARIANTS.values()]
 
 
 class TableRow(models.Model):
@@ -33,7 +43,7 @@ class TableRow(models.Model):
 
     variant = models.CharField(max_length=30, choices=variant_choices)
     status = models.CharField(max_length=12, choices=_STATUSES)
-    visibility = models.CharField(max_length=12, choices=[(each.value, each.value.capitalize()) for each in Visibility])
+    visibility = models.CharField(max_length=12, choices=_VISIBILITIES)
     turn_seconds = models.PositiveIntegerField(null=True)
     rated = models.BooleanField()
     empty_seats = models.PositiveSmallIntegerField()

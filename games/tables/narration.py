@@ -1,70 +1,144 @@
-"""A table's log in plain words. It is told from the views of events, so it shows no more than they do."""
+"""A table and its log in plain words. The log is told from the views of events, so it shows no more than they do."""
 
 from typing import assert_never
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
+from msgspec.structs import asdict
+
 from games.rules import event_types as shown
 from games.rules.cards import Card, Trump
+from games.rules.options import Rules
 from games.rules.seats import Seat, Tally, Team
 from games.rules.terms import By, EndReason
 from games.rules.variants import VARIANTS
+from games.tables.wording import fill
 
-SEAT_NAMES = {Seat.N: "North", Seat.E: "East", Seat.S: "South", Seat.W: "West"}
-_TEAM_NAMES = {Team.NS: "North and South", Team.EW: "East and West"}
-_SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-_RANKS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
-_CHOSEN_BY = {By.PLAYER: "", By.BOT: " (a bot)", By.TIMEOUT: " (a bot, as the player was out of time)"}
+SEAT_NAMES = {
+    Seat.N: gettext_lazy("North"),
+    Seat.E: gettext_lazy("East"),
+    Seat.S: gettext_lazy("South"),
+    Seat.W: gettext_lazy("West"),
+}
+_WINNERS = {Team.NS: gettext_lazy("North and South won."), Team.EW: gettext_lazy("East and West won.")}
+_SUITS = {
+    "S": pgettext_lazy("suit", "spades"),
+    "H": pgettext_lazy("suit", "hearts"),
+    "D": pgettext_lazy("suit", "diamonds"),
+    "C": pgettext_lazy("suit", "clubs"),
+}
+_RANKS = {
+    "T": "10",
+    "J": gettext_lazy("jack"),
+    "Q": gettext_lazy("queen"),
+    "K": gettext_lazy("king"),
+    "A": gettext_lazy("ace"),
+}
+_MOVERS = {
+    By.PLAYER: "%(seat)s",
+    By.BOT: gettext_lazy("%(seat)s (a bot)"),
+    By.TIMEOUT: gettext_lazy("%(seat)s (a bot, as the player was out of time)"),
+}
 _ENDINGS = {
-    EndReason.PLAYED_OUT: "The game was played out",
-    EndReason.CONCEDED: "The game was conceded",
-    EndReason.ABANDONED: "The table was abandoned",
-    EndReason.CALLED_OFF: "The game was called off, as a player never came",
+    EndReason.PLAYED_OUT: gettext_lazy("The game was played out, at %(score)s."),
+    EndReason.CONCEDED: gettext_lazy("The game was conceded, at %(score)s."),
+    EndReason.ABANDONED: gettext_lazy("The table was abandoned, at %(score)s."),
+    EndReason.CALLED_OFF: gettext_lazy("The game was called off, as a player never came, at %(score)s."),
+}
+# The names of a game's options, their values, and the levels of bots. One that is not here is shown as it is.
+_TERMS = {
+    "partners": pgettext_lazy("option", "partners"),
+    "target": pgettext_lazy("option", "target"),
+    "hands": pgettext_lazy("option", "hands"),
+    "trump": pgettext_lazy("option", "trump"),
+    "trump_order": pgettext_lazy("option", "trump order"),
+    "pass_book": pgettext_lazy("option", "pass book"),
+    "open_tricks": pgettext_lazy("option", "open tricks"),
+    "cut": pgettext_lazy("option", "cut"),
+    "seats": pgettext_lazy("option", "seats"),
+    "turned": pgettext_lazy("option", "turned"),
+    "rotation": pgettext_lazy("option", "rotation"),
+    "beginner": pgettext_lazy("level", "beginner"),
+    "club": pgettext_lazy("level", "club"),
+    "expert": pgettext_lazy("level", "expert"),
 }
 
 
 def narrate(event: shown.AnyEventView) -> str:
     match event:
         case shown.TableCreatedView():
-            return f"The table was made, for {VARIANTS[event.variant].title}."
+            return _say(_("The table was made, for %(variant)s."), variant=_(VARIANTS[event.variant].title))
         case shown.SeatTakenView():
-            return f"{f'A bot ({event.level})' if event.level else 'A player'} sat {SEAT_NAMES[event.seat]}."
+            if event.level:
+                return _say(_("A bot (%(level)s) sat %(seat)s."), level=_term(event.level), seat=event.seat)
+            return _say(_("A player sat %(seat)s."), seat=event.seat)
         case shown.SeatLeftView():
-            return f"{SEAT_NAMES[event.seat]} left."
+            return _say(_("%(seat)s left."), seat=event.seat)
         case shown.SeatsSwappedView():
-            return f"{SEAT_NAMES[event.seat]} and {SEAT_NAMES[event.other]} changed places."
+            return _say(_("%(seat)s and %(other)s changed places."), seat=event.seat, other=event.other)
         case shown.GameStartedView():
-            return "The game started."
+            return _("The game started.")
         case shown.PartnersCutView():
-            moves = ", ".join(f"{SEAT_NAMES[draw.seat]} to {SEAT_NAMES[draw.moves_to]}" for draw in event.draws)
-            return f"The cut for partners sent {moves}."
+            moves = (_say(_("%(seat)s to %(other)s"), seat=draw.seat, other=draw.moves_to) for draw in event.draws)
+            return _say(_("The cut for partners sent %(moves)s."), moves=", ".join(moves))
         case shown.HandDealtView():
-            trumps = "No trumps" if event.trump is Trump.NT else f"Trumps are {_SUITS[event.trump]}"
-            return f"{SEAT_NAMES[event.dealer]} dealt hand {event.hand}. {trumps}."
+            if event.trump is Trump.NT:
+                return _say(_("%(seat)s dealt hand %(hand)d. No trumps."), seat=event.dealer, hand=event.hand)
+            dealt = _("%(seat)s dealt hand %(hand)d. Trumps are %(suit)s.")
+            return _say(dealt, seat=event.dealer, hand=event.hand, suit=_SUITS[event.trump])
         case shown.BidMadeView():
-            return f"{SEAT_NAMES[event.seat]}{_CHOSEN_BY[event.by]} bid {event.bid}."
+            return _say(_("%(mover)s bid %(bid)s."), mover=_mover(event.seat, event.by), bid=event.bid)
         case shown.ContractSetView():
-            return f"The hand is played as {event.contract}. {SEAT_NAMES[event.leader]} leads."
+            return _say(_("The hand is played as %(bid)s. %(seat)s leads."), bid=event.contract, seat=event.leader)
         case shown.CardPlayedView():
-            return f"{SEAT_NAMES[event.seat]}{_CHOSEN_BY[event.by]} played {_card(event.card)}."
+            return _say(_("%(mover)s played %(card)s."), mover=_mover(event.seat, event.by), card=_card(event.card))
         case shown.TrickWonView():
-            return f"{SEAT_NAMES[event.seat]} won trick {event.tricks.total}."
+            return _say(_("%(seat)s won trick %(trick)d."), seat=event.seat, trick=event.tricks.total)
         case shown.HandScoredView():
-            return f"Hand {event.hand} ended with tricks {tally(event.tricks)}. The score is {tally(event.score)}."
+            scored = _("Hand %(hand)d ended with tricks %(tricks)s. The score is %(score)s.")
+            return _say(scored, hand=event.hand, tricks=tally(event.tricks), score=tally(event.score))
         case shown.SeatAwayView():
-            return f"{SEAT_NAMES[event.seat]} is away, and a bot stands in."
+            return _say(_("%(seat)s is away, and a bot stands in."), seat=event.seat)
         case shown.SeatResumedView():
-            return f"{SEAT_NAMES[event.seat]} is back."
+            return _say(_("%(seat)s is back."), seat=event.seat)
         case shown.ConcessionOfferedView():
-            return f"{SEAT_NAMES[event.seat]} offered to concede."
+            return _say(_("%(seat)s offered to concede."), seat=event.seat)
         case shown.GameFinishedView():
-            winner = f" {_TEAM_NAMES[event.winner]} won." if event.winner else ""
-            return f"{_ENDINGS[event.end_reason]}, at {tally(event.score)}.{winner}"
+            ending = _say(_ENDINGS[event.end_reason], score=tally(event.score))
+            return f"{ending} {_WINNERS[event.winner]}" if event.winner else ending
         case _:
             assert_never(event)
 
 
 def tally(count: Tally) -> str:
-    return f"NS {count.ns}, EW {count.ew}"
+    return _("NS %(ns)d, EW %(ew)d") % {"ns": count.ns, "ew": count.ew}
+
+
+def occupant(seat: Seat, name: str | None, *, away: bool) -> str:
+    line = _("%(seat)s: %(name)s (away)") if away else "%(seat)s: %(name)s"
+    return fill(line, seat=seat, name=name or pgettext("seat", "empty"))
+
+
+def options(rules: Rules) -> str:
+    return "; ".join(f"{_term(name)}: {_term(value)}" for name, value in asdict(rules).items() if value is not None)
+
+
+def _term(value: object) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return " ".join(value) if isinstance(value, tuple) else str(_TERMS.get(str(value), value))
+
+
+def _say(sentence: object, **values: object) -> str:
+    named = {name: SEAT_NAMES[value] if isinstance(value, Seat) else value for name, value in values.items()}
+    return str(sentence) % named
+
+
+def _mover(seat: Seat, by: By) -> str:
+    return _say(_MOVERS[by], seat=seat)
 
 
 def _card(card: Card | None) -> str:
-    return f"the {_RANKS.get(card[1], card[1])} of {_SUITS[card.suit]}" if card else "a card"
+    if card is None:
+        return _("a card")
+    return _say(_("the %(rank)s of %(suit)s"), rank=_RANKS.get(card[1], card[1]), suit=_SUITS[card.suit])

@@ -3,6 +3,9 @@
 from ipaddress import ip_network
 from urllib.parse import unquote, urlsplit
 
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+
 from whist_service.settings import environment
 from whist_service.settings.base import PUBLIC_URL
 
@@ -60,12 +63,15 @@ OAUTH2_PROVIDER = {
     "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.validator.Validator",
     "OIDC_ISS_ENDPOINT": PUBLIC_URL,
     "SCOPES": {
-        "read": "See your name, your games and your cards",
-        "play": (
-            "Play, chat, and block or report players as you."
-            f" If {SERVICE_NAME} trusts this app, its server may also seat you at its tables"
+        "read": _("See your name, your games and your cards"),
+        "play": format_lazy(
+            _(
+                "Play, chat, and block or report players as you."
+                " If {service} trusts this app, its server may also seat you at its tables"
+            ),
+            service=SERVICE_NAME,
         ),
-        "organise": "Make and run tournaments as you",
+        "organise": _("Make and run tournaments as you"),
     },
     "DEFAULT_SCOPES": ["read", "play"],
     "ACCESS_TOKEN_EXPIRE_SECONDS": 3600,
