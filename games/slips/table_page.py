@@ -3,12 +3,13 @@
 from functools import cached_property
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from msgspec import Struct
 from msgspec.structs import replace
 
 from games.rules.bidding import Bid
 from games.rules.cards import Trump
-from games.rules.seats import Team
+from games.rules.seats import Seat, Team
 from games.slips import moves, selectors
 from games.slips.codes import HallTable
 from games.tournaments.admin.score_sheet import Column, MatchSheet
@@ -110,14 +111,14 @@ class TablePage:
         return [(column, trumps.get(column.hand or 0)) for column in self.sheet.columns]
 
     @property
-    def bids(self) -> list[tuple[str, str]]:
-        seats = self.match.seats if self.match else []
-        grand = _("Grand by %(player)s")
-        names = {seat.seat: moves.SEAT_NAMES[seat.seat] for seat in seats}
-        by = [
-            (seat.seat.value, f"{names[seat.seat]} ({seat.name})" if seat.name else names[seat.seat]) for seat in seats
-        ]
-        return [("P", _("Pass")), *((seat, grand % {"player": player}) for seat, player in by)]
+    def bids(self) -> list[tuple[str, str, str]]:
+        """Each choice's value, the letter that the score sheet writes for it, and its label."""
+        letters = {Seat.E: pgettext("seat", "E"), Seat.W: pgettext("seat", "W")}
+        choices = [("P", "P", _("Pass"))]
+        for each in self.match.seats if self.match else ():
+            label = f"{_grand_by(each.seat)} ({each.name})" if each.name else _grand_by(each.seat)
+            choices.append((each.seat.value, letters.get(each.seat, each.seat.value), label))
+        return choices
 
     @cached_property
     def next_moves(self) -> list[moves.Move]:
@@ -132,5 +133,9 @@ class TablePage:
 
 def _bid(hand: MatchHandView) -> str:
     if hand.bidder:
-        return _("Grand by %(player)s") % {"player": moves.SEAT_NAMES[hand.bidder]}
+        return _grand_by(hand.bidder)
     return _("Pass") if hand.contract is Bid.PASS else ""
+
+
+def _grand_by(seat: Seat) -> str:
+    return _("Grand by %(player)s") % {"player": moves.SEAT_NAMES[seat]}

@@ -194,6 +194,9 @@ def test_a_phone_without_cookies_is_told(drive, phones):
 
 
 def test_the_page_is_in_the_tournaments_language(olga):
-    pages = olga.sets_up(2, language="nb")
+    pages = olga.sets_up(2, language="nb", variant="norwegian")
     pages.click("start", 1)
-    assert '<html lang="nb">' in Phone(links(pages)[1], accept_language="en").screen.html
+    phone = Phone(links(pages)[1], accept_language="en")
+    assert '<html lang="nb">' in phone.screen.html
+    correction = phone.send(9, 9, bids="EW").forms["send"]
+    assert (correction["t1-1-bid"], correction["t1-2-bid"]) == ("E", "W")
