@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from games.tournaments.admin.prize_moves import MovedList, Prizes, changed_scores, moved_lists
@@ -38,7 +39,7 @@ class Unconfirmed(Refusal):
     """A change was rolled back, since the organiser has not agreed to these consequences."""
 
     def __init__(self, consequences: Consequences, *, asked_before: bool) -> None:
-        super().__init__(Code.CONFLICT, "Nothing is saved yet. See what this will do, and confirm it.")
+        super().__init__(Code.CONFLICT, _("Nothing is saved yet. See what this will do, and confirm it."))
         self.consequences, self.asked_before = consequences, asked_before
 
 

@@ -1,22 +1,23 @@
 """Compares the prize lists from before and after a change."""
 
-from collections import Counter
-
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from games.tournaments.formats.base import MAX_ENTRIES
+from games.rules.seats import Team
+from games.tournaments.formats.plan import PrizeKind
 from games.tournaments.models import Tournament
 from games.tournaments.public.tables import decimals_for
-from games.tournaments.public.wording import counted, first_few
+from games.tournaments.public.wording import first_few
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.selectors.standings import prize_lists, standings_view
-from games.tournaments.selectors.views import PrizeWinnerView
+from games.tournaments.selectors.standings import prizes, rounded, standings_view
+from games.tournaments.selectors.wording import prize_title
+from whist_service.kernel import languages
 
 _MAX_NAMED = 5
 
-_ListKey = tuple[str, int]
-_Winners = dict[int, PrizeWinnerView]
+_ListKey = tuple[PrizeKind, Team | None, str]
 
 
 class Position(Struct, frozen=True):
@@ -28,7 +29,11 @@ class Position(Struct, frozen=True):
 
     @property
     def place(self) -> str:
-        return f"{'joint ' if self.shared else ''}{ordinal(self.rank)}" if self.rank else "no prize"
+        if not self.rank:
+            return _("no prize")
+        # Django has no Norwegian ordinals.
+        place = f"{self.rank}." if get_language() == languages.NORWEGIAN else ordinal(self.rank)
+        return _("joint %(place)s") % {"place": place} if self.shared else place
 
 
 class Move(Struct, frozen=True):
@@ -58,53 +63,44 @@ class Prizes:
         rows = standings_view(progress).rows
         self.names = {row.entry.number: row.entry.name for row in rows}
         self.scores = {row.entry.number: row.score for row in rows}
-        self.titles: dict[_ListKey, str] = {}
-        self._everyone = self._lists(progress)
-        self.winners = {
-            key: {number: each for number, each in listed.items() if each.rank <= tournament.prize_places}
-            for key, listed in self._everyone.items()
-        }
+        # A category may be respelled.
+        self.lists = {(each.kind, each.direction, each.category.casefold()): each for each in prizes(progress)}
+        self.winners = {key: {place.entrant: place for place in prize.places} for key, prize in self.lists.items()}
 
     def position(self, key: _ListKey, number: int) -> Position:
-        if winner := self.winners.get(key, {}).get(number):
-            return Position(winner.rank, winner.shared, winner.score)
-        listed = self._everyone.get(key, {})
-        if number in listed:
-            return Position(None, False, listed[number].score)
-        is_by_total = listed and all(each.score == self.scores.get(n) for n, each in listed.items())
+        if place := self.winners.get(key, {}).get(number):
+            return Position(place.rank, place.shared, rounded(place.score))
+        if (prize := self.lists.get(key)) and number in prize.scores:
+            return Position(None, False, rounded(prize.scores[number]))
+        is_by_total = prize and prize.kind not in (PrizeKind.FIRST_HALF, PrizeKind.SECOND_HALF)
         return Position(None, False, self.scores.get(number) if is_by_total else None)
-
-    def _lists(self, progress: Progress) -> dict[_ListKey, _Winners]:
-        lists, seen = {}, Counter[str]()
-        for prize in prize_lists(progress, places=MAX_ENTRIES):
-            # A category may be respelled, or have the title of another list.
-            title = prize.title.casefold()
-            key = title, seen[title]
-            seen[title] += 1
-            self.titles[key] = prize.title
-            lists[key] = {winner.entry.number: winner for winner in prize.winners}
-        return lists
 
 
 def moved_lists(before: Prizes, after: Prizes) -> list[MovedList]:
     """Return the lists on which someone gains, loses or changes a place. A new score alone moves nothing."""
-    moved = []
-    for key, title in (before.titles | after.titles).items():
+    moved, names = [], after.names | before.names
+    for key, prize in (before.lists | after.lists).items():
         moves = []
-        for number, winner in (after.winners.get(key, {}) | before.winners.get(key, {})).items():
+        for number in after.winners.get(key, {}) | before.winners.get(key, {}):
             old, new = before.position(key, number), after.position(key, number)
             if (old.rank, old.shared) != (new.rank, new.shared):
-                moves.append(Move(winner.entry.name, old, new))
+                moves.append(Move(names[number], old, new))
         if moves:
-            moved.append(MovedList(title, moves))
+            moved.append(MovedList(prize_title(prize), moves))
     return moved
 
 
 def changed_scores(before: Prizes, after: Prizes) -> str:
     """Say whose scores change, or nothing if none does."""
     changes = [
-        f"{before.names[number]} from {old} to {new}"
+        _("%(name)s from %(old)s to %(new)s")
+        % {"name": before.names[number], "old": languages.number(old), "new": languages.number(new)}
         for number, old in before.scores.items()
         if (new := after.scores.get(number, old)) != old
     ]
-    return f"This changes {counted(len(changes), 'score')}: {first_few(changes, _MAX_NAMED)}." if changes else ""
+    if not changes:
+        return ""
+    text = ngettext(
+        "This changes %(count)d score: %(changes)s.", "This changes %(count)d scores: %(changes)s.", len(changes)
+    )
+    return text % {"count": len(changes), "changes": first_few(changes, _MAX_NAMED)}

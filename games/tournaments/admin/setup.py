@@ -9,6 +9,8 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views import View
 
 from games.rules.variants import VARIANTS
@@ -18,7 +20,7 @@ from games.tournaments.admin.pages import Page, current_user, render_admin
 from games.tournaments.admin.setup_form import SetupForm
 from games.tournaments.links import organiser_url
 from games.tournaments.models import Tournament
-from games.tournaments.public.wording import active_count, counted
+from games.tournaments.public.wording import active_count
 from games.tournaments.selectors.access import MAY_CREATE, organised_by
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.running import Step, next_step
@@ -35,7 +37,7 @@ class Create(PermissionRequiredMixin, View):
         """Show the form. `?like=` fills it in from an earlier tournament."""
         like = request.GET.get("like", "")
         earlier = organised_by(current_user(request)).filter(pk=like).first() if like.isalnum() else None
-        settings = SetupForm(instance=earlier).initial if earlier else {}
+        settings = SetupForm(instance=earlier).initial | {"held_on": None} if earlier else setup.organiser_defaults()
         return self._render(SetupForm(initial=settings))
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -47,7 +49,7 @@ class Create(PermissionRequiredMixin, View):
         return self._render(form)
 
     def _render(self, form: SetupForm) -> HttpResponse:
-        return render_admin(self.request, "setup", title="New tournament", form=form, games=_GAMES)
+        return render_admin(self.request, "setup", title=_("New tournament"), form=form, games=_GAMES)
 
 
 class Settings(Page):
@@ -61,7 +63,7 @@ class Settings(Page):
         if form.is_valid():
             with show_errors_on(form):
                 self._save(form)
-                messages.success(request, "The settings are saved.")
+                messages.success(request, _("The settings are saved."))
                 return redirect(self.url("run"))
         return self._render(form)
 
@@ -74,7 +76,7 @@ class Settings(Page):
             if (due := _due_at_once(self.tournament.pk)) and due != was_due:
                 consequences.warnings.append(due)
         if consequences.is_final and consequences.prizes and not reason:
-            form.add_error("reason", "Say why the prizes change.")
+            form.add_error("reason", _("Say why the prizes change."))
             raise Unconfirmed(consequences, asked_before=False)
 
     def _render(self, form: SetupForm) -> HttpResponse:
@@ -89,6 +91,10 @@ def _due_at_once(tournament_id: str) -> str:
     if step.at is None or step.at > timezone.now() + _AT_ONCE or step.step is Step.ADD_ENTRIES:
         return ""
     if step.step is Step.FINISH:
-        played = counted(len(progress.rounds), "round")
-        return f"The tournament will finish at once, after {played}. Online, that can't be undone."
-    return f"Round {step.round_number} of {progress.total_rounds} will start at once, for {active_count(progress)}."
+        return ngettext(
+            "The tournament will finish at once, after %(count)d round. Online, that can't be undone.",
+            "The tournament will finish at once, after %(count)d rounds. Online, that can't be undone.",
+            len(progress.rounds),
+        ) % {"count": len(progress.rounds)}
+    numbers = {"number": step.round_number, "total": progress.total_rounds, "entries": active_count(progress)}
+    return _("Round %(number)d of %(total)d will start at once, for %(entries)s.") % numbers

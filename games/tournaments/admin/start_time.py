@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from games.tournaments.models import Tournament
 
@@ -26,13 +28,16 @@ def read_start(typed: str, zone: ZoneInfo, stored: Tournament) -> datetime | Non
     try:
         start = datetime.strptime(typed, _FORMAT).replace(tzinfo=zone)
     except ValueError:
-        raise ValidationError("Give a date and a time, such as 2030-01-31T19:30.") from None
+        raise ValidationError(_("Give a date and a time, such as 2030-01-31T19:30.")) from None
     if start <= now:
-        raise ValidationError(
-            f"That time has passed: it is now {now.astimezone(zone):%H:%M on %d %B} in {zone}. Give a later one. "
+        passed = _(
+            "That time has passed: it is now %(time)s on %(day)s in %(zone)s. Give a later one. "
             "To start now, leave this empty, and choose “Start round 1 now” on the Run page once the entrants are in."
         )
+        here = now.astimezone(zone)
+        raise ValidationError(passed % {"time": f"{here:%H:%M}", "day": date_format(here, _("j F")), "zone": zone})
     # In a gap, fold 0 has the offset from before the clocks went forward, and fold 1 the one from after.
     if start.timestamp() > start.replace(fold=1).timestamp():
-        raise ValidationError(f"The clocks go forward in {zone} then, and skip {start:%H:%M}. Give another time.")
+        skipped = _("The clocks go forward in %(zone)s then, and skip %(time)s. Give another time.")
+        raise ValidationError(skipped % {"zone": zone, "time": f"{start:%H:%M}"})
     return start

@@ -1,4 +1,4 @@
-"""Operations that adjust a tournament during play, and the log that records them. A repeat of any changes nothing."""
+"""Operations that adjust a tournament during play, and the log that records them. Only a swap is unsafe to repeat."""
 
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from games.tournaments.selectors.overview import lone_entry_view
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.views import EntryView, LogLineView, RoundView
-from games.tournaments.services import adjustments, entries, scoring
+from games.tournaments.services import adjustments, draw, entries, scoring
 from games.tournaments.services.common import get_entry
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
@@ -161,6 +161,48 @@ def remove_tournament_result(
         reason=reason,
     )
     return round_view(Progress(get_tournament(tournament_id)), number, for_organiser=True)
+
+
+@operation(
+    "POST",
+    _ROUND + "/swap",
+    Scope.ORGANISE,
+    cost=5,
+    slow=True,
+    errors=(Code.WRONG_PHASE,),
+    example={"entry_number": 1, "other_number": 3},
+)
+def swap_tournament_entries(
+    caller: Caller, tournament_id: Id, number: int, entry_number: int, other_number: int, reason: Reason = ""
+) -> RoundView:
+    """Let two entries change places before a round begins. A repeat swaps them back, so send an idempotency key."""
+    draw.swap(
+        tournament_id=tournament_id,
+        by=organiser_for(caller, tournament_id),
+        round_number=number,
+        entry_number=entry_number,
+        other_number=other_number,
+        reason=reason,
+    )
+    return round_view(Progress(get_tournament(tournament_id)), number, for_organiser=True)
+
+
+@operation(
+    "PUT", _ENTRY + "/seat", Scope.ORGANISE, cost=5, slow=True, errors=(Code.WRONG_PHASE,), example={"table_number": 1}
+)
+def keep_tournament_seat(
+    caller: Caller,
+    tournament_id: Id,
+    entry_number: int,
+    table_number: Annotated[int, Meta(description="Null lets it move again.")] | None,
+    reason: Reason = "",
+) -> EntryView:
+    """In a hall, keep an entry that can't move at one table, from the next pairing on."""
+    by = organiser_for(caller, tournament_id)
+    draw.keep_seat(
+        tournament_id=tournament_id, by=by, entry_number=entry_number, table_number=table_number, reason=reason
+    )
+    return _entry(tournament_id, entry_number)
 
 
 @operation("GET", "/tournaments/{tournament_id}/log", Scope.ORGANISE)

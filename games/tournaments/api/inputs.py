@@ -1,6 +1,6 @@
 """The request bodies that organisers send. The model checks the range of each setting."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -10,7 +10,7 @@ from games.rules.cards import Trump
 from games.rules.options import MAX_HANDS
 from games.rules.terms import BotLevel
 from games.rules.variants import VariantName
-from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie
+from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, PrizeKind, RanksBy
 from games.tournaments.models import Venue
 from games.tournaments.models.audit import MAX_REASON_LENGTH
 from games.tournaments.services import entries, scoring
@@ -38,6 +38,14 @@ class _Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     sit_out_credit: float | UnsetType | None = UNSET
     arrow_switch: bool | UnsetType = UNSET
     prize_places: int | UnsetType = UNSET
+    prize_lists: Annotated[list[PrizeKind], Meta(max_length=len(PrizeKind))] | UnsetType = UNSET
+    one_prize_each: bool | UnsetType = UNSET
+    ranks_by: RanksBy | UnsetType = UNSET
+    shuffle: bool | UnsetType = UNSET
+    held_on: date | UnsetType | None = UNSET
+    language: (
+        Annotated[str, Meta(max_length=8, description="`en`, `nb`, or empty for each reader's own.")] | UnsetType
+    ) = UNSET
     listed: bool | UnsetType = UNSET
     late_registration: bool | UnsetType = UNSET
     capacity: int | UnsetType | None = UNSET
@@ -56,6 +64,8 @@ class _Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def given(self) -> dict[str, Any]:
         settings = {name: value for name, value in asdict(self).items() if value is not UNSET and name != "reason"}
+        if (chosen := settings.pop("prize_lists", None)) is not None:
+            settings |= {f"prize_{kind}": kind in chosen for kind in PrizeKind}
         return settings | ({} if self.trump_order is UNSET else {"trump_order": " ".join(self.trump_order)})
 
 

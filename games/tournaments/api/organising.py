@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from django.utils.translation import gettext as _
 from msgspec import Meta
 
 from accounts.services import user_of
@@ -30,7 +31,7 @@ from whist_service.kernel.ids import Id
 def create_tournament(caller: Caller, tournament: NewTournament) -> TournamentView:
     """Create a tournament. This needs the Organiser role."""
     if not (user := user_of(caller)).has_perm(MAY_CREATE):
-        raise Refusal(Code.FORBIDDEN, "Only an organiser may make a tournament. An admin can give you that role.")
+        raise Refusal(Code.FORBIDDEN, _("Only an organiser may make a tournament. An admin can give you that role."))
     created = setup.create_tournament(by=user, settings=tournament.given(), app_id=caller.app_id)
     return tournament_view(get_tournament(created.pk), caller.user_id)
 

@@ -1,9 +1,10 @@
 """Who moves where in a progressive drive, and who sits out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from games.rules.seats import Team
+from games.tournaments.formats.kept_seats import homes, in_kept_seats
 from games.tournaments.formats.plan import Direction, Movers, OnTie, Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
 
@@ -14,13 +15,13 @@ Chairs = list[int | None]
 def seat_next_round(plan: Plan, field: Field, history: History) -> Pairing:
     """Pair a drive's next round. Entries that come in take the seats of those that sit out or have left."""
     per_table = plan.entries_per_table
-    playing = _without_sit_outs(field.available, per_table, history)
-    chairs = [chair for table in _after_moving(plan, history) for chair in table][: len(playing)]
+    playing = _without_sit_outs(plan, field, history)
+    chairs = [chair for table in _after_moving(plan, field, history) for chair in table][: len(playing)]
     chairs += [None] * (len(playing) - len(chairs))
     staying = set(chairs) & set(playing)
     incoming = (entry for entry in playing if entry not in staying)
     seated = [chair if chair is not None and chair in staying else next(incoming) for chair in chairs]
-    half = per_table // 2
+    seated, half = in_kept_seats(seated, field, per_table), per_table // 2
     return field.pairing(
         [
             Match(table, tuple(seated[start : start + half]), tuple(seated[start + half : start + per_table]))
@@ -29,20 +30,28 @@ def seat_next_round(plan: Plan, field: Field, history: History) -> Pairing:
     )
 
 
-def _without_sit_outs(available: Sequence[int], per_table: int, history: History) -> list[int]:
-    """Drop those who sit out: first the longest without a break, then the fewest byes, then the last to enter."""
+def _without_sit_outs(plan: Plan, field: Field, history: History) -> list[int]:
+    """Drop those who sit out: the longest without a break, then the fewest byes, then the last entered or drawn.
+
+    Someone who can't move would have to give up their chair, so they play on.
+    """
+    available = field.available
+    order = {entry: place if plan.shuffled else entry for place, entry in enumerate(available)}
     run: dict[int, int] = {}
     for pairing in history:
         run = {entry: run.get(entry, 0) + 1 for entry in pairing.seated}
     rests = Counter(entry for pairing in history for entry in pairing.byes)
-    queue = sorted(available, key=lambda entry: (run.get(entry, 0), -rests[entry], entry), reverse=True)
-    sitting_out = set(queue[: len(available) % per_table])
+    queue = sorted(
+        available, key=lambda e: (e not in field.kept_tables, run.get(e, 0), -rests[e], order[e]), reverse=True
+    )
+    sitting_out = set(queue[: len(available) % plan.entries_per_table])
     return [entry for entry in available if entry not in sitting_out]
 
 
-def _after_moving(plan: Plan, history: History) -> list[Chairs]:
+def _after_moving(plan: Plan, field: Field, history: History) -> list[Chairs]:
     matches = history[-1].matches if history else ()
-    moving = [_moving_team(plan, match, history) for match in matches]
+    kept = homes(field, len(matches))
+    moving = [_facing_a_kept_seat(match, kept) or _moving_team(plan, match, history) for match in matches]
     leavers = [match.side(team) for match, team in zip(matches, moving, strict=True)]
     tables: list[Chairs] = []
     for index, (match, team) in enumerate(zip(matches, moving, strict=True)):
@@ -56,6 +65,11 @@ def _after_moving(plan: Plan, history: History) -> list[Chairs]:
             stay, arrive = (stay[0], arrive[0]), (arrive[1], stay[1])
         tables.append([*stay, *arrive] if team is Team.EW else [*arrive, *stay])
     return tables
+
+
+def _facing_a_kept_seat(match: Match, kept: Mapping[int, int]) -> Team | None:
+    """Return the side that moves whatever the score, because one of its opponents can't."""
+    return next((team.other for team in Team for entry in match.side(team) if kept.get(entry) == match.table), None)
 
 
 def _moving_team(plan: Plan, match: Match, history: History) -> Team:

@@ -7,6 +7,7 @@ from statistics import fmean
 from games.rules.seats import Seat
 from games.tournaments.formats.arrow_switch import with_arrow_switch
 from games.tournaments.formats.base import Format, Measure, Score
+from games.tournaments.formats.kept_seats import at_kept_tables, in_kept_seats
 from games.tournaments.formats.matchpoints import AVERAGE as AVERAGE
 from games.tournaments.formats.matchpoints import AWARDED as AWARDED
 from games.tournaments.formats.matchpoints import FORFEITED as FORFEITED
@@ -37,12 +38,18 @@ class Duplicate(Format):
         """Lay out a round of the movement that this tournament uses, before any arrow switch."""
         return self.placings(tables, turn)
 
+    def opening_lineup(self, lineup: Lineup, field: Field) -> Lineup:
+        """Give the positions that stay at one table to the pairs that can't move."""
+        return lineup
+
     def total_rounds(self, plan: Plan, field: Field, history: History) -> int:
         full = self.full_length(max(1, len(_last_lineup(field, history)) // 2))
         return min(full, plan.rounds or full)
 
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
         lineup, seen = _last_lineup(field, history), _seen(history)
+        if not history:
+            lineup = self.opening_lineup(lineup, field)
         if late := [entry for entry in field.active if entry not in lineup]:
             turns = range(len(history), self.total_rounds(plan, field, history))
             _seat_late_pairs(lineup, late, field, seen, [self._round(plan, lineup, turn) for turn in turns])
@@ -94,6 +101,9 @@ class Mitchell(Duplicate):
     def placings(self, tables: int, turn: int) -> list[Placing]:
         return mitchell(tables, turn)
 
+    def opening_lineup(self, lineup: Lineup, field: Field) -> Lineup:
+        return in_kept_seats(lineup, field, 2)
+
     def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
         pairing = super().pair(plan, field, history)
         if not plan.arrow_switch or plan.movement_version == 1:
@@ -109,6 +119,15 @@ class Howell(Duplicate):
 
     def placings(self, tables: int, turn: int) -> list[Placing]:
         return howell(tables, turn)
+
+    def opening_lineup(self, lineup: Lineup, field: Field) -> Lineup:
+        # Only the last position stays, and an odd number of pairs leaves it empty.
+        stays = min(field.kept_tables.keys() & set(field.active), default=None)
+        return [*(entry for entry in lineup if entry != stays), stays] if stays and lineup[-1] else lineup
+
+    def pair(self, plan: Plan, field: Field, history: History) -> Pairing:
+        # The directions decide who holds which cards, so no table is turned.
+        return at_kept_tables(super().pair(plan, field, history), field, history, may_turn=False)
 
     def layout(self, plan: Plan, tables: int, turn: int) -> list[Placing]:
         if plan.movement_version == 1:

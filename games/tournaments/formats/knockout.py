@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from games.tournaments.formats.base import Format, Measure, Score
+from games.tournaments.formats.kept_seats import at_kept_tables
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
 from games.tournaments.formats.text import gettext_noop
@@ -31,7 +32,8 @@ class Knockout(Format):
                 matches.append(Match(len(matches) + 1, (upper,), (lower,)))
             else:
                 byes.extend(entry for entry in (upper, lower) if entry is not None)
-        return Pairing(tuple(matches), tuple(byes), tuple(lines))
+        # North-South are always the upper line of the bracket.
+        return at_kept_tables(Pairing(tuple(matches), tuple(byes), tuple(lines)), field, history, may_turn=False)
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         won = Measure(

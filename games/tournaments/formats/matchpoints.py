@@ -16,6 +16,8 @@ class BoardScore(NamedTuple):
     round_index: int
     percent: float
     is_top: bool = False
+    hand_index: int = 0
+    """Which of the match's boards it is, from 0."""
 
 
 def board_scores(plan: Plan, history: History) -> defaultdict[int, list[BoardScore]]:
@@ -27,19 +29,19 @@ def board_scores(plan: Plan, history: History) -> defaultdict[int, list[BoardSco
             for index, hand in enumerate(outcome.hands):
                 travellers[match.board_set, index].append((turn, match, hand.points.ns - hand.points.ew))
             if outcome.forfeit:
-                unplayed = plan.hands_per_round - len(outcome.hands)
+                unplayed = range(len(outcome.hands), plan.hands_per_round)
                 for team in Team:
                     percent = FORFEITED if team is outcome.forfeit else AWARDED
-                    scores[match.side(team)[0]] += [BoardScore(turn, percent)] * unplayed
+                    scores[match.side(team)[0]] += [BoardScore(turn, percent, hand_index=index) for index in unplayed]
     maximum = max(map(len, travellers.values()), default=0)
-    for traveller in travellers.values():
+    for (_, index), traveller in travellers.items():
         nets = sorted(net for *_, net in traveller)
         top = 2 * (len(nets) - 1)
         for turn, match, net in traveller:
             earned = bisect_left(nets, net) + bisect_right(nets, net) - 1
             for entry, matchpoints in ((match.ns[0], earned), (match.ew[0], top - earned)):
                 percent = _percent(matchpoints, len(nets), maximum)
-                scores[entry].append(BoardScore(turn, percent, 0 < top == matchpoints))
+                scores[entry].append(BoardScore(turn, percent, 0 < top == matchpoints, index))
     return scores
 
 

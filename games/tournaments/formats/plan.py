@@ -39,6 +39,13 @@ class OnTie(StrEnum):
     EW = "ew"
 
 
+class RanksBy(StrEnum):
+    """What a Swiss ranks and pairs by: matches won, or game points scored."""
+
+    WINS = "wins"
+    POINTS = "points"
+
+
 class PrizeKind(StrEnum):
     """What a prize list is for. The lists come in this order."""
 
@@ -68,6 +75,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Real boards go from table to table. Otherwise all tables play the same ones at once."""
     arrow_switch: bool = False
     """Whether a Mitchell's pairs change direction in its last rounds, so that it has one winner."""
+    shuffled: bool = False
+    """Whether the order of the field was drawn by lot, so that the order of entry decides nothing."""
+    ranks_by: RanksBy = RanksBy.WINS
     prize_kinds: frozenset[PrizeKind] = frozenset(PrizeKind)
     one_prize_each: bool = False
     """Whether an entry that has won on one prize list is left off the later ones."""

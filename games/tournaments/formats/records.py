@@ -115,6 +115,8 @@ class Field(Struct, frozen=True):
     penalties: Mapping[int, float] = {}
     cards: Mapping[int, ScoreCard] = {}
     bots: frozenset[int] = frozenset()
+    kept_tables: Mapping[int, int] = {}
+    """The table of each active entry that can't move. No two have the same."""
 
     @property
     def everyone(self) -> tuple[int, ...]:

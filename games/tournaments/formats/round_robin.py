@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from games.tournaments.formats.base import Format, Measure, Score
+from games.tournaments.formats.kept_seats import at_kept_tables
 from games.tournaments.formats.match_play import DIFFERENCE, SCORED, Played, difference_and_scored, matches_by_pair
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
 from games.tournaments.formats.plan import Plan
@@ -38,7 +39,7 @@ class RoundRobin(Format):
             for a, b in unmet
         }
         opponents = [(available[a], available[b]) for a, b in cheapest_matching(len(place), costs)]
-        return field.pairing(seat_in_turn(opponents, history), lineup)
+        return at_kept_tables(field.pairing(seat_in_turn(opponents, history), lineup), field, history, may_turn=True)
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         return (

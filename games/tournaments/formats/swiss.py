@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, islice
 
+from msgspec.structs import replace
+
 from games.tournaments.formats.base import Format, Measure, Score
+from games.tournaments.formats.drive import round_scores
+from games.tournaments.formats.kept_seats import at_kept_tables
 from games.tournaments.formats.look_ahead import Edge, cheapest_first, rounds_short
 from games.tournaments.formats.match_play import DIFFERENCE, DRAW, SCORED, WIN, difference_and_scored, matches_by_pair
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
-from games.tournaments.formats.plan import Plan
+from games.tournaments.formats.plan import Plan, RanksBy
 from games.tournaments.formats.records import Field, History, Pairing
 from games.tournaments.formats.text import gettext_noop
 
@@ -16,6 +20,13 @@ _WHOLE_GRAPH_UP_TO = 128
 _FIRST_REACH = 8
 _LOOK_AHEAD_UP_TO = 32
 _DRAWS_TO_TRY = 30
+_GAME_POINTS = Measure(
+    gettext_noop("Points"),
+    gettext_noop(
+        "Game points scored. A hand that a pair could not play earns the round's average, "
+        "unless it asked for the bye or gave the match away."
+    ),
+)
 
 
 class Swiss(Format):
@@ -33,7 +44,8 @@ class Swiss(Format):
         draw = _Draw(ranked, [ranking[entry].total for entry in ranked], history)
         rounds_after = self.total_rounds(plan, field, history) - len(history) - 1
         resting = [entry for entry in field.active if entry in field.excused]
-        return field.pairing(seat_in_turn(draw.opponents(rounds_after, resting), history))
+        pairing = field.pairing(seat_in_turn(draw.opponents(rounds_after, resting), history))
+        return at_kept_tables(pairing, field, history, may_turn=True)
 
     def measures(self, plan: Plan) -> tuple[Measure, ...]:
         if plan.scoring_version == 1:
@@ -46,10 +58,12 @@ class Swiss(Format):
                 "A round without an opponent adds the pair's own, and one that an opponent missed adds ½."
             )
         wins, opponents = Measure(gettext_noop("Match points"), score), Measure(gettext_noop("Opponents"), buchholz)
+        if plan.ranks_by is RanksBy.POINTS:
+            return _GAME_POINTS, wins, opponents, DIFFERENCE
         return wins, opponents, DIFFERENCE, SCORED
 
     def scores(self, plan: Plan, field: Field, history: History) -> dict[int, Score]:
-        played, total = matches_by_pair(history), self.scores_in(plan, field, history, range(len(history)))
+        played, total = matches_by_pair(history), _match_points(plan, field, history, range(len(history)))
         buchholz = {e: sum(total[match.opponent] for match in played[e]) for e in field.everyone}
         if plan.scoring_version > 1:
             seated = Counter(entry for pairing in history for entry in pairing.seated)
@@ -57,12 +71,27 @@ class Swiss(Format):
             for e in field.everyone:
                 missed = sum(len(history) - seated[match.opponent] - byes[match.opponent] for match in played[e])
                 buchholz[e] += DRAW * missed + total[e] * (len(history) - seated[e])
+        if plan.ranks_by is RanksBy.POINTS:
+            points = _game_points(plan, field, history, range(len(history)))
+            return {e: Score(points[e], (total[e], buchholz[e], difference_and_scored(played[e])[0])) for e in points}
         return {e: Score(total[e], (buchholz[e], *difference_and_scored(played[e]))) for e in field.everyone}
 
     def scores_in(self, plan: Plan, field: Field, history: History, part: range) -> dict[int, float]:
-        played = matches_by_pair(history[part.start : part.stop])
-        byes = Counter(e for winners in _byes_that_score(plan, history)[part.start : part.stop] for e in winners)
-        return {e: sum(match.earned for match in played[e]) + WIN * byes[e] for e in field.everyone}
+        return (_game_points if plan.ranks_by is RanksBy.POINTS else _match_points)(plan, field, history, part)
+
+
+def _match_points(plan: Plan, field: Field, history: History, part: range) -> dict[int, float]:
+    played = matches_by_pair(history[part.start : part.stop])
+    byes = Counter(e for winners in _byes_that_score(plan, history)[part.start : part.stop] for e in winners)
+    return {e: sum(match.earned for match in played[e]) + WIN * byes[e] for e in field.everyone}
+
+
+def _game_points(plan: Plan, field: Field, history: History, part: range) -> dict[int, float]:
+    """Score each round as a drive for points would, but credit only those byes that count as a win."""
+    as_a_drive = replace(plan, counts_tricks=False, sit_out_credit=None)
+    rounds = list(zip(history, _byes_that_score(plan, history), strict=True))[part.start : part.stop]
+    earned = [round_scores(as_a_drive, replace(pairing, byes=tuple(byes))) for pairing, byes in rounds]
+    return {e: sum(scores.get(e, 0) for scores in earned) for e in field.everyone}
 
 
 def _byes_that_score(plan: Plan, history: History) -> list[set[int]]:

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext, pgettext_lazy
 
 from games.tournaments.models.entries import Entry
 from games.tournaments.models.tournament import Tournament
@@ -10,29 +11,31 @@ MAX_REASON_LENGTH = 500
 
 
 class Action(models.TextChoices):
-    CREATED = "created"
-    SETTINGS_CHANGED = "settings_changed"
-    ENTERED = "entered"
-    LATE_ENTRY = "late_entry"
-    ENTRY_CHANGED = "entry_changed"
-    ADMITTED = "admitted"
-    PARTNERED = "partnered"
-    WITHDRAWN = "withdrawn"
-    SUBSTITUTED = "substituted"
-    BYE = "bye"
-    PENALTY = "penalty"
-    BOARDS_IMPORTED = "boards_imported"
-    PAIRED = "paired"
-    PAIRING_UNDONE = "pairing_undone"
-    ROUND_STARTED = "round_started"
-    RESULT_ENTERED = "result_entered"
-    RESULT_CORRECTED = "result_corrected"
-    PAUSED = "paused"
-    RESUMED = "resumed"
-    HELD_UP = "held_up"
-    FINISHED = "finished"
-    CANCELLED = "cancelled"
-    REOPENED = "reopened"
+    CREATED = "created", pgettext_lazy("log", "Created")
+    SETTINGS_CHANGED = "settings_changed", pgettext_lazy("log", "Settings changed")
+    ENTERED = "entered", pgettext_lazy("log", "Entered")
+    LATE_ENTRY = "late_entry", pgettext_lazy("log", "Late entry")
+    ENTRY_CHANGED = "entry_changed", pgettext_lazy("log", "Entry changed")
+    ADMITTED = "admitted", pgettext_lazy("log", "Admitted")
+    PARTNERED = "partnered", pgettext_lazy("log", "Partnered")
+    WITHDRAWN = "withdrawn", pgettext_lazy("log", "Withdrawn")
+    SUBSTITUTED = "substituted", pgettext_lazy("log", "Substituted")
+    BYE = "bye", pgettext_lazy("log", "Bye")
+    PENALTY = "penalty", pgettext_lazy("log", "Penalty")
+    BOARDS_IMPORTED = "boards_imported", pgettext_lazy("log", "Boards imported")
+    PAIRED = "paired", pgettext_lazy("log", "Paired")
+    PAIRING_UNDONE = "pairing_undone", pgettext_lazy("log", "Pairing undone")
+    SWAPPED = "swapped", pgettext_lazy("log", "Swapped")
+    SEAT_KEPT = "seat_kept", pgettext_lazy("log", "Seat kept")
+    ROUND_STARTED = "round_started", pgettext_lazy("log", "Round started")
+    RESULT_ENTERED = "result_entered", pgettext_lazy("log", "Result entered")
+    RESULT_CORRECTED = "result_corrected", pgettext_lazy("log", "Result corrected")
+    PAUSED = "paused", pgettext_lazy("log", "Paused")
+    RESUMED = "resumed", pgettext_lazy("log", "Resumed")
+    HELD_UP = "held_up", pgettext_lazy("log", "Held up")
+    FINISHED = "finished", pgettext_lazy("log", "Finished")
+    CANCELLED = "cancelled", pgettext_lazy("log", "Cancelled")
+    REOPENED = "reopened", pgettext_lazy("log", "Reopened")
 
 
 class AuditEntry(models.Model):
@@ -56,7 +59,7 @@ class AuditEntry(models.Model):
     def who(self) -> str:
         if self.actor:
             return self.actor.name
-        return "The service" if self.automatic else "A deleted account"
+        return gettext("The service") if self.automatic else gettext("A deleted account")
 
 
 class SentForm(models.Model):

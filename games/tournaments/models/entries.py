@@ -2,15 +2,17 @@
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from games.tournaments.models.tournament import Tournament
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
 
 class EntryStatus(models.TextChoices):
-    ACTIVE = "active", "Playing"
-    WAITING = "waiting", "On the waiting list"
-    WITHDRAWN = "withdrawn", "Withdrawn"
+    ACTIVE = "active", _("Playing")
+    WAITING = "waiting", _("On the waiting list")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
 
 
 class EntryKind(models.TextChoices):
@@ -33,6 +35,7 @@ class Entry(models.Model):
     places = models.PositiveSmallIntegerField(help_text="How much of the capacity it holds.")
     partner_code = models.CharField(max_length=32, blank=True, help_text="Set while a pair lacks its second player.")
     bye_in_round = models.PositiveSmallIntegerField(null=True, blank=True)
+    kept_table = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Set if it can't move.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -42,7 +45,7 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         # No name: the admin's own log keeps this text after an account is deleted.
-        return f"Entry {self.number}"
+        return gettext("Entry %(number)d") % {"number": self.number}
 
     @property
     def current_players(self) -> list["Player"]:
@@ -82,7 +85,10 @@ class Player(models.Model):
         )
 
     def __str__(self) -> str:
-        return f"Player {self.position + 1} of {self.entry}"
+        return gettext("Player %(position)d of Entry %(number)d") % {
+            "position": self.position + 1,
+            "number": self.entry.number,
+        }
 
 
 class Penalty(models.Model):

@@ -3,6 +3,8 @@
 import msgspec
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from games.rules.deals import Deal
 from games.tournaments.formats.records import Outcome
@@ -10,9 +12,9 @@ from games.tournaments.models.tournament import Tournament
 
 
 class RoundStatus(models.TextChoices):
-    PAIRED = "paired", "Paired"
-    PLAYING = "playing", "Being played"
-    FINISHED = "finished", "Finished"
+    PAIRED = "paired", _("Paired")
+    PLAYING = "playing", _("Being played")
+    FINISHED = "finished", _("Finished")
 
 
 class Round(models.Model):
@@ -34,7 +36,7 @@ class Round(models.Model):
         constraints = (models.UniqueConstraint(fields=("tournament", "number"), name="a_round_is_paired_once"),)
 
     def __str__(self) -> str:
-        return f"Round {self.number}"
+        return gettext("Round %(number)d") % {"number": self.number}
 
 
 class Match(models.Model):
@@ -55,7 +57,7 @@ class Match(models.Model):
         constraints = (models.UniqueConstraint(fields=("round", "table_number"), name="one_match_at_a_table"),)
 
     def __str__(self) -> str:
-        return f"{self.round}, table {self.table_number}"
+        return gettext("Round %(round)d, table %(table)d") % {"round": self.round.number, "table": self.table_number}
 
 
 class Result(models.Model):
@@ -91,7 +93,7 @@ class Board(models.Model):
         constraints = (models.UniqueConstraint(fields=("tournament", "number"), name="one_board_for_a_number"),)
 
     def __str__(self) -> str:
-        return f"Board {self.number}"
+        return gettext("Board %(number)d") % {"number": self.number}
 
     @property
     def deal(self) -> Deal:

@@ -10,6 +10,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from accounts.communities import COMMON
 from games.rules.cards import Trump
@@ -22,14 +24,24 @@ from games.tables.models import variant_choices
 from games.tournaments.formats.base import MAX_ENTRIES, Format
 from games.tournaments.formats.catalogue import FORMATS
 from games.tournaments.formats.fillers import accepts_new_fillers
-from games.tournaments.formats.plan import MOVEMENT_VERSION, SCORING_VERSION, Direction, FormatName, Movers, OnTie, Plan
+from games.tournaments.formats.plan import (
+    MOVEMENT_VERSION,
+    SCORING_VERSION,
+    Direction,
+    FormatName,
+    Movers,
+    OnTie,
+    Plan,
+    PrizeKind,
+    RanksBy,
+)
 from games.tournaments.time_zones import zone_named, zone_names
 from whist_service.kernel.ids import ID_LENGTH, new_id
 from whist_service.kernel.languages import language_choices
 
 FIXED_ONCE_PAIRED = (
     *("variant", "format", "venue", "individuals"),
-    *("hands_per_round", "self_scored", "trump_order", "pass_book", "arrow_switch"),
+    *("hands_per_round", "self_scored", "trump_order", "pass_book", "arrow_switch", "shuffle"),
 )
 """The settings that can't change after the first pairing, since the stored rounds depend on them."""
 
@@ -37,16 +49,16 @@ _MIN_START, _MAX_START = datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, 
 
 
 class Venue(models.TextChoices):
-    HALL = "hall", "In a hall, with real cards"
-    ONLINE = "online", "Online"
+    HALL = "hall", _("In a hall, with real cards")
+    ONLINE = "online", _("Online")
 
 
 class TournamentStatus(models.TextChoices):
-    REGISTRATION = "registration", "Taking entries"
-    RUNNING = "running", "Running"
-    PAUSED = "paused", "Paused"
-    FINISHED = "finished", "Finished"
-    CANCELLED = "cancelled", "Cancelled"
+    REGISTRATION = "registration", _("Taking entries")
+    RUNNING = "running", _("Running")
+    PAUSED = "paused", _("Paused")
+    FINISHED = "finished", _("Finished")
+    CANCELLED = "cancelled", _("Cancelled")
 
 
 def _between(low: int, high: int) -> list[Any]:
@@ -54,140 +66,203 @@ def _between(low: int, high: int) -> list[Any]:
 
 
 def format_choices() -> list[tuple[str, str]]:
-    return [(name.value, system.title) for name, system in FORMATS.items()]
+    return [(name.value, gettext(system.title)) for name, system in FORMATS.items()]
 
 
 class Tournament(models.Model):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
-    name = models.CharField(max_length=100)
-    description = models.TextField(max_length=2000, blank=True)
+    name = models.CharField(_("name"), max_length=100)
+    description = models.TextField(_("description"), max_length=2000, blank=True)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organised_tournaments", blank=True)
-    venue = models.CharField(max_length=16, choices=Venue, default=Venue.HALL)
-    variant = models.CharField("game", max_length=32, choices=variant_choices, default="classic")
-    format = models.CharField(max_length=32, choices=format_choices, default=FormatName.DRIVE.value)
+    venue = models.CharField(_("venue"), max_length=16, choices=Venue, default=Venue.HALL)
+    variant = models.CharField(_("game"), max_length=32, choices=variant_choices, default="classic")
+    format = models.CharField(
+        pgettext_lazy("of a tournament", "format"),
+        max_length=32,
+        choices=format_choices,
+        default=FormatName.DRIVE.value,
+    )
     individuals = models.BooleanField(
-        "players enter alone", default=False, help_text="For a drive: each has their own score. Otherwise, fixed pairs."
+        _("players enter alone"),
+        default=False,
+        help_text=_("For a drive: each has their own score. Otherwise, fixed pairs."),
     )
     round_count = models.PositiveSmallIntegerField(
-        "rounds",
+        _("rounds"),
         null=True,
         blank=True,
         validators=_between(1, 100),
-        help_text="Leave it empty for the usual number: 24 hands in a drive, and all that another format needs.",
+        help_text=_("Leave it empty for the usual number: 24 hands in a drive, and all that another format needs."),
     )
-    hands_per_round = models.PositiveSmallIntegerField(default=4, validators=_between(1, 32))
+    hands_per_round = models.PositiveSmallIntegerField(_("hands per round"), default=4, validators=_between(1, 32))
     trump_order = models.CharField(
-        "trumps",
+        _("trumps"),
         max_length=40,
         blank=True,
         default="S D C H",
-        help_text="Trumps in rotation, from S, H, D, C and NT. Leave it empty to turn the dealer's last card.",
+        help_text=_("Trumps in rotation, from S, H, D, C and NT. Leave it empty to turn the dealer's last card."),
     )
     pass_book = models.PositiveSmallIntegerField(
-        choices=[(6, "6"), (7, "7")], default=6, help_text="Norwegian: a pass hand pays for each trick under this."
+        _("pass book"),
+        choices=[(6, "6"), (7, "7")],
+        default=6,
+        help_text=_("Norwegian: a pass hand pays for each trick under this."),
     )
 
     movers = models.CharField(
-        "who moves",
+        _("who moves"),
         max_length=16,
-        choices=[(Movers.WINNERS.value, "The winners"), (Movers.LOSERS.value, "The losers")],
+        choices=[(Movers.WINNERS.value, _("The winners")), (Movers.LOSERS.value, _("The losers"))],
         default=Movers.WINNERS.value,
     )
     direction = models.CharField(
+        pgettext_lazy("of moving", "direction"),
         max_length=16,
         choices=[
-            (Direction.UP.value, "Up: table 1 to table 2"),
-            (Direction.DOWN.value, "Down: table 2 to table 1"),
-            (Direction.APART.value, "One partner up, the other down"),
+            (Direction.UP.value, _("Up: table 1 to table 2")),
+            (Direction.DOWN.value, _("Down: table 2 to table 1")),
+            (Direction.APART.value, _("One partner up, the other down")),
         ],
         default=Direction.UP.value,
     )
-    partners_split = models.BooleanField(default=True, help_text="Individuals get a new partner in each round.")
+    partners_split = models.BooleanField(
+        _("partners split"), default=True, help_text=_("Individuals get a new partner in each round.")
+    )
     on_tie = models.CharField(
-        "who moves on a tie",
+        _("who moves on a tie"),
         max_length=16,
         choices=[
-            (OnTie.LONGEST_SEATED.value, "Those longest at the table"),
-            (OnTie.NEWCOMERS.value, "Those who came last"),
-            (OnTie.NS.value, "North-South"),
-            (OnTie.EW.value, "East-West"),
+            (OnTie.LONGEST_SEATED.value, _("Those longest at the table")),
+            (OnTie.NEWCOMERS.value, _("Those who came last")),
+            (OnTie.NS.value, _("North-South")),
+            (OnTie.EW.value, _("East-West")),
         ],
         default=OnTie.LONGEST_SEATED.value,
     )
     sit_out_credit = models.FloatField(
+        _("sit out credit"),
         null=True,
         blank=True,
         validators=_between(0, 14),
-        help_text="For each hand sat out in a drive. Leave it empty for the room's average: 6½ tricks in classic.",
+        help_text=_("For each hand sat out in a drive. Leave it empty for the room's average: 6½ tricks in classic."),
     )
     self_scored = models.BooleanField(
-        "players keep their own cards",
+        _("players keep their own cards"),
         default=False,
-        help_text="For a drive in a hall: players move themselves, and you enter only half-time and final totals.",
+        help_text=_("For a drive in a hall: players move themselves, and you enter only half-time and final totals."),
     )
     arrow_switch = models.BooleanField(
+        _("arrow switch"),
         default=False,
         db_default=False,
-        help_text="For a Mitchell: pairs change direction in the last rounds, so that there is one winner and not two.",
+        help_text=_(
+            "For a Mitchell: pairs change direction in the last rounds, so that there is one winner and not two."
+        ),
     )
-    prize_places = models.PositiveSmallIntegerField(default=3, validators=_between(1, 50))
+    shuffle = models.BooleanField(
+        _("draw the first seats by lot"),
+        default=False,
+        db_default=False,
+        help_text=_("Otherwise they follow the order of your list. Seeded players come first either way."),
+    )
+    ranks_by = models.CharField(
+        _("what a Swiss ranks by"),
+        max_length=16,
+        choices=[(RanksBy.WINS.value, _("Matches won")), (RanksBy.POINTS.value, _("Game points scored"))],
+        default=RanksBy.WINS.value,
+        db_default=RanksBy.WINS.value,
+    )
+    prize_overall = models.BooleanField(_("overall prizes"), default=True, db_default=True)
+    prize_category = models.BooleanField(_("prizes in each category"), default=True, db_default=True)
+    prize_first_half = models.BooleanField(_("prizes for the first half"), default=True, db_default=True)
+    prize_second_half = models.BooleanField(_("prizes for the second half"), default=True, db_default=True)
+    prize_lowest = models.BooleanField(_("a prize for the lowest score"), default=True, db_default=True)
+    one_prize_each = models.BooleanField(
+        _("one prize each"),
+        default=False,
+        db_default=False,
+        help_text=_("Whoever wins on one list gives way to the next player on the lists below it."),
+    )
+    prize_places = models.PositiveSmallIntegerField(_("prize places"), default=3, validators=_between(1, 50))
 
-    listed = models.BooleanField(default=True, help_text="Otherwise only those who have its link can find it.")
-    open_registration = models.BooleanField(
-        default=False, help_text="Players may enter themselves, from an app, until the first round is paired."
+    listed = models.BooleanField(
+        _("listed"), default=True, help_text=_("Otherwise only those who have its link can find it.")
     )
-    late_registration = models.BooleanField(default=False, help_text="They may also enter once it has begun.")
+    open_registration = models.BooleanField(
+        _("open registration"),
+        default=False,
+        help_text=_("Players may enter themselves, from an app, until the first round is paired."),
+    )
+    late_registration = models.BooleanField(
+        _("late registration"), default=False, help_text=_("They may also enter once it has begun.")
+    )
     capacity = models.PositiveIntegerField(
-        "most players",
+        _("most players"),
         null=True,
         blank=True,
         validators=_between(2, 2 * MAX_ENTRIES),
-        help_text="Further players join the waiting list.",
+        help_text=_("Further players join the waiting list."),
     )
-    starts_at = models.DateTimeField(null=True, blank=True, help_text="Online, the first round starts by itself then.")
+    starts_at = models.DateTimeField(
+        _("starts at"), null=True, blank=True, help_text=_("Online, the first round starts by itself then.")
+    )
     time_zone = models.CharField(
+        _("time zone"),
         max_length=64,
         blank=True,
         default="",
         db_default="",
-        help_text="Its times are shown in this zone, and its timetable follows this zone's clocks.",
+        help_text=_("Its times are shown in this zone, and its timetable follows this zone's clocks."),
     )
     held_on = models.DateField(
-        "date", null=True, blank=True, help_text="Leave it empty for the day on which round 1 is drawn."
+        _("date"), null=True, blank=True, help_text=_("Leave it empty for the day on which round 1 is drawn.")
     )
     language = models.CharField(
+        _("language"),
         max_length=8,
         choices=language_choices,
         blank=True,
         default="",
         db_default="",
-        help_text="For its pages and print-outs. Leave it empty for each reader's own.",
+        help_text=_("For its pages and print-outs. Leave it empty for each reader's own."),
     )
-    auto_advance = models.BooleanField("start each next round by itself", default=True)
+    auto_advance = models.BooleanField(_("start each next round by itself"), default=True)
     break_seconds = models.PositiveIntegerField(
-        "seconds between rounds", default=30, validators=_between(0, MAX_TURN_SECONDS)
+        _("seconds between rounds"), default=30, validators=_between(0, MAX_TURN_SECONDS)
     )
     round_interval_minutes = models.PositiveIntegerField(
-        "minutes from one round's start to the next",
+        _("minutes from one round's start to the next"),
         null=True,
         blank=True,
         validators=_between(1, 100_000),
-        help_text="For a timetable, such as 10080 for a round a week. A round always waits for the one before.",
+        help_text=_("For a timetable, such as 10080 for a round a week. A round always waits for the one before."),
     )
     minutes_per_hand = models.PositiveIntegerField(
-        default=6, validators=_between(1, 100_000), help_text="A table that takes longer is shown as slow."
+        _("minutes per hand"),
+        default=6,
+        validators=_between(1, 100_000),
+        help_text=_("A table that takes longer is shown as slow."),
     )
     turn_seconds = models.PositiveIntegerField(
-        "seconds for a move", default=30, validators=_between(1, MAX_TURN_SECONDS)
+        _("seconds for a move"), default=30, validators=_between(1, MAX_TURN_SECONDS)
     )
-    fill_with_bots = models.BooleanField(default=True, help_text="Online, bots make up a table so that none sit out.")
+    fill_with_bots = models.BooleanField(
+        _("fill with bots"), default=True, help_text=_("Online, bots make up a table so that none sit out.")
+    )
     bot_level = models.CharField(
-        max_length=16, choices=[(level.value, level.title()) for level in BotLevel], default=BotLevel.CLUB.value
+        _("bot level"),
+        max_length=16,
+        choices=[
+            (BotLevel.BEGINNER.value, pgettext_lazy("bot level", "Beginner")),
+            (BotLevel.CLUB.value, pgettext_lazy("bot level", "Club")),
+            (BotLevel.EXPERT.value, pgettext_lazy("bot level", "Expert")),
+        ],
+        default=BotLevel.CLUB.value,
     )
-    bot_delay_ms = models.PositiveIntegerField("bots' delay (ms)", default=600, validators=_between(0, 10_000))
+    bot_delay_ms = models.PositiveIntegerField(_("bots' delay (ms)"), default=600, validators=_between(0, 10_000))
 
     status = models.CharField(
-        max_length=16, choices=TournamentStatus, default=TournamentStatus.REGISTRATION, editable=False
+        _("status"), max_length=16, choices=TournamentStatus, default=TournamentStatus.REGISTRATION, editable=False
     )
     next_round_at = models.DateTimeField(null=True, editable=False, db_index=True)
     start_tried_for = models.DateTimeField(null=True, editable=False, help_text="A start time is acted on once.")
@@ -206,6 +281,8 @@ class Tournament(models.Model):
 
     class Meta:
         ordering = ("-created_at", "id")
+        verbose_name = _("tournament")
+        verbose_name_plural = _("tournaments")
         indexes = (models.Index(fields=("status", "starts_at")), models.Index(fields=("created_at", "id")))
 
     def __str__(self) -> str:
@@ -282,6 +359,10 @@ class Tournament(models.Model):
             self_scored=self.self_scored,
             boards_travel=not self.is_online,
             arrow_switch=self.arrow_switch,
+            shuffled=self.shuffle,
+            ranks_by=RanksBy(self.ranks_by),
+            prize_kinds=frozenset(kind for kind in PrizeKind if getattr(self, f"prize_{kind}")),
+            one_prize_each=self.one_prize_each,
             movement_version=self.movement_version,
             scoring_version=self.scoring_version,
         )
@@ -313,6 +394,10 @@ class Tournament(models.Model):
             pass_book=self.pass_book if self.game.defaults.pass_book else None,
         )
 
+    def too_many_entries(self) -> str:
+        limit = {"format": self.get_format_display(), "count": self.system.max_entries}
+        return gettext("%(format)s takes at most %(count)d entries.") % limit
+
     def clean(self) -> None:
         is_known = self.format in FORMATS and self.variant in VARIANTS
         if is_known and (errors := dict([*self._contradictions(), *self._late_changes()])):
@@ -320,24 +405,34 @@ class Tournament(models.Model):
 
     def _contradictions(self) -> Iterator[tuple[str, str]]:
         if self.name.isspace():
-            yield "name", "Give the tournament a name."
+            yield "name", gettext("Give the tournament a name.")
         if self.individuals and not self.system.takes_individuals:
-            yield "individuals", f"{self.system.title} is played by fixed pairs."
+            yield "individuals", gettext("%(format)s is played by fixed pairs.") % {"format": self.get_format_display()}
         if self.self_scored and (self.is_online or self.format != FormatName.DRIVE):
-            yield "self_scored", "Players keep their own cards only at a drive in a hall."
+            yield "self_scored", gettext("Players keep their own cards only at a drive in a hall.")
         if self.direction == Direction.APART and not (self.individuals and self.partners_split):
-            yield "direction", "Partners can go opposite ways only where players enter alone and partners split."
+            yield (
+                "direction",
+                gettext("Partners can go opposite ways only where players enter alone and partners split."),
+            )
         if self.starts_at and not _MIN_START <= self.starts_at < _MAX_START:
-            yield "starts_at", "The year must be from 2000 to 2999."
+            yield "starts_at", gettext("The year must be from 2000 to 2999.")
+        if self.held_on and not _MIN_START.year <= self.held_on.year < _MAX_START.year:
+            yield "held_on", gettext("The year must be from 2000 to 2999.")
         if self.time_zone and self.time_zone not in zone_names():
-            yield "time_zone", "Name a time zone, such as Europe/Oslo."
+            yield "time_zone", gettext("Name a time zone, such as Europe/Oslo.")
         if self.arrow_switch and self.format != FormatName.MITCHELL:
-            yield "arrow_switch", "Only a Mitchell has an arrow switch."
+            yield "arrow_switch", gettext("Only a Mitchell has an arrow switch.")
+        if self.ranks_by != RanksBy.WINS and self.format != FormatName.SWISS:
+            yield "ranks_by", gettext("Only a Swiss has this choice.")
         try:
             if len(self.trump_rotation) > 10:
-                yield "trump_order", "A rotation has at most 10 trumps."
+                yield "trump_order", gettext("A rotation has at most 10 trumps.")
         except ValueError:
-            yield "trump_order", "Write trumps as S, H, D, C or NT with spaces between them, such as: H C D S NT."
+            yield (
+                "trump_order",
+                gettext("Write trumps as S, H, D, C or NT with spaces between them, such as: H C D S NT."),
+            )
 
     def _late_changes(self) -> Iterator[tuple[str, str]]:
         stored = Tournament.objects.filter(pk=self.pk).first()
@@ -346,15 +441,15 @@ class Tournament(models.Model):
         if stored.has_begun:
             for field in FIXED_ONCE_PAIRED:
                 if getattr(self, field) != getattr(stored, field):
-                    yield field, "This cannot change once the first round is paired."
+                    yield field, gettext("This cannot change once the first round is paired.")
             if self.round_count and self.round_count < (paired := stored.rounds.count()):
-                yield "round_count", f"{paired} rounds have been paired already."
+                yield "round_count", gettext("%(count)d rounds have been paired already.") % {"count": paired}
         elif entries := stored.entries.count():
             if self.individuals != stored.individuals:
-                yield "individuals", "Remove the entries before you change between pairs and individuals."
+                yield "individuals", gettext("Remove the entries before you change between pairs and individuals.")
             if self.format != stored.format and entries > self.system.max_entries:
-                yield "format", f"{self.system.title} takes at most {self.system.max_entries} entries."
+                yield "format", self.too_many_entries()
             if self.is_online and not stored.is_online and stored.entries.filter(players__user=None).exists():
-                yield "venue", "Some entrants are only names. Online, each player needs an account."
+                yield "venue", gettext("Some entrants are only names. Online, each player needs an account.")
             if stored.is_online and not self.is_online and stored.entries.filter(players__user=None).exists():
-                yield "venue", "Bots play only online. Remove them first."
+                yield "venue", gettext("Bots play only online. Remove them first.")

@@ -1,6 +1,7 @@
 """Which tournaments someone may see or manage."""
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from accounts.communities import in_community
 from accounts.models import User
@@ -14,7 +15,7 @@ MAY_CREATE, MAY_RUN = "tournaments.add_tournament", "tournaments.change_tourname
 
 
 def no_such_tournament() -> Refusal:
-    return Refusal(Code.NOT_FOUND, "There is no such tournament.")
+    return Refusal(Code.NOT_FOUND, _("There is no such tournament."))
 
 
 def get_tournament(tournament_id: str) -> Tournament:
@@ -37,13 +38,13 @@ def may_organise(user: User, tournament: Tournament) -> bool:
 
 def require_organiser(user: User, tournament: Tournament) -> None:
     if not may_organise(user, tournament):
-        raise Refusal(Code.FORBIDDEN, "Only this tournament's organisers may do that.")
+        raise Refusal(Code.FORBIDDEN, _("Only this tournament's organisers may do that."))
 
 
 def organiser_for(caller: Caller, tournament_id: str) -> User:
     """Return the user behind an organising request. One app's token never runs a tournament made through another."""
     if caller.app_id and Tournament.objects.filter(pk=tournament_id).exclude(within_reach(caller.app_id)).exists():
-        raise Refusal(Code.FORBIDDEN, "This tournament was made through another app.")
+        raise Refusal(Code.FORBIDDEN, _("This tournament was made through another app."))
     return user_of(caller)
 
 

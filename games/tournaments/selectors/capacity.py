@@ -1,28 +1,28 @@
 """Whether a tournament can take more players. Capacity is counted in places, one for each player."""
 
 from django.db.models import Sum
+from django.utils.translation import gettext as _
 
 from games.tournaments.models import EntryKind, EntryStatus, Tournament
 from games.tournaments.selectors.late_entries import has_a_round_left
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.selectors.ways_back import how_to_redraw
+from games.tournaments.selectors.ways_back import how_to_redraw, why_over
+from games.tournaments.selectors.wording import sentences
 from whist_service.kernel.errors import Code, Refusal
-
-_DRAWN = "The bracket is drawn."
 
 
 def why_closed(tournament: Tournament) -> Refusal | None:
     """Return the error for a player who tries to enter, or None. A full tournament still has a waiting list."""
     if tournament.is_over:
-        return Refusal(Code.WRONG_PHASE, f"The tournament is {tournament.status}.")
+        return why_over(tournament)
     if not tournament.open_registration:
-        return Refusal(Code.FORBIDDEN, "Only the organiser enters players in this tournament.")
+        return Refusal(Code.FORBIDDEN, _("Only the organiser enters players in this tournament."))
     if tournament.has_begun and not tournament.late_registration:
-        return Refusal(Code.WRONG_PHASE, "The tournament has begun, and takes no late entries.")
+        return Refusal(Code.WRONG_PHASE, _("The tournament has begun, and takes no late entries."))
     if tournament.bracket_is_drawn:
-        return Refusal(Code.WRONG_PHASE, _DRAWN)
+        return Refusal(Code.WRONG_PHASE, _("The bracket is drawn."))
     if tournament.has_begun and not tournament.self_scored and not has_a_round_left(tournament):
-        return Refusal(Code.WRONG_PHASE, "The last round is drawn, so a late entry would not play.")
+        return Refusal(Code.WRONG_PHASE, _("The last round is drawn, so a late entry would not play."))
     return None
 
 
@@ -47,11 +47,12 @@ def _places_taken(tournament: Tournament) -> int:
 def _format_limit_error(tournament: Tournament, places: int) -> Refusal | None:
     system, entries = tournament.system, -(-places // tournament.players_in_an_entry)
     if entries > system.max_entries:
-        return Refusal(Code.CONFLICT, f"{system.title} takes at most {system.max_entries} entries.")
+        return Refusal(Code.CONFLICT, tournament.too_many_entries())
     if tournament.bracket_is_drawn:
-        return Refusal(Code.WRONG_PHASE, _DRAWN + how_to_redraw(tournament))
+        return Refusal(Code.WRONG_PHASE, sentences(_("The bracket is drawn."), how_to_redraw(tournament)))
     schedule_is_fixed = system.has_fixed_schedule and tournament.has_begun
     if schedule_is_fixed and not system.can_seat(entries, Progress(tournament).history):
-        way_in = how_to_redraw(tournament) or " They can still take another pair's place, as substitutes."
-        return Refusal(Code.CONFLICT, f"The movement is full: a late pair needs an empty position in it.{way_in}")
+        way_in = how_to_redraw(tournament) or _("They can still take another pair's place, as substitutes.")
+        full = _("The movement is full: a late pair needs an empty position in it.")
+        return Refusal(Code.CONFLICT, sentences(full, way_in))
     return None

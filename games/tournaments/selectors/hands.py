@@ -1,6 +1,10 @@
 """Writes a match's hands in words, for the pages and the log."""
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
 from games.rules.bidding import Bid
+from games.rules.seats import SEATS
 from games.tournaments.formats.records import HandScore
 from games.tournaments.selectors.views import MatchHandView
 
@@ -9,5 +13,6 @@ def hand_summary(hand: HandScore | MatchHandView) -> str:
     """Give the bid, if there was one, and then North-South's and East-West's tricks."""
     tricks = f"{hand.tricks.ns}–{hand.tricks.ew}"
     if hand.contract is Bid.GRAND:
-        return f"grand by {hand.bidder} {tricks}"
-    return f"pass {tricks}" if hand.contract else tricks
+        seats = dict(zip(SEATS, pgettext("the seats' letters", "N E S W").split(), strict=True))
+        return _("grand by %(seat)s %(tricks)s") % {"seat": seats[hand.bidder] if hand.bidder else "", "tricks": tricks}
+    return _("pass %(tricks)s") % {"tricks": tricks} if hand.contract else tricks

@@ -1,6 +1,11 @@
 """Reads the audit log, and finds its names. The log itself stores none, so that they can be erased."""
 
+from collections.abc import Iterator
+
+from django.conf import settings
 from django.db.models import QuerySet
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from games.tournaments.models import Action, AuditEntry, Player, Tournament
 from games.tournaments.models.entries import joined_names
@@ -26,6 +31,16 @@ def subject_of(line: AuditEntry) -> str:
             seated.setdefault(player.position, player)
     if line.action == Action.SUBSTITUTED:
         for leaver in reversed(left):
-            if line.detail == f"{leaver}." and leaver.position in seated:
-                return f"{seated[leaver.position].name} for {leaver.name}"
+            if line.detail in _in_every_language(leaver) and leaver.position in seated:
+                return _("%(substitute)s for %(leaver)s") % {
+                    "substitute": seated[leaver.position].name,
+                    "leaver": leaver.name,
+                }
     return joined_names([player.name for player in seated.values()])
+
+
+def _in_every_language(player: Player) -> Iterator[str]:
+    for code in dict(settings.LANGUAGES):
+        with translation.override(code):
+            written = f"{player}."
+        yield written

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from accounts.app_players import seatable
 from accounts.models import User
@@ -17,20 +18,23 @@ class Directory:
         self._by_username = {user.username: user for user in User.objects.filter(username__in=normalised)}
         self._by_id = _within_reach(by, app_id, {user_id for user_id in user_ids if user_id})
         self._reach = (
-            "An app may name its own players, and those who have granted it `play`."
+            _("An app may name its own players, and those who have granted it `play`.")
             if app_id
-            else "You may name accounts that have a username, and the players of your own apps."
+            else _("You may name accounts that have a username, and the players of your own apps.")
         )
 
     def find(self, username: str, user_id: str) -> User | None:
         """Return the user, or None if neither is given. An id that is out of reach gets the error of an unknown one."""
         normalised = User.normalize_username(username)
         if normalised and user_id:
-            raise Refusal(Code.INVALID, "Give a player's username or their user id, not both.", "user_id")
+            raise Refusal(Code.INVALID, _("Give a player's username or their user id, not both."), "user_id")
         if user_id and user_id not in self._by_id:
-            raise Refusal(Code.INVALID, f"No player whom you may name has the id {user_id}. {self._reach}", "user_id")
+            unknown = _("No player whom you may name has the id %(id)s.") % {"id": user_id}
+            raise Refusal(Code.INVALID, f"{unknown} {self._reach}", "user_id")
         if normalised and normalised not in self._by_username:
-            raise Refusal(Code.INVALID, f"No account has the username {username}.", "username")
+            raise Refusal(
+                Code.INVALID, _("No account has the username %(username)s.") % {"username": username}, "username"
+            )
         return self._by_id.get(user_id) or self._by_username.get(normalised)
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from games.rules.setup import resolve_rules
 from games.rules.terms import Status
 from games.tables.models import Participant
-from games.tournaments.formats.plan import FormatName
+from games.tournaments.formats.plan import FormatName, PrizeKind
 from games.tournaments.models import (
     Entry,
     EntryKind,
@@ -74,6 +74,12 @@ def _view(tournament: Tournament, counts: Counter[str], current: int | None, own
         arrow_switch=tournament.arrow_switch,
         time_zone=tournament.zone.key,
         start_missed=tournament.start_missed,
+        held_on=tournament.held_on,
+        language=tournament.language,
+        shuffle=tournament.shuffle,
+        ranks_by=plan.ranks_by,
+        prize_lists=[kind for kind in PrizeKind if kind in plan.prize_kinds],
+        one_prize_each=plan.one_prize_each,
     )
 
 
@@ -90,6 +96,7 @@ def entry_view(entry: Entry, players: Sequence[Player], penalty: float = 0) -> E
         seed=entry.seed,
         penalty=round(penalty, 6) or 0,  # A sum of floats may be a hair off, or be -0.0.
         bye_in_round=entry.bye_in_round,
+        kept_table=entry.kept_table,
     )
 
 

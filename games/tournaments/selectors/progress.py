@@ -140,6 +140,7 @@ class Progress:
             penalties=self.penalties,
             cards={number: ScoreCard(half_time, final) for number, half_time, final in cards},
             bots=frozenset(number for number, entry in self.entries.items() if entry.kind != EntryKind.PEOPLE),
+            kept_tables={e.number: e.kept_table for e in active if e.kept_table and not self.tournament.is_online},
         )
 
     @property

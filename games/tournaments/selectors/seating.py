@@ -23,8 +23,8 @@ from games.tournaments.selectors.views import (
     RoundSummaryView,
     RoundView,
 )
+from games.tournaments.selectors.ways_back import not_paired
 from games.tournaments.selectors.wording import knockout_round
-from whist_service.kernel.errors import Code, Refusal
 
 
 def round_summary(played: Round) -> RoundSummaryView:
@@ -34,7 +34,7 @@ def round_summary(played: Round) -> RoundSummaryView:
 def round_view(progress: Progress, number: int, *, for_organiser: bool = False) -> RoundView:
     """Build a round's view. Only organisers see duplicate results early, since a score hints at the cards."""
     if not 1 <= number <= len(progress.rounds):
-        raise Refusal(Code.NOT_FOUND, f"Round {number} has not been paired.")
+        raise not_paired(number)
     tournament, played, pairing = progress.tournament, progress.rounds[number - 1], progress.history[number - 1]
     boards_are_out = played.status == RoundStatus.FINISHED if tournament.is_online else tournament.is_over
     shows_results = for_organiser or boards_are_out or not tournament.system.uses_boards

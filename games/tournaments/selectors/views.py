@@ -1,6 +1,6 @@
 """The public data of a tournament, as REST, GraphQL and the pages show it."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from games.rules.options import Rules
 from games.rules.seats import Seat, Tally, Team
 from games.rules.variants import VariantName
 from games.tournaments.formats.base import Measure
-from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, PrizeKind
+from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, PrizeKind, RanksBy
 from games.tournaments.models import EntryStatus, RoundStatus, TournamentStatus, Venue
 
 
@@ -37,6 +37,7 @@ class EntryView(Struct, frozen=True):
     seed: int | None
     penalty: Annotated[float, Meta(description="The total that is taken off its score.")] = 0
     bye_in_round: Annotated[int, Meta(description="The latest round that the organiser let it sit out.")] | None = None
+    kept_table: Annotated[int, Meta(description="The table at which it stays, if it can't move.")] | None = None
 
 
 class EntryState(StrEnum):
@@ -108,6 +109,12 @@ class TournamentView(Struct, frozen=True):
     start_missed: Annotated[
         bool, Meta(description="`starts_at` has passed without a start, and round 1 waits for the organiser.")
     ] = False
+    held_on: Annotated[date, Meta(description="Its date, if the organiser gave one.")] | None = None
+    language: Annotated[str, Meta(description="Of its pages and its log. Empty means each reader's own.")] = ""
+    shuffle: Annotated[bool, Meta(description="Whether round 1 is drawn by lot, and not in order of entry.")] = False
+    ranks_by: RanksBy = RanksBy.WINS
+    prize_lists: Annotated[list[PrizeKind], Meta(description="The prize lists that it has.")] = []
+    one_prize_each: bool = False
 
 
 class MatchSeatView(Struct, frozen=True):

@@ -15,6 +15,15 @@ def translated(sentence: Sentence) -> str:
     return _(sentence.text) % {name: number(value) for name, value in sentence.numbers.items()}
 
 
+def sentences(*parts: str) -> str:
+    """Join whole sentences, of which some may be empty."""
+    return " ".join(part.strip() for part in parts if part)
+
+
+def became(subject: object, old: str, new: str) -> str:
+    return _("%(subject)s: %(old)s became %(new)s.") % {"subject": subject, "old": old, "new": new}
+
+
 def stated_credit(plan: Plan) -> str:
     return translated(drive.credit_sentence(plan))
 

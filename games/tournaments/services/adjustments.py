@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.app_players import seatable
 from accounts.models import User
@@ -13,9 +14,19 @@ from games.tournaments.selectors.capacity import check_format_limit
 from games.tournaments.selectors.naming import Directory, label_of
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.ways_back import instead_of_a_bye
+from games.tournaments.selectors.wording import sentences
 from games.tournaments.services import online, outcomes, roster
-from games.tournaments.services.common import audit, get_entry, locked, organising, require_not_over, require_reason
+from games.tournaments.services.common import (
+    audit,
+    check_reason,
+    get_entry,
+    locked,
+    organising,
+    require_not_over,
+    require_playing,
+)
 from games.tournaments.services.entries import clean_text
+from whist_service.kernel import languages
 from whist_service.kernel.errors import Code, Refusal
 
 MAX_PENALTY = 1000
@@ -39,7 +50,12 @@ def leave(*, tournament_id: str, user: User) -> None:
         if tournament.has_begun:
             withdraw_entry(tournament, entry, user, "", [user.id])
         else:
-            audit(tournament, user, Action.WITHDRAWN, f"A player left {entry}.")
+            audit(
+                tournament,
+                user,
+                Action.WITHDRAWN,
+                lambda: _("A player left Entry %(number)d.") % {"number": entry.number},
+            )
             roster.remove_player(tournament, entry, user)
 
 
@@ -47,9 +63,15 @@ def remove_entry(*, tournament_id: str, by: User, entry_number: int, reason: str
     """Delete an entry. This is possible only before the first round is paired."""
     with organising(tournament_id, by) as tournament:
         if tournament.has_begun:
-            raise Refusal(Code.WRONG_PHASE, "The tournament has begun. Withdraw the entry instead.")
+            raise Refusal(Code.WRONG_PHASE, _("The tournament has begun. Withdraw the entry instead."))
         entry = get_entry(tournament, entry_number)
-        audit(tournament, by, Action.WITHDRAWN, f"{entry} was removed.", reason)
+        audit(
+            tournament,
+            by,
+            Action.WITHDRAWN,
+            lambda: _("Entry %(number)d was removed.") % {"number": entry.number},
+            reason,
+        )
         entry.delete()
         roster.admit_from_waiting_list(tournament)
 
@@ -66,7 +88,7 @@ def withdraw_entry(tournament: Tournament, entry: Entry, by: User | None, reason
     if entry.status == EntryStatus.WITHDRAWN:
         return
     roster.set_status(entry, EntryStatus.WITHDRAWN)
-    audit(tournament, by, Action.WITHDRAWN, f"{entry}.", reason, entry)
+    audit(tournament, by, Action.WITHDRAWN, lambda: f"{entry}.", reason, entry)
     roster.admit_from_waiting_list(tournament)
     match = online.open_match_of(tournament, entry.number)
     if match is None or not online.is_in_play(match):
@@ -94,7 +116,8 @@ def substitute(
         entry = get_entry(tournament, entry_number)
         leaving = entry.players.filter(position=position, replaced_at=None).first()
         if leaving is None and not (position == 1 and entry.partner_code):
-            raise Refusal(Code.NOT_FOUND, f"{entry} has no player {position + 1}.", "position")
+            numbers = {"number": entry.number, "position": position + 1}
+            raise Refusal(Code.NOT_FOUND, _("Entry %(number)d has no player %(position)d.") % numbers, "position")
         incoming = Directory(by, app_id, [username], [user_id]).find(username, user_id) or _stand_in(tournament, name)
         if leaving and incoming == (leaving.user or leaving.name):
             return
@@ -113,7 +136,7 @@ def substitute(
             if entry.status == EntryStatus.ACTIVE:
                 check_format_limit(tournament, tournament.players_in_an_entry - entry.places)
             roster.add_partner(entry, incoming)
-        audit(tournament, by, Action.SUBSTITUTED, f"{Player(entry=entry, position=position)}.", reason, entry)
+        audit(tournament, by, Action.SUBSTITUTED, lambda: f"{Player(entry=entry, position=position)}.", reason, entry)
         online.reseat(tournament, entry.number)
 
 
@@ -132,23 +155,33 @@ def set_bye(
     """
     with organising(tournament_id, by) as tournament:
         if tournament.system.eliminates:
-            hint = "If a pair can't play its match, award the table to its opponents once that round has started."
-            raise Refusal(Code.INVALID, f"In a knockout the byes go to the best seeds. {hint}")
+            detail = _(
+                "In a knockout the byes go to the best seeds. "
+                "If a pair can't play its match, award the table to its opponents once that round has started."
+            )
+            raise Refusal(Code.INVALID, detail)
         entry, number = get_entry(tournament, entry_number), tournament.rounds.count() + 1
         if round_number not in (None, number):
             paired = tournament.rounds.filter(number=round_number).first()
             if paired and excused == (entry.number in paired.byes):
                 return
-            raise Refusal(Code.WRONG_PHASE, f"Byes can change only in the next round to pair, which is round {number}.")
-        if entry.status != EntryStatus.ACTIVE:
-            raise Refusal(Code.WRONG_PHASE, f"{entry} is not playing.")
+            detail = _("Byes can change only in the next round to pair, which is round %(number)d.")
+            raise Refusal(Code.WRONG_PHASE, detail % {"number": number})
+        require_playing(entry)
         if excused and Progress(tournament).last_round_is_paired:
-            raise Refusal(Code.WRONG_PHASE, f"No round is left to pair.{instead_of_a_bye(tournament, entry.number)}")
+            instead = instead_of_a_bye(tournament, entry.number)
+            raise Refusal(Code.WRONG_PHASE, sentences(_("No round is left to pair."), instead))
         if excused != (entry.bye_in_round == number):
             entry.bye_in_round = number if excused else None
             entry.save(update_fields=["bye_in_round"])
-            detail = f"{entry} {'sits out' if excused else 'plays'} round {number}."
-            audit(tournament, by, Action.BYE, detail, reason, entry)
+            audit(tournament, by, Action.BYE, lambda: _about_a_bye(entry, number), reason, entry)
+
+
+def _about_a_bye(entry: Entry, round_number: int) -> str:
+    numbers = {"number": entry.number, "round": round_number}
+    if entry.bye_in_round:
+        return _("Entry %(number)d sits out round %(round)d.") % numbers
+    return _("Entry %(number)d plays round %(round)d.") % numbers
 
 
 def penalise(*, tournament_id: str, by: User, entry_number: int, amount: float, reason: str) -> None:
@@ -156,7 +189,8 @@ def penalise(*, tournament_id: str, by: User, entry_number: int, amount: float, 
     with organising(tournament_id, by, even_if_over=True) as tournament:
         _require_penalties(tournament, reason)
         if not (math.isfinite(amount) and 0 < abs(amount) <= MAX_PENALTY):
-            raise Refusal(Code.INVALID, f"A penalty is not zero, and at most {MAX_PENALTY}.", "amount")
+            detail = _("A penalty is not zero, and at most %(limit)d.") % {"limit": MAX_PENALTY}
+            raise Refusal(Code.INVALID, detail, "amount")
         _add_penalty(tournament, get_entry(tournament, entry_number), by, amount, reason)
 
 
@@ -165,28 +199,32 @@ def set_penalty(*, tournament_id: str, by: User, entry_number: int, total: float
     with organising(tournament_id, by, even_if_over=True) as tournament:
         _require_penalties(tournament, reason)
         if not (math.isfinite(total) and abs(total) <= MAX_PENALTY):
-            raise Refusal(Code.INVALID, f"A penalty is at most {MAX_PENALTY}.", "total")
+            raise Refusal(Code.INVALID, _("A penalty is at most %(limit)d.") % {"limit": MAX_PENALTY}, "total")
         entry = get_entry(tournament, entry_number)
         if not math.isclose(total, so_far := entry.penalty, abs_tol=1e-6):
             _add_penalty(tournament, entry, by, total - so_far, reason)
 
 
 def _require_penalties(tournament: Tournament, reason: str) -> None:
-    require_reason(reason, "a penalty")
+    check_reason(reason, _("Give a reason for a penalty."))
     if tournament.system.eliminates:
-        raise Refusal(Code.INVALID, "A knockout has no total to take from. Correct or award the table instead.")
+        raise Refusal(Code.INVALID, _("A knockout has no total to take from. Correct or award the table instead."))
 
 
 def _add_penalty(tournament: Tournament, entry: Entry, by: User, amount: float, reason: str) -> None:
     Penalty.objects.create(entry=entry, amount=amount)
-    detail = f"{entry} {'loses' if amount > 0 else 'gets'} {abs(amount):g}."
+
+    def detail() -> str:
+        text = _("Entry %(number)d loses %(amount)s.") if amount > 0 else _("Entry %(number)d gets %(amount)s.")
+        return text % {"number": entry.number, "amount": languages.number(abs(amount))}
+
     audit(tournament, by, Action.PENALTY, detail, reason, entry)
 
 
 def _stand_in(tournament: Tournament, name: str) -> str:
     """Return the name of a substitute who has no account."""
     if tournament.is_online and name.strip():
-        detail = "Online, a substitute needs a username or a user id. Give no name for a bot."
+        detail = _("Online, a substitute needs a username or a user id. Give no name for a bot.")
         raise Refusal(Code.INVALID, detail, "username")
     return roster.BOT_NAME if tournament.is_online else clean_text(name, "name", required=True)
 
@@ -197,7 +235,8 @@ def _require_not_entered(entry: Entry, user: User, field: str) -> None:
     for waiting in elsewhere.filter(entry__status=EntryStatus.WAITING, entry__places=1):
         waiting.entry.delete()
     if elsewhere.exists() or entry.players.filter(user=user, replaced_at=None).exists():
-        raise Refusal(Code.ALREADY_SEATED, f"{label_of(user)} has entered this tournament already.", field)
+        detail = _("%(name)s has entered this tournament already.") % {"name": label_of(user)}
+        raise Refusal(Code.ALREADY_SEATED, detail, field)
 
 
 def _why_peeking(tournament: Tournament, entry: Entry, position: int, user: User, app_id: str) -> str | None:
@@ -208,19 +247,19 @@ def _why_peeking(tournament: Tournament, entry: Entry, position: int, user: User
     earlier = entry.players.filter(user=user)
     if match:
         earlier = earlier.filter(replaced_at__gte=match.round.started_at)
-    held = set(earlier.values_list("position", flat=True))
+    held, who = set(earlier.values_list("position", flat=True)), {"name": label_of(user)}
     if held - {position}:
-        return f"{label_of(user)} has held this pair's other seat, and can come back only to that one."
+        return _("%(name)s has held this pair's other seat, and can come back only to that one.") % who
     if held:
         return None
     if may_organise(user, tournament):
-        return f"{label_of(user)} organises this tournament, so can't take a seat while cards are hidden."
+        return _("%(name)s organises this tournament, so can't take a seat while cards are hidden.") % who
     if tournament.audit_log.filter(action=Action.BOARDS_IMPORTED, actor=user).exists():
-        return f"{label_of(user)} imported this tournament's boards, so can't take a seat."
+        return _("%(name)s imported this tournament's boards, so can't take a seat.") % who
     # An app can make players and read their hands, so each substitution could show it one more hand.
     app_id = app_id or user.app_id or ""
     if match and app_id and (people := _people_dealt_in(tournament, match)) != seatable(app_id, people):
-        return "People from outside the app are playing these cards. Until the game ends, only a bot can step in."
+        return _("People from outside the app are playing these cards. Until the game ends, only a bot can step in.")
     return None
 
 

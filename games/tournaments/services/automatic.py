@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.rules.terms import Status
 from games.tables import store
@@ -14,7 +15,7 @@ from games.tournaments.formats.records import Outcome
 from games.tournaments.models import Action, Match, RoundStatus, Tournament, TournamentStatus, Venue
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import online, outcomes, rounds
-from games.tournaments.services.common import audit, locked
+from games.tournaments.services.common import audit, locked, log_language
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -51,7 +52,7 @@ def advance(*, tournament_id: str) -> None:
         last = progress.current_round
         Tournament.objects.filter(pk=tournament_id).update(next_round_at=None, start_tried_for=F("starts_at"))
         try:
-            with transaction.atomic():
+            with transaction.atomic(), log_language(tournament, None):
                 if last and last.status != RoundStatus.FINISHED:
                     rounds.start_round(tournament_id=tournament_id, by=None, number=last.number)
                 elif last and not progress.can_pair_next:
@@ -61,7 +62,8 @@ def advance(*, tournament_id: str) -> None:
         except Refusal as refusal:
             if refusal.code is Code.UNAVAILABLE:
                 raise
-            audit(tournament, None, Action.HELD_UP, f"The round did not start. {refusal.detail}")
+            cause = {"cause": refusal.detail}
+            audit(tournament, None, Action.HELD_UP, lambda: _("The round did not start. %(cause)s") % cause)
 
 
 def _take_result(tournament: Tournament, match: Match) -> None:
@@ -69,6 +71,11 @@ def _take_result(tournament: Tournament, match: Match) -> None:
     outcome = Outcome(online.hands_played(state))
     online.record_absences(match, state)
     if tournament.system.eliminates and (state.status is Status.ABANDONED or outcome.winner() is None):
-        audit(tournament, None, Action.HELD_UP, f"{match} ended without a winner. Award it to one of the pairs.")
+        audit(
+            tournament,
+            None,
+            Action.HELD_UP,
+            lambda: _("%(match)s ended without a winner. Award it to one of the pairs.") % {"match": match},
+        )
     else:
         outcomes.store(match, outcome, None)

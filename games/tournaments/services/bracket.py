@@ -1,5 +1,10 @@
 """Carries a knockout's corrected winner into the rounds that are already paired. The caller holds the lock."""
 
+from functools import partial
+from itertools import count
+
+from django.utils.translation import gettext as _
+
 from accounts.models import User
 from games.rules.seats import Team
 from games.tournaments.formats.records import Outcome
@@ -22,11 +27,17 @@ def put_through(tournament: Tournament, match: Match, winner: Team, by: User | N
         later.lineup[line] = entry
         later.byes = [each for each in later.byes if each not in (holder, rival)] + ([entry] if rival is None else [])
         later.save(update_fields=["lineup", "byes"])
-        place = "an empty line" if holder is None else f"the place of entry {holder}"
-        audit(tournament, by, Action.RESULT_CORRECTED, f"{later}: entry {entry} takes {place}.", reason)
+        audit(tournament, by, Action.RESULT_CORRECTED, partial(_takes_a_line, later, entry, holder), reason)
         if rival is not None:
             _seat(tournament, later, line, rival, by)
             return
+
+
+def _takes_a_line(later: Round, entry: int, holder: int | None) -> str:
+    numbers = {"round": later.number, "entry": entry, "holder": holder}
+    if holder is None:
+        return _("Round %(round)d: entry %(entry)d takes an empty line.") % numbers
+    return _("Round %(round)d: entry %(entry)d takes the place of entry %(holder)d.") % numbers
 
 
 def _seat(tournament: Tournament, later: Round, line: int, rival: int, by: User | None) -> None:
@@ -34,7 +45,8 @@ def _seat(tournament: Tournament, later: Round, line: int, rival: int, by: User 
     matches = list(later.matches.select_related("result"))
     match = next((each for each in matches if rival in each.ns + each.ew), None)
     _require_unplayed(tournament, later, match)
-    match = match or Match(round=later, table_number=len(matches) + 1)
+    in_use = {each.table_number for each in matches}
+    match = match or Match(round=later, table_number=next(number for number in count(1) if number not in in_use))
     if match.table_id:
         online.end_game(match, None)
     upper = line - line % 2
@@ -55,10 +67,11 @@ def _would_be_forfeited(tournament: Tournament, match: Match) -> bool:
 def _require_unplayed(tournament: Tournament, later: Round, match: Match | None) -> None:
     steps = steps_back(tournament, later.number)
     if steps is None:
-        detail = f"That changes who went through, and round {later.number + 1} has started online. The winner stands."
-        raise Refusal(Code.CONFLICT, detail)
+        detail = _("That changes who went through, and round %(number)d has started online. The winner stands.")
+        raise Refusal(Code.CONFLICT, detail % {"number": later.number + 1})
     if match and has_score(match) and not _would_be_forfeited(tournament, match):
-        steps.append(f"take out the score of round {later.number}, table {match.table_number}")
+        where = {"round": later.number, "table": match.table_number}
+        steps.append(_("take out the score of round %(round)d, table %(table)d") % where)
     if steps:
-        detail = f"That changes who went through, and play has gone on. First {in_order(steps)}. Then save this again."
-        raise Refusal(Code.CONFLICT, detail)
+        detail = _("That changes who went through, and play has gone on. First %(steps)s. Then save this again.")
+        raise Refusal(Code.CONFLICT, detail % {"steps": in_order(steps)})

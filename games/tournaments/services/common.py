@@ -1,14 +1,18 @@
 """What all services share: the lock, the permission check and the audit log."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games.tournaments.models import Action, AuditEntry, Entry, Tournament
+from games.tournaments.models import Action, AuditEntry, Entry, EntryStatus, Tournament
 from games.tournaments.models.audit import MAX_REASON_LENGTH
 from games.tournaments.selectors.access import no_such_tournament, require_organiser
+from games.tournaments.selectors.ways_back import why_over
 from games.tournaments.signals import tournament_changed
 from whist_service.kernel.errors import Code, Refusal
 
@@ -35,18 +39,23 @@ def organising(tournament_id: str, by: User | None, *, even_if_over: bool = Fals
 
 
 def require_not_over(tournament: Tournament) -> None:
-    if tournament.is_over:
-        raise Refusal(Code.WRONG_PHASE, f"The tournament is {tournament.status}.")
+    if refusal := why_over(tournament):
+        raise refusal
 
 
-def require_reason(reason: str, of_what: str) -> None:
+def require_playing(entry: Entry) -> None:
+    if entry.status != EntryStatus.ACTIVE:
+        raise Refusal(Code.WRONG_PHASE, _("Entry %(number)d is not playing.") % {"number": entry.number})
+
+
+def check_reason(reason: str, otherwise: str) -> None:
     if not reason.strip():
-        raise Refusal(Code.INVALID, f"Give a reason for {of_what}.", "reason")
+        raise Refusal(Code.INVALID, otherwise, "reason")
 
 
 def get_entry(tournament: Tournament, number: int) -> Entry:
     if (entry := tournament.entries.filter(number=number).first()) is None:
-        raise Refusal(Code.NOT_FOUND, f"There is no entry {number}.", "entry")
+        raise Refusal(Code.NOT_FOUND, _("There is no entry %(number)d.") % {"number": number}, "entry")
     return entry
 
 
@@ -54,18 +63,32 @@ def audit(
     tournament: Tournament,
     by: User | None,
     action: Action,
-    detail: str = "",
+    detail: str | Callable[[], str] = "",
     reason: str = "",
     entry: Entry | None = None,
 ) -> None:
+    """Add a line to the log. Give `detail` as a function, so that it is written in the log's language."""
     if len(reason) > MAX_REASON_LENGTH:
-        raise Refusal(Code.INVALID, f"A reason has at most {MAX_REASON_LENGTH} characters.", "reason")
+        too_long = _("A reason has at most %(count)d characters.") % {"count": MAX_REASON_LENGTH}
+        raise Refusal(Code.INVALID, too_long, "reason")
+    with log_language(tournament, by):
+        written = detail if isinstance(detail, str) else detail()
     AuditEntry.objects.create(
         tournament=tournament,
         actor=by,
         automatic=by is None,
         action=action,
         entry=entry,
-        detail=detail,
+        detail=written,
         reason=reason.strip(),
     )
+
+
+def log_language(tournament: Tournament, by: User | None) -> translation.override:
+    """The tournament's language. If it has none, people write in their own, and the service in its default."""
+    return translation.override(tournament.language or (translation.get_language() if by else settings.LANGUAGE_CODE))
+
+
+# Names from release 1.0.
+def require_reason(reason: str, of_what: str) -> None:
+    check_reason(reason, f"Give a reason for {of_what}.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db.models import Max
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from accounts.communities import COMMON, community_of
@@ -80,7 +81,7 @@ def add_entries(
 def add_bots(*, tournament_id: str, by: User | None, count: int, reason: str = "") -> list[Entry]:
     with organising(tournament_id, by) as tournament:
         if not tournament.is_online:
-            raise Refusal(Code.INVALID, "Bots play only online.")
+            raise Refusal(Code.INVALID, _("Bots play only online."))
         check_format_limit(tournament, count * tournament.players_in_an_entry)
         added = create_bot_entries(tournament, count, EntryKind.BOTS)
         _require_a_round_to_play(tournament, added)
@@ -101,13 +102,13 @@ def add_own_entry(
         if tournament.individuals and (bring_partner or partner_code):
             raise invalid("partner_code" if partner_code else "bring_partner", "players enter this tournament alone.")
         if Player.objects.filter(entry__tournament=tournament, user=user).exists():
-            raise Refusal(Code.FORBIDDEN, "You are out of this tournament. Only its organiser can bring you back.")
+            raise Refusal(Code.FORBIDDEN, _("You are out of this tournament. Only its organiser can bring you back."))
         if partner_code:
             entry = _join_partner(tournament, user, partner_code)
         else:
             entry = _create_own_entry(tournament, user, bring_partner)
         if _lack_a_round(Progress(tournament), [entry]):
-            raise Refusal(Code.WRONG_PHASE, "The rounds that are left have no seat for a late entry.")
+            raise Refusal(Code.WRONG_PHASE, _("The rounds that are left have no seat for a late entry."))
         return _log_added(tournament, user, [entry], "")[0]
 
 
@@ -133,10 +134,12 @@ def check_entrants(
     def player(name: str, username: str, user_id: str) -> User | str:
         if (user := directory.find(username, user_id)) is None:
             if tournament.is_online:
-                raise Refusal(Code.INVALID, f"Online, {name or 'a player'} needs a username or a user id.", "username")
+                named = _("Online, %(name)s needs a username or a user id.") % {"name": name}
+                detail = named if name else _("Online, a player needs a username or a user id.")
+                raise Refusal(Code.INVALID, detail, "username")
             return clean_text(name, "name", required=True)
         if user.id in taken:
-            detail = f"{username or label_of(user)} has entered already."
+            detail = _("%(name)s has entered already.") % {"name": username or label_of(user)}
             raise Refusal(Code.ALREADY_SEATED, detail, "user_id" if user_id else "username")
         taken.add(user.id)
         return user
@@ -145,7 +148,7 @@ def check_entrants(
         players = [player(row.name, row.username, row.user_id)]
         if row.partner or row.partner_username or row.partner_user_id:
             if tournament.individuals:
-                raise Refusal(Code.INVALID, "Players enter this tournament alone: give each a row.", "partner")
+                raise Refusal(Code.INVALID, _("Players enter this tournament alone: give each a row."), "partner")
             players.append(player(row.partner, row.partner_username, row.partner_user_id))
         # In a hall one name may stand for a whole pair, such as "The Hansens".
         alone = len(players) == 1 and not tournament.individuals and isinstance(players[0], User)
@@ -156,8 +159,8 @@ def check_entrants(
         try:
             entrants.append(entrant(row))
         except Refusal as refusal:
-            where = f"Line {row.line}: " if row.line else ""
-            raise Refusal(refusal.code, where + refusal.detail, refusal.field) from None
+            on_a_line = _("Line %(line)d: %(cause)s") % {"line": row.line, "cause": refusal.detail}
+            raise Refusal(refusal.code, on_a_line if row.line else refusal.detail, refusal.field) from None
     return entrants
 
 
@@ -171,23 +174,23 @@ def admit(*, tournament_id: str, by: User, entry_number: int, reason: str = "") 
         keeps_its_line = tournament.system.eliminates and last and entry.number in last.lineup
         if not keeps_its_line:
             if last and last.number > 1 and tournament.system.eliminates:
-                detail = f"They have no place in round {last.number}. If a wrong score put them out, correct it first."
-                raise Refusal(Code.WRONG_PHASE, detail)
+                detail = _("They have no place in round %(number)d. If a wrong score put them out, correct it first.")
+                raise Refusal(Code.WRONG_PHASE, detail % {"number": last.number})
             check_format_limit(tournament, entry.places)
         roster.set_status(entry, EntryStatus.ACTIVE)
         _require_a_round_to_play(tournament, [entry])
         online.reseat(tournament, entry.number)
-        audit(tournament, by, Action.ADMITTED, f"{entry}.", reason, entry)
+        audit(tournament, by, Action.ADMITTED, lambda: f"{entry}.", reason, entry)
 
 
 def no_round_left(progress: Progress) -> Refusal:
     """The error for a late entry that would never play. It names only the ways in that are open."""
     tournament, latest = progress.tournament, progress.rounds[-1]
-    ways = ["No round that is left to draw has a seat for them."]
+    ways = [_("No round that is left to draw has a seat for them.")]
     if undoing_gives_a_seat(progress):
-        ways.append(f"Round {latest.number} has not begun, so you can undo its draw first.")
+        ways.append(_("Round %(number)d has not begun, so you can undo its draw first.") % {"number": latest.number})
     if not tournament.system.has_fixed_schedule or late_entries.is_shortened(progress):
-        ways.append("To play one more round, raise the number of rounds in the settings first.")
+        ways.append(_("To play one more round, raise the number of rounds in the settings first."))
     return Refusal(Code.WRONG_PHASE, " ".join(ways))
 
 
@@ -210,23 +213,28 @@ def edit_entry(
         entry = get_entry(tournament, entry_number)
         players = entry.current_players
         if len(names) != len(players):
-            raise Refusal(Code.INVALID, f"Give one name for each of the entry's {len(players)} players.", "names")
+            detail = _("Give one name for each of the entry's %(count)d players.") % {"count": len(players)}
+            raise Refusal(Code.INVALID, detail, "names")
         if seed is not None and not 1 <= seed <= 9999:
-            raise Refusal(Code.INVALID, "A seed is from 1 to 9999.", "seed")
+            raise Refusal(Code.INVALID, _("A seed is from 1 to 9999."), "seed")
         for player, name in zip(players, names, strict=True):
             player.name = clean_text(name, "names", required=True)
             player.save(update_fields=["name"])
         entry.category, entry.seed = clean_text(category, "category"), seed
         entry.save(update_fields=["category", "seed"])
-        audit(tournament, by, Action.ENTRY_CHANGED, f"{entry}.", entry=entry)
+        audit(tournament, by, Action.ENTRY_CHANGED, lambda: f"{entry}.", entry=entry)
 
 
 def clean_text(text: str, field: str, *, required: bool = False) -> str:
     cleaned = " ".join(text.replace("\0", " ").split())
     if required and not cleaned:
-        raise Refusal(Code.INVALID, "A name is missing.", field)
+        raise Refusal(Code.INVALID, _("A name is missing."), field)
     if len(cleaned) > MAX_TEXT_LENGTH:
-        raise Refusal(Code.INVALID, f"{cleaned[:20]}… is longer than {MAX_TEXT_LENGTH} characters.", field)
+        detail = _("%(start)s… is longer than %(count)d characters.") % {
+            "start": cleaned[:20],
+            "count": MAX_TEXT_LENGTH,
+        }
+        raise Refusal(Code.INVALID, detail, field)
     return cleaned
 
 
@@ -248,9 +256,10 @@ def _lack_a_round(progress: Progress, let_in: Sequence[Entry]) -> bool:
 def _log_added(tournament: Tournament, by: User | None, entries: list[Entry], reason: str) -> list[Entry]:
     action = Action.LATE_ENTRY if tournament.has_begun else Action.ENTERED
     if len(entries) == 1:
-        audit(tournament, by, action, f"{entries[0]}.", reason, entries[0])
+        audit(tournament, by, action, lambda: f"{entries[0]}.", reason, entries[0])
     elif entries:
-        audit(tournament, by, action, f"Entries {entries[0].number} to {entries[-1].number}.", reason)
+        numbers = {"first": entries[0].number, "last": entries[-1].number}
+        audit(tournament, by, action, lambda: _("Entries %(first)d to %(last)d.") % numbers, reason)
     return entries
 
 
@@ -265,8 +274,8 @@ def _require_same_community(tournament: Tournament, user: User) -> None:
     if (own := community_of(user.id)) == tournament.community:
         return
     if own == COMMON:
-        raise Refusal(Code.FORBIDDEN, "This tournament is only for the players of the app that made it.")
-    raise Refusal(Code.FORBIDDEN, "Your app's players meet only each other, and this is not one of its tournaments.")
+        raise Refusal(Code.FORBIDDEN, _("This tournament is only for the players of the app that made it."))
+    raise Refusal(Code.FORBIDDEN, _("Your app's players meet only each other, and this is not one of its tournaments."))
 
 
 def _create_own_entry(tournament: Tournament, user: User, bring_partner: bool) -> Entry:
@@ -274,7 +283,8 @@ def _create_own_entry(tournament: Tournament, user: User, bring_partner: bool) -
     entrant = Entrant((user,), seeks_partner=not tournament.individuals, places=places)
     waiting = tournament.entries.filter(status=EntryStatus.WAITING).count()
     if waiting >= MAX_WAITING_LIST:
-        raise Refusal(Code.CONFLICT, f"The tournament is full, and so is its waiting list of {MAX_WAITING_LIST}.")
+        detail = _("The tournament is full, and so is its waiting list of %(count)d.") % {"count": MAX_WAITING_LIST}
+        raise Refusal(Code.CONFLICT, detail)
     must_wait = waiting or not has_places(tournament, places)
     return create_entries(tournament, [entrant], EntryStatus.WAITING if must_wait else EntryStatus.ACTIVE)[0]
 
@@ -293,12 +303,12 @@ def _pair_up(tournament: Tournament, user: User, own: Entry, partner_code: str) 
     if not own.partner_code:
         if theirs is None:
             return own  # A repeat: the code was used up when they joined.
-        raise Refusal(Code.ALREADY_SEATED, "You have a partner already, so you can't join another.")
+        raise Refusal(Code.ALREADY_SEATED, _("You have a partner already, so you can't join another."))
     require_not_over(tournament)
     if theirs is None:
         raise _unknown_code()
     if theirs == own:
-        raise Refusal(Code.ALREADY_SEATED, "This is your own code. Give it to your partner.")
+        raise Refusal(Code.ALREADY_SEATED, _("This is your own code. Give it to your partner."))
     # The pair keeps the better of its two places: in the tournament, or else higher on the waiting list.
     kept, other = sorted((theirs, own), key=lambda entry: entry.number if entry.status == EntryStatus.WAITING else 0)
     if other.status == EntryStatus.WAITING:
@@ -316,12 +326,12 @@ def _seeking_partner(tournament: Tournament, partner_code: str) -> Entry | None:
 
 
 def _unknown_code() -> Refusal:
-    return Refusal(Code.NOT_FOUND, "partner_code: nobody with this code is seeking a partner.", "partner_code")
+    return Refusal(Code.NOT_FOUND, _("partner_code: nobody with this code is seeking a partner."), "partner_code")
 
 
 def _require_place_for_partner(tournament: Tournament, entry: Entry) -> None:
     if entry.status == EntryStatus.ACTIVE and entry.places < 2 and not has_places(tournament, 1):
-        raise Refusal(Code.CONFLICT, "The tournament is full, and that entry holds no place for a partner.")
+        raise Refusal(Code.CONFLICT, _("The tournament is full, and that entry holds no place for a partner."))
 
 
 # Names from release 1.0.

@@ -1,11 +1,16 @@
 """Keeps the list of entries in order: the waiting list, partners and seeding. The caller holds the lock."""
 
 import math
+import secrets
+from random import Random
 from statistics import fmean
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts.models import User
 from games.ratings.selectors import skills
-from games.tournaments.models import Action, Entry, EntryStatus, Player, Tournament
+from games.tournaments.models import Action, Entry, EntryKind, EntryStatus, Player, Tournament
 from games.tournaments.selectors.capacity import has_places
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services.common import audit
@@ -33,7 +38,7 @@ def admit_from_waiting_list(tournament: Tournament) -> None:
         if not has_places(tournament, entry.places):
             return
         set_status(entry, EntryStatus.ACTIVE)
-        audit(tournament, None, Action.ADMITTED, f"{entry} left the waiting list.", entry=entry)
+        _log(tournament, Action.ADMITTED, gettext_noop("Entry %(number)d left the waiting list."), entry)
 
 
 def set_status(entry: Entry, status: EntryStatus) -> None:
@@ -52,22 +57,31 @@ def merge(tournament: Tournament, entry: Entry, other: Entry, by: User | None) -
     partner = other.current_players[0]
     add_partner(entry, partner.user or partner.name)
     entry.players.filter(position=1).update(name=partner.name)  # As entered, whatever the account is called now.
-    audit(tournament, by, Action.PARTNERED, f"{other} joined {entry}.", entry=entry)
+    numbers = {"other": other.number, "number": entry.number}
+    audit(
+        tournament, by, Action.PARTNERED, lambda: _("Entry %(other)d joined Entry %(number)d.") % numbers, entry=entry
+    )
     tournament.audit_log.filter(entry=other).update(entry=entry)
     other.delete()
 
 
 def assign_partners(tournament: Tournament) -> None:
     """Join the players who have no partner. Anyone who is still alone after that goes on the waiting list."""
-    for entry, other in Progress(tournament).partners_to_assign.items():
+    partners = Progress(tournament).partners_to_assign
+    # A late entry has been told with whom it plays. The last to enter is still the one who is left over.
+    if tournament.shuffle and not tournament.has_begun:
+        drawn = _by_lot([each for entry, other in partners.items() if other for each in (entry, other)])
+        left_over = {entry: other for entry, other in partners.items() if other is None}
+        partners = dict(zip(drawn[::2], drawn[1::2], strict=True)) | left_over
+    for entry, other in partners.items():
         if other is None:
             add_partner(entry, BOT_NAME)
-            audit(tournament, None, Action.PARTNERED, f"A bot joined {entry}.", entry=entry)
+            _log(tournament, Action.PARTNERED, gettext_noop("A bot joined Entry %(number)d."), entry)
             continue
         merge(tournament, entry, other, None)
     for entry in tournament.entries.filter(status=EntryStatus.ACTIVE).exclude(partner_code=""):
         set_status(entry, EntryStatus.WAITING)
-        audit(tournament, None, Action.HELD_UP, f"{entry} has no partner, and waits.", entry=entry)
+        _log(tournament, Action.HELD_UP, gettext_noop("Entry %(number)d has no partner, and waits."), entry)
 
 
 def remove_player(tournament: Tournament, entry: Entry, user: User) -> None:
@@ -84,7 +98,7 @@ def remove_player(tournament: Tournament, entry: Entry, user: User) -> None:
 
 
 def draw_seeds(tournament: Tournament) -> None:
-    """Fix the seeding order: the organiser's seeds, then rating if the format is seeded, then order of entry."""
+    """Fix the seeding order: the organiser's seeds, then rating if the format is seeded, then lot or order of entry."""
     progress = Progress(tournament)
     user_ids = [player.user_id for players in progress.players.values() for player in players if player.user_id]
     skill = skills(user_ids, tournament.variant) if tournament.system.is_seeded else {}
@@ -93,7 +107,18 @@ def draw_seeds(tournament: Tournament) -> None:
         rated = [skill[player.user_id] for player in progress.players[entry.pk] if player.user_id in skill]
         return fmean(rated) if rated else -math.inf
 
-    in_order = sorted(progress.entries.values(), key=lambda e: (e.seed or math.inf, -strength(e), e.number))
+    in_order = sorted(progress.entries.values(), key=lambda entry: entry.number)
+    if tournament.shuffle:
+        in_order = sorted(_by_lot(in_order), key=lambda entry: entry.kind == EntryKind.FILLER)
+    in_order.sort(key=lambda entry: (entry.seed or math.inf, -strength(entry)))
     for place, entry in enumerate(in_order, 1):
         entry.draw = place
     Entry.objects.bulk_update(in_order, ["draw"], batch_size=200)
+
+
+def _by_lot(entries: list[Entry]) -> list[Entry]:
+    return Random(secrets.token_bytes(32)).sample(entries, len(entries))
+
+
+def _log(tournament: Tournament, action: Action, text: str, entry: Entry) -> None:
+    audit(tournament, None, action, lambda: _(text) % {"number": entry.number}, entry=entry)

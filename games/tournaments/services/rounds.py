@@ -3,6 +3,8 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from accounts.models import User
 from games.tables.services import directing
@@ -11,8 +13,9 @@ from games.tournaments.formats.plan import MOVEMENT_VERSION, SCORING_VERSION
 from games.tournaments.models import Action, EntryKind, Match, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.ways_back import has_begun, why_not_reopen, why_not_undo
+from games.tournaments.selectors.wording import sentences
 from games.tournaments.services import entries, online, outcomes, roster, timetable
-from games.tournaments.services.common import audit, organising, require_reason
+from games.tournaments.services.common import audit, check_reason, log_language, organising
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -40,7 +43,10 @@ def pair_round(*, tournament_id: str, by: User | None, number: int) -> Round:
         tournament.save()
         if number == 1:
             timetable.reschedule(tournament)
-        audit(tournament, by, Action.PAIRED, f"{paired}. Tables: {len(pairing.matches)}. Byes: {len(pairing.byes)}.")
+        counts = {"number": number, "tables": len(pairing.matches), "byes": len(pairing.byes)}
+        audit(
+            tournament, by, Action.PAIRED, lambda: _("Round %(number)d. Tables: %(tables)d. Byes: %(byes)d.") % counts
+        )
         if not pairing.matches and not tournament.is_online:
             outcomes.close_if_complete(tournament, paired)
         return paired
@@ -57,7 +63,7 @@ def start_round(*, tournament_id: str, by: User | None, number: int) -> Round:
         outcomes.mark_playing(started)
         tournament.next_round_at = None
         tournament.save()
-        audit(tournament, by, Action.ROUND_STARTED, f"{started}.")
+        audit(tournament, by, Action.ROUND_STARTED, lambda: f"{started}.")
         progress, matches = Progress(tournament), list(started.matches.all())
         if tournament.is_online:
             to_play = [match for match in matches if not outcomes.forfeit_if_withdrawn(progress, match)]
@@ -83,7 +89,7 @@ def undo_pairing(*, tournament_id: str, by: User, number: int, reason: str = "")
             roster.admit_from_waiting_list(tournament)
         tournament.next_round_at = None
         tournament.save()
-        audit(tournament, by, Action.PAIRING_UNDONE, f"Round {number}.", reason)
+        audit(tournament, by, Action.PAIRING_UNDONE, lambda: f"{paired}.", reason)
 
 
 def pause(*, tournament_id: str, by: User, reason: str = "") -> None:
@@ -103,20 +109,20 @@ def finish(*, tournament_id: str, by: User | None, reason: str = "", leave_out_o
     """
     with organising(tournament_id, by, even_if_over=True) as tournament:
         if not tournament.has_begun:
-            raise Refusal(Code.WRONG_PHASE, "No round has been paired. Cancel the tournament instead.")
+            raise Refusal(Code.WRONG_PHASE, _("No round has been paired. Cancel the tournament instead."))
         _end(tournament, by, TournamentStatus.FINISHED, reason, leave_out=leave_out_open_round)
 
 
 def cancel(*, tournament_id: str, by: User, reason: str) -> None:
     with organising(tournament_id, by, even_if_over=True) as tournament:
-        require_reason(reason, "cancelling")
+        check_reason(reason, _("Give a reason for cancelling."))
         _end(tournament, by, TournamentStatus.CANCELLED, reason)
 
 
 def reopen(*, tournament_id: str, by: User, reason: str) -> None:
     """Undo the end of a tournament in a hall, and reopen the matches that it cut short."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
-        require_reason(reason, "reopening")
+        check_reason(reason, _("Give a reason for reopening."))
         if not tournament.is_over:
             return
         if refusal := why_not_reopen(tournament):
@@ -135,15 +141,13 @@ def _end(
     if tournament.is_over:
         return
     last = tournament.rounds.exclude(status=RoundStatus.FINISHED).first()
-    detail = ""
+    with log_language(tournament, by):
+        detail = _what_is_left(tournament, last, leave_out) if last and not tournament.self_scored else ""
     if last and tournament.self_scored:
         outcomes.cut_short(tournament, last, by)
     elif last and not has_begun(tournament, last):
-        detail = f"{last} had no score, and its pairing was deleted."
         last.delete()
     elif last:
-        counts = "The whole round is left out." if leave_out else "The scores that were in count."
-        detail = f"{last}. Tables still open: {last.matches.filter(result=None).count()}. {counts}"
         last.left_out = leave_out
         outcomes.cut_short(tournament, last, by)
     if not tournament.is_online:
@@ -154,11 +158,21 @@ def _end(
     online.announce_end(tournament)
 
 
+def _what_is_left(tournament: Tournament, last: Round, leave_out: bool) -> str:
+    """Say, for the log, what becomes of the round that is open at the end."""
+    numbers = {"number": last.number, "count": last.matches.filter(result=None).count()}
+    if not has_begun(tournament, last):
+        return _("Round %(number)d had no score, and its pairing was deleted.") % numbers
+    if leave_out:
+        return _("Round %(number)d. Tables still open: %(count)d. The whole round is left out.") % numbers
+    return _("Round %(number)d. Tables still open: %(count)d. The scores that were in count.") % numbers
+
+
 def _set_paused(tournament_id: str, by: User, reason: str, *, paused: bool) -> None:
     with organising(tournament_id, by) as tournament:
         if not tournament.has_begun:
-            hint = " To put it off, change its start time." if tournament.awaited_start else ""
-            raise Refusal(Code.WRONG_PHASE, f"The tournament has not begun.{hint}")
+            hint = _("To put it off, change its start time.") if tournament.awaited_start else ""
+            raise Refusal(Code.WRONG_PHASE, sentences(_("The tournament has not begun."), hint))
         if paused == (tournament.status == TournamentStatus.PAUSED):
             return
         tournament.status = TournamentStatus.PAUSED if paused else TournamentStatus.RUNNING
@@ -175,19 +189,24 @@ def _require_next_to_pair(tournament: Tournament, number: int) -> None:
     _require_not_paused(tournament)
     last = tournament.rounds.last()
     if number != (due := last.number + 1 if last else 1):
-        raise Refusal(Code.WRONG_PHASE, f"The next round to pair is round {due}, not {number}.")
+        detail = _("The next round to pair is round %(due)d, not %(number)d.") % {"due": due, "number": number}
+        raise Refusal(Code.WRONG_PHASE, detail)
     if last and last.status != RoundStatus.FINISHED:
         missing = [str(match.table_number) for match in last.matches.filter(result=None)[:11]]
-        tables = ", ".join(missing[:10]) + (" and more" if len(missing) > 10 else "")
-        raise Refusal(Code.WRONG_PHASE, f"{last} is not over. Tables without a result: {tables or 'none'}.")
+        detail = _("Round %(number)d is not over. Tables without a result: %(tables)s.")
+        if len(missing) > 10:
+            detail = _("Round %(number)d is not over. Tables without a result: %(tables)s and more.")
+        tables = ", ".join(missing[:10]) or pgettext("tables", "none")
+        raise Refusal(Code.WRONG_PHASE, detail % {"number": last.number, "tables": tables})
 
 
 def _require_not_paused(tournament: Tournament) -> None:
     if tournament.status == TournamentStatus.PAUSED:
-        raise Refusal(Code.WRONG_PHASE, "The tournament is paused. Resume it first.")
+        raise Refusal(Code.WRONG_PHASE, _("The tournament is paused. Resume it first."))
 
 
 def _no_next_round(progress: Progress) -> Refusal:
     if (left := len(progress.field.active)) < (needed := progress.plan.entries_per_table):
-        return Refusal(Code.WRONG_PHASE, f"A table needs {needed} entries, and the tournament has {left}.")
-    return Refusal(Code.WRONG_PHASE, f"Round {len(progress.rounds)} was the last.")
+        detail = _("A table needs %(needed)d entries, and the tournament has %(count)d.")
+        return Refusal(Code.WRONG_PHASE, detail % {"needed": needed, "count": left})
+    return Refusal(Code.WRONG_PHASE, _("Round %(number)d was the last.") % {"number": len(progress.rounds)})

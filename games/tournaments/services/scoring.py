@@ -1,7 +1,10 @@
 """Scores from paper, corrections, removals and walkovers."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from msgspec import Struct
 
 from accounts.models import User
@@ -12,12 +15,14 @@ from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.formats.plan import rounds_before_half_time
 from games.tournaments.formats.records import HandScore, Outcome, ScoreCard
-from games.tournaments.models import Action, CardTotals, Match, Round, RoundStatus, Tournament, TournamentStatus
+from games.tournaments.models import Action, CardTotals, Entry, Match, Round, RoundStatus, Tournament, TournamentStatus
 from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.progress import Progress
-from games.tournaments.selectors.ways_back import has_score, why_not_remove
+from games.tournaments.selectors.ways_back import has_score, not_paired, why_not_remove
+from games.tournaments.selectors.wording import became, sentences
 from games.tournaments.services import bracket, online, outcomes, rounds
-from games.tournaments.services.common import audit, organising, require_reason
+from games.tournaments.services.common import audit, check_reason, organising
+from whist_service.kernel import languages
 from whist_service.kernel.errors import Code, Refusal
 
 
@@ -34,7 +39,8 @@ class HandError(Refusal):
     """An error in one hand of a score sheet. `hand` counts from 1, and is None for a whole round's total."""
 
     def __init__(self, hand: int | None, cause: str, field: str | None = None) -> None:
-        super().__init__(Code.INVALID, f"Hand {hand}: {cause}" if hand else cause, field)
+        detail = _("Hand %(hand)d: %(cause)s") % {"hand": hand, "cause": cause} if hand else cause
+        super().__init__(Code.INVALID, detail, field)
         self.hand, self.cause = hand, cause
 
 
@@ -49,14 +55,16 @@ def read_sheet(tournament: Tournament, lines: Sequence[Line]) -> Outcome:
     if len(lines) == 1 and hands > 1 and takes_round_totals(tournament):
         return Outcome((HandScore(_tricks(lines[0], hands, None), NOTHING, covers=hands),))
     if not hands <= len(lines) <= (MAX_HANDS if tournament.system.eliminates else hands):
-        raise Refusal(Code.INVALID, f"A round has {hands} hands, and this table has {len(lines)}.", "hands")
+        detail = _("A round has %(hands)d hands, and this table has %(count)d.")
+        raise Refusal(Code.INVALID, detail % {"hands": hands, "count": len(lines)}, "hands")
     scores = tuple(_score(tournament, line, number) for number, line in enumerate(lines, 1))
     if tournament.system.eliminates:
         decided = next((n for n in range(hands, len(scores) + 1) if Outcome(scores[:n]).winner()), None)
         if decided is None:
-            raise Refusal(Code.INVALID, "The pairs are level. Play an extra hand, and add it.", "hands")
+            raise Refusal(Code.INVALID, _("The pairs are level. Play an extra hand, and add it."), "hands")
         if decided < len(scores):
-            raise Refusal(Code.INVALID, f"The match was decided after hand {decided}: leave out the rest.", "hands")
+            detail = _("The match was decided after hand %(hand)d: leave out the rest.") % {"hand": decided}
+            raise Refusal(Code.INVALID, detail, "hands")
     return Outcome(scores)
 
 
@@ -70,7 +78,8 @@ def record_results(
             try:
                 outcome = read_sheet(tournament, lines)
             except Refusal as refusal:
-                raise Refusal(refusal.code, f"Table {table_number}. {refusal.detail}", refusal.field) from None
+                detail = _("Table %(table)d. %(cause)s") % {"table": table_number, "cause": refusal.detail}
+                raise Refusal(refusal.code, detail, refusal.field) from None
             match = _match(played, table_number)
             _end_game(match, None, reason)
             _record(tournament, match, outcome, by, reason)
@@ -82,9 +91,9 @@ def award(
 ) -> None:
     """Give a match to `winner` as a walkover or, with no winner, record it as not played."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
-        require_reason(reason, "awarding a table")
+        check_reason(reason, _("Give a reason for awarding a table."))
         if winner is None and tournament.system.eliminates:
-            raise Refusal(Code.INVALID, "In a knockout one of the pairs must go through.", "winner")
+            raise Refusal(Code.INVALID, _("In a knockout one of the pairs must go through."), "winner")
         played = _round_open_to_results(tournament, round_number)
         match, forfeit = _match(played, table_number), winner.other if winner else None
         hands = _end_game(match, forfeit, reason)
@@ -100,17 +109,14 @@ def remove_result(*, tournament_id: str, by: User | None, round_number: int, tab
     The match is open again, and online it gets a new game. If the tournament is finished, it counts as cut short.
     """
     with organising(tournament_id, by, even_if_over=True) as tournament:
-        require_reason(reason, "taking out a score")
+        check_reason(reason, _("Give a reason for taking out a score."))
         played = _round_open_to_results(tournament, round_number)
         match = _match(played, table_number)
         if match.result is None or not has_score(match):
             return
         if refusal := why_not_remove(tournament, played):
             raise refusal
-        old = match.result.outcome
-        # Undoing the pairing deletes the versions, so the log has every hand.
-        hands = ", ".join(f"{hand.tricks.ns}-{hand.tricks.ew}" for hand in old.hands)
-        detail = f"{match}: {_summary(tournament, old)} was taken out." + (f" Its tricks: {hands}." if hands else "")
+        detail = partial(_taken_out, tournament, match, match.result.outcome)
         audit(tournament, by, Action.RESULT_CORRECTED, detail, reason)
         if tournament.is_over:
             outcomes.store(match, Outcome(), by, cut_short=True)
@@ -122,26 +128,32 @@ def record_cards(*, tournament_id: str, by: User | None, cards: Mapping[int, Sco
     """Store score card totals, keyed by entry number, all or none. Changing a total needs a reason."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
         if not tournament.self_scored:
-            raise Refusal(Code.INVALID, "This tournament is scored table by table.")
+            raise Refusal(Code.INVALID, _("This tournament is scored table by table."))
         _require_not_cancelled(tournament)
         if not tournament.has_begun:
             rounds.start_round(tournament_id=tournament_id, by=by, number=1)
         progress, entered = Progress(tournament), 0
         for number, card in sorted(cards.items()):
             if (entry := progress.entries.get(number)) is None:
-                raise Refusal(Code.NOT_FOUND, f"There is no entry {number}.", "entry")
+                raise Refusal(Code.NOT_FOUND, _("There is no entry %(number)d.") % {"number": number}, "entry")
             check_card(tournament, card, f"{entry}: ")
             if card == (old := progress.field.cards.get(number, ScoreCard())):
                 continue
             if old.half_time not in (None, card.half_time) or old.final not in (None, card.final):
-                require_reason(reason, f"changing the totals of entry {number}")
-                detail = f"{entry}: {_totals(old)} became {_totals(card)}."
-                audit(tournament, by, Action.RESULT_CORRECTED, detail, reason, entry)
+                check_reason(
+                    reason, _("Give a reason for changing the totals of entry %(number)d.") % {"number": number}
+                )
+                audit(tournament, by, Action.RESULT_CORRECTED, partial(_new_totals, entry, old, card), reason, entry)
             else:
                 entered += 1
             CardTotals.objects.create(entry=entry, half_time=card.half_time, final=card.final)
         if entered:
-            audit(tournament, by, Action.RESULT_ENTERED, f"Totals from score cards: {entered}.")
+            audit(
+                tournament,
+                by,
+                Action.RESULT_ENTERED,
+                lambda: _("Totals from score cards: %(count)d.") % {"count": entered},
+            )
 
 
 def check_card(tournament: Tournament, card: ScoreCard, where: str = "") -> None:
@@ -152,28 +164,31 @@ def check_card(tournament: Tournament, card: ScoreCard, where: str = "") -> None
         hands = played * tournament.hands_per_round
         maximum = hands * (TRICKS_IN_A_HAND if tournament.plan.counts_tricks else slam)
         if total is not None and not 0 <= total <= maximum:
-            raise Refusal(Code.INVALID, f"{where}{hands} hands give from 0 to {maximum}, not {total:g}.", "cards")
+            numbers = {"hands": hands, "maximum": maximum, "total": languages.number(total)}
+            detail = _("%(hands)d hands give from 0 to %(maximum)d, not %(total)s.") % numbers
+            raise Refusal(Code.INVALID, where + detail, "cards")
     if card.half_time is not None and card.final is not None and card.final < card.half_time:
-        raise Refusal(Code.INVALID, f"{where}The final total includes the first half, so it can't be less.", "cards")
+        detail = _("The final total includes the first half, so it can't be less.")
+        raise Refusal(Code.INVALID, where + detail, "cards")
 
 
 def _tricks(line: Line, hands: int, hand: int | None) -> Tally:
     if min(line.ns, line.ew) < 0:
-        raise HandError(hand, "Tricks can't be below zero.", "hands")
+        raise HandError(hand, _("Tricks can't be below zero."), "hands")
     if line.ns + line.ew != (due := hands * TRICKS_IN_A_HAND):
-        cause = f"{line.ns} and {line.ew} make {line.ns + line.ew} tricks, and there are {due}."
-        raise HandError(hand, cause, "hands")
+        cause = _("%(ns)d and %(ew)d make %(sum)d tricks, and there are %(due)d.")
+        raise HandError(hand, cause % {"ns": line.ns, "ew": line.ew, "sum": line.ns + line.ew, "due": due}, "hands")
     return Tally(line.ns, line.ew)
 
 
 def _score(tournament: Tournament, line: Line, hand: int) -> HandScore:
     tricks, game = _tricks(line, 1, hand), tournament.game
     if not game.has_bidding and (line.contract or line.bidder):
-        raise HandError(hand, f"{game.title} has no bidding.", "contract")
+        raise HandError(hand, _("%(game)s has no bidding.") % {"game": _(game.title)}, "contract")
     if game.has_bidding and line.contract is None:
-        raise HandError(hand, "Say whether it was grand or pass.", "contract")
+        raise HandError(hand, _("Say whether it was grand or pass."), "contract")
     if (line.contract is Bid.GRAND) != (line.bidder is not None):
-        cause = "Nobody is the bidder of a pass hand." if line.bidder else "Say who bid grand."
+        cause = _("Nobody is the bidder of a pass hand.") if line.bidder else _("Say who bid grand.")
         raise HandError(hand, cause, "bidder")
     points = game.points(tournament.rules(), _grand_by(line.bidder) if line.bidder else None, tricks)
     return HandScore(tricks, points, line.contract, line.bidder)
@@ -185,23 +200,24 @@ def _grand_by(bidder: Seat) -> Contract:
 
 def _require_not_cancelled(tournament: Tournament) -> None:
     if tournament.status == TournamentStatus.CANCELLED:
-        raise Refusal(Code.WRONG_PHASE, "The tournament is cancelled.")
+        raise Refusal(Code.WRONG_PHASE, _("The tournament is cancelled."))
 
 
 def _round_open_to_results(tournament: Tournament, number: int) -> Round:
     if tournament.self_scored:
-        raise Refusal(Code.INVALID, "Players keep their own cards here: enter their totals.")
+        raise Refusal(Code.INVALID, _("Players keep their own cards here: enter their totals."))
     _require_not_cancelled(tournament)
     if (played := tournament.rounds.filter(number=number).first()) is None:
-        raise Refusal(Code.NOT_FOUND, f"Round {number} has not been paired.")
+        raise not_paired(number)
     if tournament.is_online and played.status == RoundStatus.PAIRED:
-        raise Refusal(Code.WRONG_PHASE, f"{played} has not started.")
+        raise Refusal(Code.WRONG_PHASE, _("Round %(number)d has not started.") % {"number": number})
     return played
 
 
 def _match(played: Round, table_number: int) -> Match:
     if (match := played.matches.filter(table_number=table_number).first()) is None:
-        raise Refusal(Code.NOT_FOUND, f"{played} has no table {table_number}.")
+        detail = _("Round %(round)d has no table %(table)d.") % {"round": played.number, "table": table_number}
+        raise Refusal(Code.NOT_FOUND, detail)
     return match
 
 
@@ -209,7 +225,7 @@ def _end_game(match: Match, forfeit: Team | None, reason: str) -> tuple[HandScor
     """End an online game that has no result yet, and return the hands that it scored."""
     if match.result or not match.table_id:
         return ()
-    require_reason(reason, f"ending the game at table {match.table_number}")
+    check_reason(reason, _("Give a reason for ending the game at table %(table)d.") % {"table": match.table_number})
     hands = online.end_game(match, forfeit)
     if online.was_played_out(match):  # Its result was still on the way, and the organiser's is a correction of it.
         outcomes.store(match, Outcome(hands), None)
@@ -221,11 +237,11 @@ def _record(tournament: Tournament, match: Match, outcome: Outcome, by: User | N
     if match.result and outcome == old and not match.result.cut_short:
         return
     if old is None:
-        audit(tournament, by, Action.RESULT_ENTERED, f"{match}: {_summary(tournament, outcome)}.", reason)
+        audit(tournament, by, Action.RESULT_ENTERED, lambda: f"{match}: {_summary(tournament, outcome)}.", reason)
     else:
-        require_reason(reason, f"changing the result that table {match.table_number} already has")
-        detail = f"{match}: {_summary(tournament, old)} became {_summary(tournament, outcome)}."
-        audit(tournament, by, Action.RESULT_CORRECTED, detail, reason)
+        ask = _("Give a reason for changing the result that table %(table)d already has.")
+        check_reason(reason, ask % {"table": match.table_number})
+        audit(tournament, by, Action.RESULT_CORRECTED, partial(_corrected, tournament, match, old, outcome), reason)
         if tournament.system.eliminates and (winner := outcome.winner()) and winner is not old.winner():
             bracket.put_through(tournament, match, winner, by, reason)
     if match.absent and outcome.hands and not outcome.forfeit:  # The organiser's sheet replaces the bots' play.
@@ -235,14 +251,31 @@ def _record(tournament: Tournament, match: Match, outcome: Outcome, by: User | N
     outcomes.store(match, outcome, by)
 
 
+def _corrected(tournament: Tournament, match: Match, old: Outcome, new: Outcome) -> str:
+    return became(match, _summary(tournament, old), _summary(tournament, new))
+
+
+def _taken_out(tournament: Tournament, match: Match, old: Outcome) -> str:
+    taken_out = _("%(match)s: %(result)s was taken out.") % {"match": match, "result": _summary(tournament, old)}
+    # Undoing the pairing deletes the versions, so the log has every hand.
+    hands = ", ".join(f"{hand.tricks.ns}-{hand.tricks.ew}" for hand in old.hands)
+    return sentences(taken_out, hands and _("Its tricks: %(tricks)s.") % {"tricks": hands})
+
+
 def _summary(tournament: Tournament, outcome: Outcome) -> str:
     if outcome.forfeit:
-        return f"a walkover for {'East-West' if outcome.forfeit is Team.NS else 'North-South'}"
+        return _("a walkover for East-West") if outcome.forfeit is Team.NS else _("a walkover for North-South")
     by_tricks = takes_round_totals(tournament)
     tally = outcome.tally(by_tricks=by_tricks)
+    score = _("%(ns)d-%(ew)d in tricks") if by_tricks else _("%(ns)d-%(ew)d in points")
     bids = f" ({'; '.join(map(hand_summary, outcome.hands))})" if tournament.game.has_bidding else ""
-    return f"{tally.ns}-{tally.ew} in {'tricks' if by_tricks else 'points'}{bids}" if outcome.hands else "not played"
+    return score % {"ns": tally.ns, "ew": tally.ew} + bids if outcome.hands else _("not played")
 
 
-def _totals(card: ScoreCard) -> str:
-    return " and ".join("none" if total is None else f"{total:g}" for total in (card.half_time, card.final))
+def _new_totals(entry: Entry, old: ScoreCard, new: ScoreCard) -> str:
+    def totals(card: ScoreCard) -> str:
+        none = pgettext("total", "none")
+        half_time, final = (none if each is None else languages.number(each) for each in (card.half_time, card.final))
+        return _("%(half_time)s and %(final)s") % {"half_time": half_time, "final": final}
+
+    return became(entry, totals(old), totals(new))

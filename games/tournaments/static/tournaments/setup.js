@@ -7,6 +7,7 @@ function showWhatApplies() {
     ...games[chosen("variant")],
     [chosen("venue")]: true,
     [chosen("format")]: true,
+    totals: chosen("format") !== "knockout",
     alone: chosen("individuals") === "True",
   };
   for (const part of document.querySelectorAll("[data-only]")) {
