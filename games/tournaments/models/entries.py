@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.db import models
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.tournaments.models.tournament import Tournament
@@ -10,7 +10,7 @@ from whist_service.kernel.ids import ID_LENGTH, new_id
 
 
 class EntryStatus(models.TextChoices):
-    ACTIVE = "active", _("Playing")
+    ACTIVE = "active", pgettext_lazy("entry", "Playing")
     WAITING = "waiting", _("On the waiting list")
     WITHDRAWN = "withdrawn", _("Withdrawn")
 

@@ -1,6 +1,7 @@
 """The formats' text in the active language. Names that the API keeps in English are translated here for pages."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.tournaments.formats import drive, standings
 from games.tournaments.formats.base import Measure
@@ -46,5 +47,5 @@ def bracket_title(played: BracketRoundView) -> str:
 
 
 def knockout_round(lines: int) -> str:
-    named = {2: _("Final"), 4: _("Semi-finals"), 8: _("Quarter-finals")}
+    named = {2: pgettext("knockout", "Final"), 4: _("Semi-finals"), 8: _("Quarter-finals")}
     return named.get(lines) or _("Last %(count)d") % {"count": lines}
