@@ -275,15 +275,3 @@ class Withdraw(PreviewedDialog):
         if not self.tournament.is_online:
             return _("Let someone play out the round for them, or undo the draw afterwards if no score is in.")
         return _("They lose that match.") if self.tournament.system.plays_matches else _("A bot plays it out for them.")
-
-
-ENTRY_DIALOGS: dict[str, type[EntryDialog]] = {
-    "edit": Edit,
-    "substitute": Substitute,
-    "bye": Bye,
-    "no-bye": NoBye,
-    "penalty": Penalise,
-    "admit": Admit,
-    "withdraw": Withdraw,
-    "remove": Remove,
-}

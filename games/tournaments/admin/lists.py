@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from msgspec import Struct
 
-from games.tournaments.admin.adjustments import ENTRY_DIALOGS
+from games.tournaments.admin import adjustments, draw
 from games.tournaments.admin.pages import PAGE_SIZE, Page
 from games.tournaments.public import wording
 from games.tournaments.public.bracket import sheets
@@ -15,6 +15,18 @@ from games.tournaments.selectors.running import UnfinishedMatch, unfinished_matc
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from games.tournaments.selectors.views import EntryView, MatchView, RoundView
+
+ENTRY_DIALOGS: dict[str, type[adjustments.EntryDialog]] = {
+    "edit": adjustments.Edit,
+    "seat": draw.KeepSeat,
+    "substitute": adjustments.Substitute,
+    "bye": adjustments.Bye,
+    "no-bye": adjustments.NoBye,
+    "penalty": adjustments.Penalise,
+    "admit": adjustments.Admit,
+    "withdraw": adjustments.Withdraw,
+    "remove": adjustments.Remove,
+}
 
 
 class MatchRow(Struct, frozen=True):
@@ -46,7 +58,7 @@ class EntryList(Page):
     def _links(self, number: int) -> list[tuple[str, str]]:
         entry = self.progress.entries[number]
         offered = {name: dialog for name, dialog in ENTRY_DIALOGS.items() if dialog.is_offered(self.progress, entry)}
-        return [(dialog.link, self.url(name, number)) for name, dialog in offered.items()]
+        return [(str(dialog.link), self.url(name, number)) for name, dialog in offered.items()]
 
 
 class RoundMatches(Page):

@@ -13,7 +13,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from games.tournaments.admin import (
-    adjustments,
+    draw,
     entries,
     finishing,
     import_export,
@@ -40,11 +40,12 @@ _PAGES: dict[str, tuple[str, type[Page]]] = {
     "import-confirm": ("entrants/import/confirm", list_import.AddPreviewedEntries),
     "add-one": ("entrants/add", entries.AddEntry),
     "add-bots": ("entrants/add-bots", entries.AddBots),
-    **{name: (f"entrants/<int:entry_number>/{name}", page) for name, page in adjustments.ENTRY_DIALOGS.items()},
+    **{name: (f"entrants/<int:entry_number>/{name}", page) for name, page in lists.ENTRY_DIALOGS.items()},
     "round": (_ROUND, lists.RoundMatches),
     "draw": (f"{_ROUND}/draw", rounds.Pair),
     "start": (f"{_ROUND}/start", rounds.Start),
     "undo": (f"{_ROUND}/undo", rounds.Undo),
+    "swap": (f"{_ROUND}/swap", draw.Swap),
     "scores": (f"{_ROUND}/scores", scores.RoundScores),
     "table": (_TABLE, scores.MatchScore),
     "award": (f"{_TABLE}/award", scores.Award),

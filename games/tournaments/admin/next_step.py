@@ -62,7 +62,9 @@ def next_step_box(progress: Progress) -> NextStepBox:
             lines = [_before_pairing(progress)]
             if number > 1 or tournament.system.eliminates:
                 lines.append(_("The draw has %(tables)s.") % {"tables": _seats(progress)})
-            if number == 1:
+            if number == 1 and tournament.shuffle:
+                lines.append(_("Seats go by seed, and then by lot."))
+            elif number == 1:
                 lines.append(_("Seats go by seed, and then in the order of the list."))
             lines.append(_("You can undo the draw until a score is in."))
             draw = _("Draw the opening seats") if tournament.self_scored else _("Draw round %(round)d") % this

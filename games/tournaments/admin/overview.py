@@ -13,11 +13,12 @@ from games.tournaments.admin.pages import Page
 from games.tournaments.links import play_url
 from games.tournaments.models import Action, EntryStatus
 from games.tournaments.public.printouts import PRINTOUTS
+from games.tournaments.selectors.kept_seats import seat_notes
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.running import is_played_out, tricks_unaccounted_for
 from games.tournaments.selectors.seating import round_view
 from games.tournaments.selectors.standings import standings_view
-from games.tournaments.selectors.ways_back import has_begun, why_not_reopen
+from games.tournaments.selectors.ways_back import has_begun, why_not_reopen, why_not_swap
 from whist_service.kernel.hall_address import address_for_phones
 
 _MAX_MATCHES, _MAX_PLACES = 30, 30
@@ -74,5 +75,7 @@ class Overview(Page):
             "standings": standings,
             "places": standings.rows[:_MAX_PLACES],
             "has_more_to_play": not is_played_out(progress),
+            "seat_notes": seat_notes(progress),
+            "may_swap": why_not_swap(self.tournament, last) is None,
             "may_undo": not (self.tournament.is_over or has_begun(self.tournament, last)),
         }

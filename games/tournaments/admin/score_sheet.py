@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 from msgspec import Struct
 
 from games.rules.bidding import Bid
@@ -13,6 +12,7 @@ from games.rules.options import MAX_HANDS
 from games.rules.seats import Seat
 from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
+from games.tournaments.public.wording import seat_letter
 from games.tournaments.selectors.views import MatchHandView, MatchView
 from games.tournaments.services.scoring import HandError, Line, read_sheet
 from games.tournaments.templatetags.tournaments import scoreline
@@ -173,5 +173,4 @@ class MatchSheet:
 
 
 def _bid(hand: MatchHandView) -> str:
-    letters = {Seat.E: pgettext("seat", "E"), Seat.W: pgettext("seat", "W")}
-    return letters.get(hand.bidder, hand.bidder.value) if hand.bidder else _PASS
+    return seat_letter(hand.bidder) if hand.bidder else _PASS

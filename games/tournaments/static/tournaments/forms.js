@@ -6,7 +6,7 @@ export function whenShown(act) {
 
 whenShown(() => {
   const form = document.querySelector("form[data-focus]");
-  (form?.querySelector("[aria-invalid=true]") ?? form?.querySelector("input:not([type=hidden]), textarea"))?.focus();
+  (form?.querySelector("[aria-invalid=true]") ?? form?.querySelector("input:not([type=hidden]), select, textarea"))?.focus();
 });
 
 // The theme takes every file input for its own widget, and fails on a plain one.
