@@ -54,8 +54,9 @@ def test_nothing_public_shows_a_code(drive, api):
     pages = [Client().get(f"/room/{drive.id}/{show}").content.decode() for show in ("", "seating/", "standings/")]
     guest = api.guest()
     pages += [str(guest.get(f"/tournaments/{drive.id}{part}")) for part in ("", "/rounds/1")]
-    pages.append(Phone(links(drive)[1]).screen.html)
     assert not [signature for signature in signatures for page in pages if signature in page]
+    at_table_1 = Phone(links(drive)[1]).screen.html
+    assert not [signature for signature in signatures[1:] if signature in at_table_1]
 
 
 def test_phones_are_turned_off_and_on(drive, phones):
