@@ -2,6 +2,7 @@
 
 from copy import copy
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.mixins import PermissionRequiredMixin
@@ -27,7 +28,15 @@ from games.tournaments.selectors.running import Step, next_step
 from games.tournaments.services import setup
 
 _AT_ONCE = timedelta(seconds=10)
-_GAMES = {name: {"trumps": game.has_trumps, "bidding": game.has_bidding} for name, game in VARIANTS.items()}
+GAMES = {name: {"trumps": game.has_trumps, "bidding": game.has_bidding} for name, game in VARIANTS.items()}
+
+
+def settings_like(earlier: Tournament | None) -> dict[str, Any]:
+    """The settings with which a new tournament starts: an earlier one's without its date, or else the defaults."""
+    if earlier is None:
+        return setup.organiser_defaults()
+    copied = SetupForm(instance=earlier).initial
+    return {name: value for name, value in copied.items() if name not in ("held_on", "starts_at")}
 
 
 class Create(PermissionRequiredMixin, View):
@@ -37,8 +46,7 @@ class Create(PermissionRequiredMixin, View):
         """Show the form. `?like=` fills it in from an earlier tournament."""
         like = request.GET.get("like", "")
         earlier = organised_by(current_user(request)).filter(pk=like).first() if like.isalnum() else None
-        settings = SetupForm(instance=earlier).initial | {"held_on": None} if earlier else setup.organiser_defaults()
-        return self._render(SetupForm(initial=settings))
+        return self._render(SetupForm(initial=settings_like(earlier)))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form, user = SetupForm(request.POST), current_user(request)
@@ -49,7 +57,7 @@ class Create(PermissionRequiredMixin, View):
         return self._render(form)
 
     def _render(self, form: SetupForm) -> HttpResponse:
-        return render_admin(self.request, "setup", title=_("New tournament"), form=form, games=_GAMES)
+        return render_admin(self.request, "setup", title=_("New tournament"), form=form, games=GAMES)
 
 
 class Settings(Page):
@@ -81,7 +89,7 @@ class Settings(Page):
 
     def _render(self, form: SetupForm) -> HttpResponse:
         may_delete = admin.site.get_model_admin(Tournament).has_delete_permission(self.request, self.tournament)
-        return self.render("setup", form=form, games=_GAMES, may_delete=may_delete)
+        return self.render("setup", form=form, games=GAMES, may_delete=may_delete)
 
 
 def _due_at_once(tournament_id: str) -> str:

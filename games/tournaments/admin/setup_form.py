@@ -82,7 +82,7 @@ def _language_choices() -> list[tuple[str, str]]:
     return [("", gettext("Each reader's own")), *language_choices()]
 
 
-def _zone_choices() -> list[tuple[str, str]]:
+def zone_choices() -> list[tuple[str, str]]:
     named = [(name, name.replace("_", " ")) for name in sorted(zone_names())]
     return [("", gettext("The service's own (%(zone)s)") % {"zone": settings.TIME_ZONE}), *named]
 
@@ -109,7 +109,7 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         required=False,
-        choices=_zone_choices,
+        choices=zone_choices,
         help_text=_("All the tournament's times are in this zone."),
     )
     language = forms.ChoiceField(

@@ -1,4 +1,6 @@
 // Hides the questions that do not apply to the kind of tournament that is chosen.
+import "./zone.js";
+
 const games = JSON.parse(document.getElementById("games").textContent);
 const chosen = (name) => document.querySelector(`input[name=${name}]:checked`)?.value;
 
@@ -22,11 +24,6 @@ addEventListener("change", ({ target }) => {
   isChosen ||= target === selfEntry;
   if (target.name === "venue" && !isChosen) selfEntry.checked = target.value === "online";
 });
-
-// A new tournament is most likely where its organiser is.
-const zone = document.querySelector("form[data-new] select[name=time_zone]");
-const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
-if (zone?.value === "" && [...zone.options].some((option) => option.value === here)) zone.value = here;
 
 addEventListener("change", showWhatApplies);
 showWhatApplies();
