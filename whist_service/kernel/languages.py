@@ -53,6 +53,11 @@ def in_language(language: str, function: Callable[..., Result], *args: Any) -> R
         return function(*args)
 
 
+def folded(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())
+
+
 def alphabetical(name: str) -> tuple[str, str]:
     """A sort key for the active language. Norwegian ends with Æ, Ø and Å, and files Aa under Å."""
     letters = unicodedata.normalize("NFC", name).casefold()

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from games.tournaments.admin.confirming import preview
-from games.tournaments.admin.entries import folded
 from games.tournaments.admin.forms import NumberField, category_field, reason_field, user_id_field
 from games.tournaments.admin.late_entries import about_entries
 from games.tournaments.admin.pages import Dialog
@@ -20,7 +19,7 @@ from games.tournaments.selectors.ways_back import until_when_back
 from games.tournaments.services import adjustments, entries
 from games.tournaments.services.common import get_entry
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
-from whist_service.kernel.languages import number
+from whist_service.kernel.languages import folded, number
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

@@ -1,6 +1,5 @@
 """The pages that add entries: one at a time, or as bots."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,6 +22,7 @@ from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import folded
 
 SAME_NAME_HINT = gettext_lazy("For someone else of the same name, add an initial.")
 
@@ -113,8 +113,3 @@ def not_yet_entered(progress: Progress, rows: list[EntrantRow]) -> list[EntrantR
 
 def _name_set(*names: str) -> frozenset[str]:
     return frozenset(folded(name) for name in names if name)
-
-
-def folded(name: str) -> str:
-    """The form in which two spellings of one name are equal."""
-    return " ".join(unicodedata.normalize("NFC", name.casefold()).split())

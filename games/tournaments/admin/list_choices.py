@@ -12,7 +12,6 @@ from msgspec import Struct
 from games.tournaments.files.entrants import Choices, Columns, Reading
 from games.tournaments.files.headings import ROWS_SEARCHED, Column
 from games.tournaments.files.xlsx_reader import COLUMN_LETTERS
-from games.tournaments.models import Tournament
 from whist_service.kernel.errors import Code, Refusal
 
 STALE = gettext_lazy("This preview can no longer be used. Add the names again.")
@@ -61,7 +60,7 @@ def layout_fields(reading: Reading) -> dict[str, forms.Field]:
     return fields
 
 
-def column_fields(reading: Reading, tournament: Tournament) -> dict[str, forms.Field]:
+def column_fields(reading: Reading, *, in_pairs: bool) -> dict[str, forms.Field]:
     header, examples = reading.header, dict[int, str]()
     for row in reading.table.rows:
         if header is None or row.line > header.line:
@@ -74,7 +73,7 @@ def column_fields(reading: Reading, tournament: Tournament) -> dict[str, forms.F
     return {
         name: _select(str(label), options, reading.columns.get(column))
         for name, (column, label) in _COLUMNS.items()
-        if column in reading.columns or not (column.of_partner and tournament.individuals)
+        if column in reading.columns or in_pairs or not column.of_partner
     }
 
 

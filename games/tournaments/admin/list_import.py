@@ -1,9 +1,5 @@
-"""The pages that add entries from a list, which the organiser previews and corrects first.
+"""The pages that add entries from a list, which the organiser previews and corrects first."""
 
-The preview carries the list in a hidden field. So nothing is stored before it is accepted, or chosen twice.
-"""
-
-import base64
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,26 +7,24 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
-from msgspec import Struct
+from django.utils.translation import gettext_lazy
 from msgspec.structs import replace
 
-from games.tournaments import files
 from games.tournaments.admin import list_choices
 from games.tournaments.admin.entries import SAME_NAME_HINT, AddDialog, not_yet_entered, split_pair
-from games.tournaments.admin.forms import bad_file_as_error, read_upload, reason_field, upload_field
+from games.tournaments.admin.forms import reason_field
 from games.tournaments.admin.late_entries import about_newcomers
+from games.tournaments.admin.list_preview import ListPreview, SentList, list_fields
 from games.tournaments.admin.pages import Dialog
-from games.tournaments.files import Choices, EntrantRow
+from games.tournaments.files import EntrantRow
 from games.tournaments.files.partners import names_in
+from games.tournaments.links import organiser_url
 from games.tournaments.public import wording
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import entries
 from whist_service.kernel.errors import Code, Refusal
 
 _MAX_NAMED = 10
-_MAX_NOTES = 50
-_MAX_CHECKED_SINGLY = 100
 _WITHOUT_PARTNERS = gettext_lazy(
     "This list has partners, and players enter this tournament alone. Set each of the partner's columns below to "
     "Not used, and choose Use these columns. If the partners play too, add the list once more, "
@@ -38,104 +32,37 @@ _WITHOUT_PARTNERS = gettext_lazy(
 )
 
 
-class _Line(Struct):
-    number: int
-    text: str
-    entrant: EntrantRow | None
-    problem: str
-    is_ticked: bool
-    is_entered: bool = False
-
-
-class _Preview:
-    """What a list would add to a tournament. The list is either `pasted` or an `upload`."""
-
-    def __init__(self, progress: Progress, pasted: str, upload: bytes, choices: Choices) -> None:
+class _Preview(ListPreview):
+    def __init__(self, progress: Progress, sent: SentList) -> None:
         self.progress, self.tournament = progress, progress.tournament
-        self.pasted, self.upload, self.choices = pasted, upload, choices
-        with bad_file_as_error("names" if pasted else "file"):
-            data = pasted.encode() or upload
-            self.reading = files.preview_entrants(data, choices, needs_usernames=self.tournament.is_online)
-        self.lines = [
-            _Line(
-                line.row.line,
-                " | ".join(line.row.filled[:10])[:100],
-                self._normalised(line.entrant) if line.entrant else None,
-                str(line.problem or ""),
-                line.is_in,
-            )
-            for line in self.reading.lines
-        ]
-        new = {row.line for row in not_yet_entered(progress, [line.entrant for line in self.lines if line.entrant])}
-        for line in self.lines:
-            line.is_entered = line.entrant is not None and line.number not in new
-        self.wanted = [line for line in self.lines if line.is_ticked and not line.is_entered]
-        self.rows = [line.entrant for line in self.wanted if line.entrant]
-        self.has_partners = any(row.partner for row in self.rows)
-        self.has_nobody_new = not (self.wanted or self.reading.doubt)
-        self.problem = self._first_problem()
+        super().__init__(sent, needs_usernames=self.tournament.is_online, in_pairs=not self.tournament.individuals)
 
-    def _normalised(self, row: EntrantRow) -> EntrantRow:
+    def new_among(self, rows: list[EntrantRow]) -> list[EntrantRow]:
+        return not_yet_entered(self.progress, rows)
+
+    def check(self, rows: Sequence[EntrantRow]) -> None:
+        entries.check_entrants(self.tournament, rows)
+
+    def nobody_new(self) -> str:
+        return _("Everyone on this list is entered already.") + f" {SAME_NAME_HINT}"
+
+    def count(self) -> str:
+        return wording.entry_count(self.tournament, len(self.rows))
+
+    def normalised(self, row: EntrantRow) -> EntrantRow:
         row = split_pair(self.tournament, row)
-        if self.pasted and self.tournament.is_online and not row.username:
+        if self.sent.pasted and self.tournament.is_online and not row.username:
             row = replace(row, username=row.name, partner_username=row.partner)
         return row
 
-    def _first_problem(self) -> str:
-        if self.reading.doubt:
-            way_out = _("Or set the columns below, and choose Use these columns.")
-            return f"{self.reading.doubt} {way_out}" if self.reading.table.rows else str(self.reading.doubt)
-        if self.has_nobody_new:
-            return _("Everyone on this list is entered already.") + f" {SAME_NAME_HINT}"
-        if self.tournament.individuals and self.has_partners:
-            return str(_WITHOUT_PARTNERS)
-        if refusal := self._refusal_of(self.rows):
-            # The service stops at the first bad row, and the organiser wants to see them all.
-            for line in self.wanted[:_MAX_CHECKED_SINGLY]:
-                if line.entrant:
-                    line.problem = self._refusal_of([line.entrant])
-        first = next((line.problem for line in self.wanted if line.problem), refusal)
-        return first and f"{first} " + _("You can also untick the line, or choose other columns.")
-
-    def _refusal_of(self, rows: Sequence[EntrantRow]) -> str:
-        try:
-            entries.check_entrants(self.tournament, rows)
-        except Refusal as refusal:
-            return refusal.detail
-        return ""
+    def problem_of_the_whole(self) -> str:
+        return str(_WITHOUT_PARTNERS) if self.tournament.individuals and self.has_partners else ""
 
     def context(self, confirmation: forms.Form) -> dict[str, Any]:
-        layout, columns = forms.Form(), forms.Form()
-        layout.fields.update(list_choices.layout_fields(self.reading))
-        columns.fields.update(list_choices.column_fields(self.reading, self.tournament))
-        ticks = [line.number for line in self.lines if not line.is_entered]
-        notes = [*self._warnings(), *self.reading.notes]
-        if len(notes) > _MAX_NOTES:
-            more = len(notes) - _MAX_NOTES
-            text = ngettext(
-                "There is %(count)d more note. Check the list below.",
-                "There are %(count)d more notes. Check the list below.",
-                more,
-            )
-            notes[_MAX_NOTES:] = [text % {"count": more}]
-        return {
-            "form": confirmation,
-            "layout": layout,
-            "columns": columns,
-            "shown": list_choices.shown_state(self.reading, self.choices, layout.fields | columns.fields, ticks),
-            "pasted": self.pasted,
-            "upload": base64.urlsafe_b64encode(self.upload).decode(),
-            "has_columns": bool(self.problem or self.upload)
-            or any(len(row.filled) > 1 for row in self.reading.table.rows),
-            "lines": self.lines,
-            "notes": notes,
-            "problem": self.problem,
-            "has_nobody_new": self.has_nobody_new,
-            "shows_partners": self.has_partners or not self.tournament.individuals,
-            "count": wording.entry_count(self.tournament, len(self.rows)),
-        }
+        confirm, again = (organiser_url(name, self.tournament.pk) for name in ("import-confirm", "import"))
+        return super().context(confirmation) | {"confirm_url": confirm, "again_url": again}
 
-    def _warnings(self) -> Iterator[str]:
+    def warnings(self) -> Iterator[str]:
         tournament, rows = self.tournament, self.rows
         yield from about_newcomers(self.progress, len(rows))
         if rows and (left_out := sum(line.is_entered for line in self.lines)):
@@ -171,26 +98,12 @@ class PreviewEntries(Dialog):
         else:
             label = _("Names")
             line = _("One name on each line.") if alone else _("One pair on each line: name & name.")
-        return {
-            "names": forms.CharField(label=label, required=False, help_text=line, widget=forms.Textarea({"rows": 10})),
-            "file": upload_field(
-                _("Or a spreadsheet"),
-                _(
-                    "Excel (.xlsx) or CSV, such as the export of a sign-up form. In the preview, you can say which "
-                    "column is which."
-                ),
-                required=False,
-            ),
-        }
+        return list_fields(label, line)
 
     def form_valid(self, form: forms.Form) -> HttpResponse:
-        pasted, file = form.cleaned_data["names"], form.cleaned_data["file"]
         if "again" in self.request.POST:
             return self.render_form(form)
-        if bool(pasted) == bool(file):
-            raise Refusal(Code.INVALID, _("Give either a list of names or a file."))
-        upload = read_upload(file, files.ENTRANTS_MAX_BYTES) if file else b""
-        preview = _Preview(self.progress, pasted, upload, Choices())
+        preview = _Preview(self.progress, SentList.from_form(form))
         return self.render("preview", **preview.context(_confirmation(self)))
 
 
@@ -204,9 +117,7 @@ class AddPreviewedEntries(AddDialog):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         try:
-            choices, self.is_changed = list_choices.choices_from(request.POST)
-            upload = base64.urlsafe_b64decode(request.POST.get("upload", ""))
-            self.preview = _Preview(self.progress, request.POST.get("names", ""), upload, choices)
+            self.preview = _Preview(self.progress, SentList.from_preview(request.POST))
         except (Refusal, ValueError):
             raise Refusal(Code.NOT_FOUND, str(list_choices.STALE)) from None
         if "update" in request.POST:
@@ -215,7 +126,7 @@ class AddPreviewedEntries(AddDialog):
 
     def act(self, data: dict[str, Any]) -> None:
         # These are raised here, so that the second of two clicks is recognised as a repeat.
-        if self.is_changed:
+        if self.preview.sent.is_changed:
             raise Refusal(Code.CONFLICT, _("Nobody is added yet. This is the list with the columns that you chose."))
         if self.preview.problem:
             raise Refusal(Code.INVALID, _("Nobody is added yet."))

@@ -32,6 +32,12 @@ def _by_name(users: Iterable[User]) -> list[User]:
     return sorted(users, key=lambda user: alphabetical(str(user)))
 
 
+def organiser_named(username: str) -> User:
+    if (user := _account(username)) is None or not (user.is_staff and user.has_perm(MAY_RUN)):
+        raise Refusal(Code.INVALID, _("No organiser has this username."), "username")
+    return user
+
+
 class OrganiserForm(forms.Form):
     username = forms.CharField(
         label=gettext_lazy("Username"), max_length=MAX_USERNAME_LENGTH, widget=forms.TextInput({"autocomplete": "off"})
@@ -104,7 +110,4 @@ class Share(Dialog):
             if data.get(f"keep-{user.pk}") is False:
                 setup.set_organiser(**self.service_args, user=user, organises=False)
         if data["username"]:
-            organiser = _account(data["username"])
-            if not (organiser and organiser.is_staff and organiser.has_perm(MAY_RUN)):
-                raise Refusal(Code.INVALID, _("No organiser has this username."), "username")
-            setup.set_organiser(**self.service_args, user=organiser, organises=True)
+            setup.set_organiser(**self.service_args, user=organiser_named(data["username"]), organises=True)
