@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 from django.db import connections
+from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from tests.support.api import Api
@@ -43,10 +44,10 @@ def pytest_fixture_setup(fixturedef, request):
 @pytest.fixture(scope="session", autouse=True)
 def seeded_secrets():
     from games.tables.services import seating
-    from games.tournaments.services import online
+    from games.tournaments.services import online, roster
 
     with pytest.MonkeyPatch.context() as patch:
-        for dealer in (seating, online):
+        for dealer in (seating, online, roster):
             patch.setattr(dealer, "secrets", SimpleNamespace(token_bytes=_deals.randbytes))
         yield
 
@@ -55,6 +56,13 @@ def seeded_secrets():
 def seeded_deals(request):
     """A test gets the same cards in every run. A `service` still deals at random."""
     _deals.seed(f"{request.config.option.deal_seed}:{request.node.nodeid}")
+
+
+@pytest.fixture(autouse=True)
+def english_again():
+    """A page leaves its language active in the thread, which the next test shares."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture

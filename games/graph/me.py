@@ -1,6 +1,7 @@
 """What is under `me`."""
 
 from accounts.views import UserView
+from games.clubs.api.clubs import my_clubs
 from games.live.api import my_notices
 from games.lobby.api.inviting import my_invitations
 from games.lobby.api.matchmaking import my_queue_entry
@@ -31,5 +32,6 @@ nest(UserView, "friend_requests", my_friend_requests)
 nest(UserView, "recent_players", my_recent_players)
 nest(UserView, "queue_entry", my_queue_entry)
 nest(UserView, "tournaments", my_tournaments)
+nest(UserView, "clubs", my_clubs)
 nest(UserView, "statistics", my_statistics)
 nest(UserView, "waiting", my_notices)

@@ -8,6 +8,7 @@ from strawberry_django.optimizer import optimize
 
 from accounts.models import User
 from accounts.views import BlockView, ReportView, UserView
+from games.clubs.selectors.views import MemberView
 from games.hosting.views import AppPlayerView
 from games.live.messages import ChatLineView
 from games.lobby.views import ConnectedPlayer, InvitationView, QueueEntryView
@@ -84,6 +85,7 @@ for named in (
     LeaderView,
     EntryPlayerView,
     MatchSeatView,
+    MemberView,
     ChatLineView,
     PlayerStatistics,
     BlockView,

@@ -3,7 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import Q
+
 from accounts.views import UserView
+from games.clubs.api.members import MAX_ADDED_AT_ONCE, AddedMembers
+from games.clubs.models import Club, Member
+from games.clubs.selectors.views import LeagueTableView
+from games.clubs.services.members import MAX_MEMBERS
 from games.live.fanout.players import waiting_for
 from games.live.messages import Waiting
 from games.lobby.views import InvitationView, QueueEntryView, TableListing
@@ -49,6 +55,17 @@ def _count(model: type[Entry | Round], tournament_id: str) -> int:
     return model.objects.filter(tournament_id=tournament_id).count() if tournament_id.isprintable() else 0
 
 
+def _league_rows(estimate: Estimate, given: Given) -> int:
+    """A league table counts as its club's members, if the query names the club or the season by id."""
+    named = str(given.get("seasonId") or given.get("clubId") or given.get("id") or "")
+    members = estimate.once(_count_members, named) if named.isalnum() and not estimate.is_mutation else 0
+    return min(int(given.get("top") or MAX_MEMBERS), members or MAX_MEMBERS)
+
+
+def _count_members(named: str) -> int:
+    return Member.objects.filter(club__in=Club.objects.filter(Q(pk=named) | Q(seasons=named))).count()
+
+
 def _count_notices(user_id: str) -> int:
     return len(waiting_for(user_id).notices)
 
@@ -69,5 +86,7 @@ lengths |= {
     (views.StandingsView, "rows"): _standings,
     (Prizes, "lists"): _PRIZE_LISTS_OF_ONE_ENTRY,
     (views.PrizeListView, "winners"): _entries,
+    (LeagueTableView, "rows"): _league_rows,
+    (AddedMembers, "members"): MAX_ADDED_AT_ONCE,
 }
 weights |= {TableView: 10, InvitationView: 10, views.TournamentView: 5, ScoredHand: 25, HandReview: 25}

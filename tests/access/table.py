@@ -249,6 +249,33 @@ ROWS = {
     "remove_tournament_result": Row(
         ORGANISE, ITS_ORGANISER, tournament_id="$scored_tournament", number=1, table_number=1, reason="Wrong table"
     ),
+    # Clubs
+    "create_club": Row(ORGANISE, ANY_ORGANISER, club={"name": "Example club"}),
+    "my_clubs": Row(READ, ANYONE),
+    "club": Row(READ, ANYONE, ANY_SERVER, id="$club"),
+    "change_club": Row(ORGANISE, ITS_ORGANISER, id="$club", settings={"name": "Renamed"}),
+    "delete_club": Row(ORGANISE, ITS_ORGANISER, id="$club"),
+    "club_members": Row(READ, ANYONE, ANY_SERVER, club_id="$club"),
+    "add_club_members": Row(ORGANISE, ITS_ORGANISER, club_id="$club", members=[{"name": "Eva"}]),
+    "member": Row(READ, ANYONE, ANY_SERVER, id="$member"),
+    "member_results": Row(READ, ANYONE, ANY_SERVER, member_id="$member"),
+    "change_member": Row(ORGANISE, ITS_ORGANISER, id="$member", changes={"category": "Juniors"}),
+    "merge_members": Row(ORGANISE, ITS_ORGANISER, member_id="$member", other_id="$other_member"),
+    "erase_member": Row(ORGANISE, ITS_ORGANISER, id="$member"),
+    "club_seasons": Row(READ, ANYONE, ANY_SERVER, club_id="$club"),
+    "create_season": Row(ORGANISE, ITS_ORGANISER, club_id="$club", season={"name": "Spring"}),
+    "season": Row(READ, ANYONE, ANY_SERVER, id="$season"),
+    "change_season": Row(ORGANISE, ITS_ORGANISER, id="$season", settings={"name": "Renamed"}),
+    "delete_season": Row(ORGANISE, ITS_ORGANISER, id="$season"),
+    "league_table": Row(READ, ANYONE, ANY_SERVER, season_id="$season"),
+    "season_evenings": Row(READ, ANYONE, ANY_SERVER, season_id="$season"),
+    "club_evenings": Row(READ, ANYONE, ANY_SERVER, club_id="$club"),
+    "add_club_evening": Row(ORGANISE, ITS_ORGANISER, club_id="$club", tournament_id="$scored_tournament"),
+    "evening": Row(READ, ANYONE, ANY_SERVER, id="$evening"),
+    "evening_results": Row(READ, ANYONE, ANY_SERVER, evening_id="$evening"),
+    "change_evening": Row(ORGANISE, ITS_ORGANISER, id="$evening", counts=False),
+    "remove_evening": Row(ORGANISE, ITS_ORGANISER, id="$evening"),
+    "add_evening_attendees": Row(ORGANISE, ITS_ORGANISER, evening_id="$coming_evening", attendees="$attendees"),
 }
 
 SUBSCRIPTIONS = dict.fromkeys(("tableEvents", "tableMessages", "tableUpdated"), "table_stream")
@@ -258,6 +285,7 @@ SUBSCRIPTIONS["myMessages"] = "my_stream"
 # What is not an operation, by its URL's name. All of the admin is for staff.
 OPEN_PAGES = {
     *("graphql", "api-docs", "api-schema", "home", "play", "room:index", "room:live", "admin:login"),
+    *(f"clubs:{name}" for name in ("club", "season", "export", "member", "evening")),
     *(f"oauth2_provider:{name}" for name in ("authorize", "token", "revoke-token", "oauth-server-metadata")),
     *(f"oauth2_provider:{name}" for name in ("openid-configuration", "keys")),
     *(f"accounts:{name}" for name in ("login", "logout", "register")),

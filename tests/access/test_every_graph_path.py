@@ -34,7 +34,7 @@ def each_of(template):
     }
 
 
-PLAYER, TABLE = "/players/{userId}", "/tables/{tableId}"
+PLAYER, TABLE, CLUB = "/players/{userId}", "/tables/{tableId}", "/clubs/{clubId}"
 OF_A_PLAYER = {
     "rating(variant: CLASSIC)": ("/players/{id}/statistics", lambda answer, *_: answer["variants"][0]["rating"]),
     "statistics": "/players/{id}/statistics",
@@ -50,6 +50,7 @@ ROUTES = {
         "recentPlayers": "/me/recent-players",
         "queueEntry": "/matchmaking",
         "tournaments": "/tournaments?mine=true",
+        "clubs": "/clubs",
         "statistics": "/me/statistics",
         "waiting": "/me/notices",
     },
@@ -70,6 +71,10 @@ ROUTES = {
         "round(number: 1)": "/tournaments/{id}/rounds/1",
         **{name: f"/tournaments/{{id}}/{name}" for name in ("entries", "standings", "prizes", "bracket", "boards")},
     },
+    "Club": {name: f"/clubs/{{id}}/{name}" for name in ("members", "seasons", "evenings")},
+    "Season": {"club": CLUB, "leagueTable": "/seasons/{id}/league-table", "evenings": "/seasons/{id}/evenings"},
+    "Evening": {"club": CLUB, "results": "/evenings/{id}/results", "tournament": "/tournaments/{tournamentId}"},
+    "Member": {"player": PLAYER, "results": "/members/{id}/results"},
     "Invitation": {"inviter": "/players/{inviterId}", "invitee": "/players/{inviteeId}"},
     "QueueEntry": {"players": "/players?ids={userIds}", "table": TABLE},
     "Notice": {"user": PLAYER, "player": "/players/{playerId}", "table": TABLE}

@@ -48,6 +48,7 @@ class World:
         self.server, self.other_server = self.app.server(), App(api.account(), client_type="confidential").server()
         self.untrusted_app = App(api.account(), client_type="confidential").player("42")
         common = self._apps() | self._account() | self._deliveries() | self._tournaments() | self._lobby()
+        common |= self._club()
         common |= self._identities(provider) | self._social()
         self.things = common | self._tables("private")
         self.public_things = common | self._tables("public")
@@ -121,6 +122,27 @@ class World:
             "webhook": webhook,
             "delivery": owner.post(f"/webhooks/{webhook}/ping", status=201)["id"],
         }
+
+    def _club(self):
+        """The owner's, with a finished evening, one about to start, and a member who has an account."""
+        owner = self.owner
+        club = owner.post("/clubs", {"name": "Example club", "shows_names": True}, 201)["id"]
+        listed = [{"name": "Ann", "username": USERNAME}, {"name": "Anne"}]
+        member, other = owner.post(f"/clubs/{club}/members", {"members": listed})["members"]
+        hall = TOURNAMENT | {"venue": "hall", "round_count": 1}
+        past, coming = (owner.post("/tournaments", hall, 201)["id"] for _ in range(2))
+        evenings = [
+            owner.post(f"/clubs/{club}/evenings", {"tournament_id": each}, 201)["id"] for each in (past, coming)
+        ]
+        pairs = [{"member_id": member["id"], "partner": "Bo"}, {"name": "Cleo", "partner": "Dag"}]
+        owner.post(f"/evenings/{evenings[0]}/attendees", {"attendees": pairs})
+        owner.post(f"/tournaments/{past}/rounds/1/start")
+        sheets = [{"table_number": 1, "hands": [{"ns": 7, "ew": 6}]}]
+        owner.post(f"/tournaments/{past}/rounds/1/results", {"sheets": sheets})
+        owner.post(f"/tournaments/{past}/finish")
+        season = owner.get(f"/clubs/{club}/seasons")["items"][0]["id"]
+        named = {"club": club, "season": season, "member": member["id"], "other_member": other["id"]}
+        return named | {"evening": evenings[0], "coming_evening": evenings[1], "attendees": pairs}
 
     def _tournaments(self):
         owner = self.owner

@@ -1,12 +1,13 @@
-"""Removes a deleted account's name from its tournaments. Its scores stay, since other results depend on them."""
+"""Removes a person's name from tournaments. Their scores stay, since other results depend on them."""
 
 import re
 
+from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from accounts.fields import DELETED_NAME
 from accounts.models import User
-from games.tournaments.models import Player, Tournament
+from games.tournaments.models import AuditEntry, Player, Tournament
 from games.tournaments.selectors.access import entries_of
 from games.tournaments.services.adjustments import withdraw_entry
 from games.tournaments.services.common import locked
@@ -20,12 +21,15 @@ def forget(user: User) -> None:
             _forget_in(tournament, user)
 
 
+def forget_players(players: QuerySet[Player]) -> None:
+    """Remove these players' names and accounts. The caller holds their tournaments' locks."""
+    _censor_log(players)
+    players.update(name=DELETED_NAME, user=None)
+
+
 def _forget_in(tournament: Tournament, user: User) -> None:
     players = Player.objects.filter(entry__tournament=tournament, user=user)
-    for player in players.select_related("entry").order_by(Length("name").desc()):
-        _censor_reasons(tournament, player)
-    # What an organiser wrote about an entry may tell who it was in other words.
-    tournament.audit_log.filter(entry__in=players.values("entry")).update(reason="")
+    _censor_log(players)
     entry = entries_of(user.id).filter(tournament=tournament).first()
     if entry and not tournament.has_begun:
         remove_player(tournament, entry, user)
@@ -34,6 +38,13 @@ def _forget_in(tournament: Tournament, user: User) -> None:
         if tournament.is_online and not partner_is_left:
             withdraw_entry(tournament, entry, None, "", [user.id])
     players.update(name=DELETED_NAME, user=None)
+
+
+def _censor_log(players: QuerySet[Player]) -> None:
+    for player in players.select_related("entry__tournament").order_by(Length("name").desc()):
+        _censor_reasons(player.entry.tournament, player)
+    # What an organiser wrote about an entry may tell who it was in other words.
+    AuditEntry.objects.filter(entry__in=players.values("entry")).update(reason="")
 
 
 def _censor_reasons(tournament: Tournament, player: Player) -> None:

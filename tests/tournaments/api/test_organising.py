@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.tournaments.admin import role
-from games.tournaments.management.commands.demo import example_tournaments
+from games.tournaments.examples import example_tournaments
 from games.tournaments.models import Tournament
 from tests.support.tournaments import Evening, example_user, signed_in
 

@@ -1,10 +1,7 @@
-"""Adds example tournaments, made through the same services as real ones."""
+"""Example tournaments, made through the same services as real ones."""
 
 from random import Random
-from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, call_command
 from django.db import transaction
 from django.utils import timezone
 
@@ -16,7 +13,8 @@ from games.tournaments.formats.plan import FormatName
 from games.tournaments.models import Player, Tournament, TournamentStatus, Venue
 from games.tournaments.services import automatic, entries, rounds, scoring, setup
 
-_FIRST_NAMES = "Ada Bjørn Cleo Dag Eva Finn Gro Hugo Ida Jon Kari Leo Maud Nils Ola Per Ruth Siv Tor Ulf Vera Wilf"
+_NAMES = "Ada Bjørn Cleo Dag Eva Finn Gro Hugo Ida Jon Kari Leo Maud Nils Ola Per Ruth Siv Tor Ulf Vera Wilf"
+FIRST_NAMES = _NAMES.split()
 _DRIVE = {
     "name": "Example: village hall drive",
     "description": "An example. Its players are made up, and its scores are random.",
@@ -38,16 +36,6 @@ _SWISS = {
 }
 
 
-class Command(BaseCommand):
-    help = "Add a finished and a running tournament of example players. The service may be running or not."
-
-    def handle(self, *args: Any, **options: Any) -> None:
-        call_command("migrate", verbosity=0)
-        for tournament in example_tournaments():
-            self.stdout.write(f"{tournament.name}\n  {settings.PUBLIC_URL or ''}/room/{tournament.pk}/")
-        self.stdout.write("Open those addresses on the running service. The admin has both under Tournaments.")
-
-
 def example_tournaments() -> list[Tournament]:
     """Return a finished and a running example, creating whichever is missing."""
     finished = Tournament.objects.filter(name=_DRIVE["name"], status=TournamentStatus.FINISHED).first()
@@ -57,12 +45,18 @@ def example_tournaments() -> list[Tournament]:
 
 @transaction.atomic
 def _finished_drive() -> Tournament:
-    drive, random = setup.create_tournament(by=None, settings=_DRIVE), Random(1)
+    drive = setup.create_tournament(by=None, settings=_DRIVE)
     rows = [
         EntrantRow(0, f"{name} Example", category="Visitors" if index % 3 else "Members")
-        for index, name in enumerate(_FIRST_NAMES.split())
+        for index, name in enumerate(FIRST_NAMES)
     ]
     entries.add_entries(tournament_id=drive.pk, by=None, rows=rows)
+    play_at_random(drive, Random(1))
+    return drive
+
+
+def play_at_random(drive: Tournament, random: Random) -> None:
+    """Give each round of a classic drive in a hall random scores, and finish it."""
 
     def hand() -> scoring.Line:
         tricks = round(random.triangular(2, 11))
@@ -73,14 +67,13 @@ def _finished_drive() -> Tournament:
         sheets = {match.table_number: [hand() for _ in range(drive.hands_per_round)] for match in matches}
         scoring.record_results(tournament_id=drive.pk, by=None, round_number=number, sheets=sheets)
     rounds.finish(tournament_id=drive.pk, by=None)
-    return drive
 
 
 def _running_swiss() -> Tournament:
     """Create an online Swiss and play its first round. The worker plays the rest, slowly enough to watch."""
     swiss = setup.create_tournament(by=None, settings=_SWISS)
     entries.add_bots(tournament_id=swiss.pk, by=None, count=8)
-    for player, name in zip(Player.objects.filter(entry__tournament=swiss), _FIRST_NAMES.split(), strict=False):
+    for player, name in zip(Player.objects.filter(entry__tournament=swiss), FIRST_NAMES, strict=False):
         player.name = f"{name} Example (bot)"
         player.save()
     for match in rounds.start_round(tournament_id=swiss.pk, by=None, number=1).matches.all():

@@ -1,0 +1,99 @@
+"""The pages that add members from a list, which the organiser previews and corrects first."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from games.clubs.admin.pages import ClubDialog
+from games.clubs.models import Club
+from games.clubs.selectors.roster import Roster
+from games.clubs.services.members import NewMember, add_members, check_members
+from games.tournaments.admin.forms import show_errors_on
+from games.tournaments.admin.list_choices import STALE
+from games.tournaments.admin.list_preview import ListPreview, SentList, list_fields
+from games.tournaments.files import EntrantRow
+from games.tournaments.files.partners import names_in
+from whist_service.kernel.errors import Refusal
+from whist_service.kernel.languages import folded
+
+
+def _people(rows: Sequence[EntrantRow]) -> Iterator[NewMember]:
+    """Each of a pair is a member of their own."""
+    for row in rows:
+        for name, username in ((row.name, row.username), (row.partner, row.partner_username)):
+            for each in [name] if username else names_in(name) if name else []:
+                yield NewMember(each, row.category, username, line=row.line)
+
+
+class _Preview(ListPreview):
+    def __init__(self, club: Club, by: User, sent: SentList) -> None:
+        self.club, self.by, self.roster = club, by, Roster(club)
+        super().__init__(sent)
+
+    def new_among(self, rows: list[EntrantRow]) -> list[EntrantRow]:
+        return [row for row in rows if any(map(self._adds_something, _people([row])))]
+
+    def check(self, rows: Sequence[EntrantRow]) -> None:
+        check_members(self.club, self.by, list(_people(rows)))
+
+    def nobody_new(self) -> str:
+        return _("Everyone on this list is a member already.")
+
+    def count(self) -> str:
+        count = len({folded(person.name) for person in _people(self.rows)})
+        return ngettext("%(count)d member", "%(count)d members", count) % {"count": count}
+
+    def _adds_something(self, person: NewMember) -> bool:
+        if (member := self.roster.named(person.name)) is None or member.is_guest or member.has_left:
+            return True
+        return bool((person.username and not member.user_id) or (person.category and not member.category))
+
+
+class PreviewMembers(ClubDialog):
+    tab = "members"
+
+    def get_texts(self) -> dict[str, Any]:
+        lines = [_("Type or paste a list, or choose a spreadsheet. You see a preview before anything is stored.")]
+        return {"heading": _("Add members"), "lines": lines, "button": _("Show a preview")}
+
+    def get_form(self, *sent: Any) -> forms.BaseForm:
+        form = forms.Form(*sent)
+        form.fields.update(list_fields(_("Names"), _("One name on each line.")))
+        return form
+
+    def form_valid(self, form: forms.BaseForm) -> HttpResponse:
+        if "again" in self.request.POST:
+            return self.render_form(form)
+        return self.render_preview(_Preview(self.club, self.user, SentList.from_form(form)), forms.Form())
+
+    def render_preview(self, preview: _Preview, form: forms.Form) -> HttpResponse:
+        urls = {"confirm_url": self.url("import-confirm"), "again_url": self.url("import")}
+        return self.render("clubs/admin/preview", **preview.context(form), **urls)
+
+
+class AddPreviewedMembers(PreviewMembers):
+    """Adds what the preview showed. If the organiser has changed how the list is read, it shows the preview again."""
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return redirect(self.url("import"))
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        try:
+            preview = _Preview(self.club, self.user, sent := SentList.from_preview(request.POST))
+        except Refusal:
+            messages.warning(request, str(STALE))
+            return redirect(self.url("import"))
+        form = forms.Form({})
+        if "update" not in request.POST and not sent.is_changed and (preview.has_nobody_new or not preview.problem):
+            with show_errors_on(form):
+                add_members(club_id=self.club.pk, by=self.user, rows=list(_people(preview.rows)))
+                messages.success(request, _("The members are added."))
+                return redirect(self.url("members"))
+        return self.render_preview(preview, form)
