@@ -60,3 +60,12 @@ ngettext_lazy(
     "This password is too short. It must contain at least %d character.",
     "This password is too short. It must contain at least %d characters.",
 )
+ngettext_lazy("Please correct the error below.", "Please correct the errors below.")
+ngettext_lazy("entry", "entries")  # In the history of a row.
+
+# django-oauth-toolkit
+gettext_noop("Allowed URIs list, space separated")
+gettext_noop("client ID")
+gettext_noop("Confidential")
+gettext_noop("Public")
+gettext_noop("redirect URIs")
