@@ -33,7 +33,7 @@ class NumberField(forms.FloatField):
     def prepare_value(self, value: Any) -> Any:
         return number(value) if isinstance(value, float) else value
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value.replace(",", ".").replace("−", "-") if isinstance(value, str) else value)
 
 

@@ -62,7 +62,8 @@ _PAGES: dict[str, tuple[str, type[Page]]] = {
     "print": ("print/<slug:name>", import_export.Print),
     "download": ("download/<str:name>", import_export.Download),
 }
-_COLOURS = {
+# Each state is listed, since the theme shows the stored value of one that is not.
+_COLOURS = dict.fromkeys(TournamentStatus, "") | {
     TournamentStatus.REGISTRATION: "info",
     TournamentStatus.RUNNING: "success",
     TournamentStatus.PAUSED: "warning",

@@ -6,8 +6,10 @@ from html.parser import HTMLParser
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.urls import reverse
 from django.utils import translation
 
+from accounts.models import User
 from tests.support.organiser_admin import Organiser
 
 pytestmark = pytest.mark.slow
@@ -15,11 +17,12 @@ pytestmark = pytest.mark.slow
 TYPED = "Åse"
 """Every name and reason is this word, with or without a number."""
 IN_BOTH = {
-    *("for", "For", "at", "to", "To", "over", "under", "all", "give", "send", "Send", "Start", "start", "starts"),
-    *("pass", "Pass", "grand", "Grand", "Pause", "walkover", "Walkover", "minus", "Status", "Filter"),
+    *("at", "best", "for", "For", "like", "minus", "over", "per", "person", "to", "under", "Under", "Send", "Start"),
+    *("pass", "Pass", "grand", "Grand", "pause", "Pause", "walkover", "Walkover", "status", "Status", "System"),
     *("Whist", "whist", "Mitchell", "Howell", "Buchholz", "Sonneborn", "Berger", "Excel", "xlsx", "CSV", "PBN", "QR"),
-    *("UTC", "NS", "Ctrl", "Enter", "esc", "System", "person", "en", "gb", "nb", "English", "Norsk", "bokmål", TYPED),
+    *("UTC", "NS", "NT", "Ctrl", "Enter", "esc", "en", "gb", "nb", "English", "Norsk", "bokmål", "Bot", TYPED),
 }
+"""Norwegian words that are spelt like English ones, names and keys."""
 
 
 class Words(HTMLParser):
@@ -61,7 +64,7 @@ class Reader(Client):
     def request(self, **request):
         response = super().request(**request)
         if response.status_code == 200 and "html" in response["Content-Type"]:
-            kind = response.resolver_match.url_name + " " + response.resolver_match.kwargs.get("name", "")
+            kind = response.resolver_match.kwargs.get("name") or response.resolver_match.url_name
             self.words.setdefault(kind, set()).update(Words(response.text).found)
         return response
 
@@ -101,7 +104,10 @@ def adjust(pages):
 
 def in_a_hall(pages):
     add_names(pages)
+    send(pages.open("seat", 5))
     pages.click("start", 1)
+    pages.open("undo", 1)
+    send(pages.open("swap", 1), entry_number="1", other_number="2")
     pages.open("scores", 1).send({"t1-1-ns": "14", "t1-2-ns": "1", "t2-1-ns": "?"})
     opened_earlier = pages.open("scores", 1)
     pages.play(1)
@@ -143,6 +149,7 @@ def words_of_an_evening(language, play, entrants, settings):
         pages.url("run"),
         pages.url("standings"),
         pages.url("log"),
+        pages.url("reopen"),
         "/admin/",
         "/admin/tournaments/tournament/",
     ):
@@ -165,5 +172,16 @@ def words_of_an_evening(language, play, entrants, settings):
 def test_no_english_is_left_on_an_organisers_pages(db, play, entrants, settings):
     english, norwegian = (words_of_an_evening(language, play, entrants, settings) for language in ("en-gb", "nb"))
     assert english.keys() == norwegian.keys() and len(english) > 15
-    left = {page: " ".join(sorted(words)) for page in english if (words := english[page] & norwegian[page] - IN_BOTH)}
-    assert not left, "\n".join(f"{page}: {words}" for page, words in left.items())
+    left = {word: page for page in english for word in sorted(english[page] & norwegian[page] - IN_BOTH)}
+    assert not left, ", ".join(f"{word} ({page})" for word, page in left.items())
+
+
+def test_no_english_is_left_on_the_page_that_makes_organisers(db):
+    superuser, words = User.objects.create(username="1", name=TYPED, is_staff=True, is_superuser=True), []
+    for language in ("en-gb", "nb"):
+        reader = Reader(language)
+        reader.force_login(superuser)
+        for sent in ({"username": "2"}, {"username": "1"}, {"username": "1", "revoke": ""}):
+            reader.post(reverse("admin:desk-organisers"), sent, follow=True)
+        words.append(set().union(*reader.words.values()))
+    assert "Organisers" in words[0] and not words[0] & words[1] - IN_BOTH
