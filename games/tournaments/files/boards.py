@@ -11,8 +11,8 @@ from games.rules.deals import Deal, check_whole_pack
 from games.rules.refusals import Illegal
 from games.rules.seats import SEATS, Seat
 from games.rules.tricks import TRICKS_IN_A_HAND
+from games.tournaments.files.language import explain, gettext_noop
 from games.tournaments.files.language import gettext as _
-from games.tournaments.files.language import gettext_noop
 from games.tournaments.files.pbn_records import Record, Tag, records_in
 from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, listed, quoted
 from games.tournaments.files.text import decode
@@ -113,7 +113,7 @@ def _deal(tag: Tag) -> tuple[Seat, Hands]:
     try:
         check_whole_pack(cards, "deal")
     except Illegal as illegal:
-        raise BadFile(_("The deal is not a whole pack.") + f" {illegal.detail}", tag.line) from None
+        raise BadFile(_("The deal is not a whole pack.") + f" {explain(illegal)}", tag.line) from None
     return first, cards
 
 

@@ -5,6 +5,10 @@ from typing import Literal
 from django.apps import apps
 from django.utils import formats, translation
 
+from games.rules.refusals import Illegal
+from games.tables import wording
+from whist_service.kernel.languages import grouped
+
 
 def gettext(message: str) -> str:
     return translation.gettext(message) if apps.ready else message
@@ -18,8 +22,12 @@ def gettext_noop(message: str) -> str:
     return message
 
 
+def explain(illegal: Illegal) -> str:
+    return wording.explain(illegal) if apps.ready else illegal.detail
+
+
 def thousands(count: int) -> str:
-    return formats.number_format(count, use_l10n=True, force_grouping=True) if apps.ready else f"{count:,}"
+    return grouped(count) if apps.ready else f"{count:,}"
 
 
 def csv_separator() -> Literal[",", ";"]:

@@ -17,9 +17,9 @@ def points_table(tournament: Tournament) -> list[tuple[str, list[int]]]:
     contracts: dict[str, Contract | None] = {_("Points"): None}
     if game.has_bidding:
         contracts = {
-            _("All pass"): Contract(Bid.PASS, None, Seat.N),
-            _("We bid grand"): Contract(Bid.GRAND, Seat.N, Seat.W),
-            _("They bid grand"): Contract(Bid.GRAND, Seat.E, Seat.N),
+            _("Points, all pass"): Contract(Bid.PASS, None, Seat.N),
+            _("Points, our grand"): Contract(Bid.GRAND, Seat.N, Seat.W),
+            _("Points, their grand"): Contract(Bid.GRAND, Seat.E, Seat.N),
         }
     return [(_("Our tricks"), tricks)] + [
         (label, [game.points(rules, contract, Tally(ours, TRICKS_IN_A_HAND - ours)).ns for ours in tricks])

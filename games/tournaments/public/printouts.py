@@ -14,10 +14,13 @@ from games.rules.cards import Trump
 from games.rules.seats import Team
 from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.formats.plan import FormatName, rounds_before_half_time
+from games.tournaments.formats.records import has_results
 from games.tournaments.models import EntryStatus
-from games.tournaments.public import points, wording
+from games.tournaments.public import boards, movement_cards, points, wording
 from games.tournaments.public.bracket import sheets
-from games.tournaments.selectors.boards import dealers
+from games.tournaments.selectors.board_results import are_public
+from games.tournaments.selectors.boards import dealers, released
+from games.tournaments.selectors.kept_seats import seat_notes
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import round_view
@@ -27,6 +30,9 @@ from whist_service.kernel.languages import alphabetical
 
 # As many lines as leave each one high enough for a pencil, on a card of the paper's whole height and of half of it.
 _MAX_LINES, _MAX_LINES_ON_A_SMALL_CARD = 32, 12
+# Nothing is written on a movement card, so its lines are lower.
+_MAX_ROUNDS, _MAX_ROUNDS_ON_A_SMALL_CARD = 40, 17
+_DIAGRAMS_ON_A_PAGE = 12
 
 
 class Printout(Struct, frozen=True):
@@ -50,7 +56,7 @@ def _seating(progress: Progress) -> dict[str, Any]:
     places = _places(seated)
     finder = [(entry.name, places[number]) for number, entry in entry_views(progress).items() if number in places]
     finder.sort(key=lambda line: alphabetical(line[0]))
-    return {"round": seated, "finder": finder, "notice": wording.arrow_switch(progress)}
+    return {"round": seated, "finder": finder, "notice": wording.arrow_switch(progress), "notes": seat_notes(progress)}
 
 
 def _table_cards(progress: Progress) -> dict[str, Any]:
@@ -66,6 +72,7 @@ def _table_cards(progress: Progress) -> dict[str, Any]:
         "pages": _in_groups(cards, across * down),
         "down": down,
         "movement": wording.movement(progress.tournament),
+        "notes": seat_notes(progress),
         "notice": wording.arrow_switch(progress),
         "how_to_write": wording.how_to_write_a_slip(progress.tournament),
         "switched": wording.switched_tables(progress, seated.number),
@@ -85,9 +92,16 @@ def _score_cards(progress: Progress) -> dict[str, Any]:
         "down": down,
         "last_line": lines[-1],
         "movement": wording.movement(progress.tournament),
+        "notes": seat_notes(progress),
         "points": points_table,
         "scoring": points.what_counts(progress.tournament),
     }
+
+
+def _movement(cards: list[tuple[str, list[Any]]], *, across: int) -> dict[str, Any]:
+    down = 2 if all(len(lines) <= _MAX_ROUNDS_ON_A_SMALL_CARD for _name, lines in cards) else 1
+    parts = [(name, part) for name, lines in cards for part in _in_equal_parts(lines, _MAX_ROUNDS)]
+    return {"pages": _in_groups(parts, across * down), "down": down}
 
 
 def _card_lines(progress: Progress) -> list[CardLine]:
@@ -116,7 +130,7 @@ def _places(seated: RoundView) -> dict[int, str]:
             where = (
                 wording.seat_letter(seat.seat) if len(side.entry_numbers) > 1 else wording.side_letters(seat.seat.team)
             )
-            places[seat.entry_number] = _("Table %(table)d, %(seat)s") % {"table": match.table_number, "seat": where}
+            places[seat.entry_number] = wording.place(match.table_number, where)
     return places
 
 
@@ -136,14 +150,39 @@ def _is_paired(progress: Progress) -> bool:
     return bool(progress.rounds)
 
 
+def _has_movement(progress: Progress) -> bool:
+    """Online, nobody has to find a table or carry a board."""
+    return _is_paired(progress) and progress.tournament.system.uses_boards and not progress.tournament.is_online
+
+
 PRINTOUTS = {
     "seating": Printout(gettext_lazy("Seating list"), _seating, _is_paired),
     "table-cards": Printout(gettext_lazy("Table cards"), _table_cards, _is_paired),
     "score-cards": Printout(gettext_lazy("Score cards"), _score_cards, lambda progress: bool(progress.field.active)),
+    "pair-movement": Printout(
+        gettext_lazy("Movement cards for pairs"),
+        lambda progress: _movement(movement_cards.pair_cards(progress), across=2),
+        _has_movement,
+    ),
+    "table-movement": Printout(
+        gettext_lazy("Movement cards for tables"),
+        lambda progress: _movement(movement_cards.table_cards(progress), across=1),
+        _has_movement,
+    ),
     "standings": Printout(
         gettext_lazy("Standings"), lambda progress: {"standings": standings_view(progress)}, _is_paired
     ),
     "prizes": Printout(gettext_lazy("Prize lists"), lambda progress: {"prizes": prize_lists(progress)}, _is_paired),
+    "board-results": Printout(
+        gettext_lazy("Results by board"),
+        lambda progress: {"results": boards.results(progress, for_organiser=True), "are_public": are_public(progress)},
+        lambda progress: progress.tournament.system.uses_boards and has_results(progress.counted_rounds),
+    ),
+    "hand-records": Printout(
+        gettext_lazy("Hand records"),
+        lambda progress: {"pages": _in_groups(boards.diagrams(progress), _DIAGRAMS_ON_A_PAGE)},
+        lambda progress: progress.tournament.system.uses_boards and released(progress.tournament).exists(),
+    ),
     "bracket": Printout(
         gettext_lazy("Bracket"),
         lambda progress: {"sheets": sheets(progress)},

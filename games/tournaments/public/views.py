@@ -16,9 +16,10 @@ from accounts.communities import COMMON
 from games.tournaments.formats.records import has_results
 from games.tournaments.links import play_url
 from games.tournaments.models import Match, Tournament, TournamentStatus
-from games.tournaments.public import wording
+from games.tournaments.public import boards, wording
 from games.tournaments.public.bracket import sheets
 from games.tournaments.selectors.access import listed_in
+from games.tournaments.selectors.kept_seats import seat_notes
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import round_view
@@ -32,6 +33,7 @@ _TITLES = {
     "standings": _("Standings"),
     "seating": _("Seating"),
     "bracket": _("Bracket"),
+    "boards": _("Results by board"),
     "prizes": _("Prizes"),
 }
 
@@ -48,7 +50,8 @@ def index(request: HttpRequest) -> HttpResponse:
 def live(request: HttpRequest, tournament_id: str, show: str | None = None) -> HttpResponse:
     """Show a tournament's live page. Every phone in the hall polls it, so it is cached until something changes."""
     tournament = get_object_or_404(Tournament, pk=tournament_id)
-    offered = ["standings", "seating", *(["bracket"] if tournament.system.eliminates else []), "prizes"]
+    has = {"bracket": tournament.system.eliminates, "boards": tournament.system.uses_boards}
+    offered = [name for name in ("standings", "seating", "bracket", "boards", "prizes") if has.get(name, True)]
     if show is not None and show not in offered:
         raise Http404
     translation.activate(page_language(request, tournament.language))
@@ -72,6 +75,7 @@ def _render_panels(progress: Progress, show: str | None) -> str:
         "tournament": progress.tournament,
         "state": wording.state(progress),
         "notice": wording.arrow_switch(progress),
+        "notes": seat_notes(progress),
         "panels": [(name, _TITLES[name], _panel(progress, name)) for name in names],
     }
     with timezone.override(progress.tournament.zone):
@@ -99,5 +103,7 @@ def _panel(progress: Progress, name: str) -> Any:
             return round_view(progress, len(progress.rounds)) if progress.rounds else None
         case "bracket":
             return sheets(progress, for_projector=True)
+        case "boards":
+            return boards.results(progress)
         case _:
             return prize_lists(progress)

@@ -37,6 +37,10 @@ def side_letters(team: Team) -> str:
     return {Team.NS: _("N-S"), Team.EW: _("E-W")}[team]
 
 
+def place(table: int, seat: str) -> str:
+    return _("Table %(table)d, %(seat)s") % {"table": table, "seat": seat}
+
+
 def board_range(boards: Sequence[int]) -> str:
     return f"{boards[0]}–{boards[-1]}" if len(boards) > 1 else str(boards[0])
 
@@ -107,10 +111,6 @@ def prize_rule(tournament: Tournament) -> str:
     if tournament.system.eliminates:
         return _("A pair that gave away most of its matches wins no prize, and those behind it move up the prize list.")
     return _("Those who miss more than half of the rounds, or play none, win no prize and are listed after the rest.")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def first_few(names: Sequence[str], limit: int) -> str:

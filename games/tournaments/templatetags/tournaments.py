@@ -9,6 +9,7 @@ from games.rules.cards import Trump
 from games.rules.seats import Tally
 from games.tournaments import links, slots
 from games.tournaments.public import tables, wording
+from games.tournaments.selectors.board_results import TableResult
 from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.views import MatchResultView
 
@@ -57,6 +58,15 @@ def aligned(score: str) -> str:
     """Pad a scoreline, so that the dashes of a column stand under each other."""
     ns, dash, ew = score.partition("–")
     return ns + dash + ew.ljust(2, "\N{FIGURE SPACE}") if dash else score
+
+
+@register.filter
+def bid(result: TableResult) -> str:
+    if result.bidder:
+        return _("Grand %(seat)s") % {"seat": wording.seat_letter(result.bidder)}
+    if result.pairs[0].tricks is None:
+        return _("Walkover")
+    return _("Pass") if result.contract else ""
 
 
 @register.filter
