@@ -14,10 +14,11 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 RANGES = {
     canonicalize_name(each.name): each.specifier
     for each in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"])
+    if each.marker is None or each.marker.evaluate()
 }
 LOCKED = {
     canonicalize_name(name): Version(version)
-    for name, version in re.findall(r"^(\S+)==(\S+)$", (ROOT / "constraints.txt").read_text(), re.MULTILINE)
+    for name, version in re.findall(r"^(\S+)==(\S+)(?: ;.*)?$", (ROOT / "constraints.txt").read_text(), re.MULTILINE)
 }
 PRIVATE = re.findall(r"^\| `(\S+)` \|", (ROOT / "docs/development.md").read_text().split("### Private APIs")[1], re.M)
 

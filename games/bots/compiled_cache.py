@@ -9,6 +9,7 @@ import threading
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock
@@ -26,6 +27,12 @@ class NotCompiled(Exception):
     pass
 
 
+@cache
+def can_compile() -> bool:
+    """Whether numba is installed. It is not made for Intel Macs."""
+    return find_spec("numba") is not None
+
+
 def is_warm() -> bool:
     return (directory() / "complete").exists()
 
@@ -36,9 +43,9 @@ def warm() -> None:
         if is_warm():
             return
         command = [sys.executable, "-c", "import games.bots.expert"]
-        done = subprocess.run(command, cwd=_PACKAGE.parents[1], capture_output=True, text=True, timeout=_MAX_SECONDS)
+        done = subprocess.run(command, cwd=_PACKAGE.parents[1], capture_output=True, timeout=_MAX_SECONDS)
         if done.returncode:
-            raise NotCompiled(f"The expert could not be compiled: {done.stderr[-2000:]}")
+            raise NotCompiled(f"The expert could not be compiled: {done.stderr[-2000:].decode(errors='replace')}")
         (directory() / "complete").touch()
 
 
@@ -58,7 +65,10 @@ def _warm_or_log() -> None:
 
 def directory() -> Path:
     """Returns the cache directory, creating it. It falls back to the data directory if the first isn't writable."""
-    chosen, usual = os.environ.get(ROOT_VARIABLE), Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "whist"
+    if not can_compile():
+        raise NotCompiled("The expert bot needs numba, which is not installed. The club bot plays in its place.")
+    caches = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME") or "~/.cache"
+    chosen, usual = os.environ.get(ROOT_VARIABLE), Path(caches) / "whist"
     for root in filter(None, (chosen or usual, os.environ.get("WHIST_DATA_DIR"))):
         with suppress(OSError, RuntimeError):
             path = Path(root).expanduser().absolute() / f"bots-{_fingerprint()}"

@@ -14,6 +14,8 @@ _SIMPLER = {BotLevel.EXPERT: BotLevel.CLUB, BotLevel.CLUB: BotLevel.BEGINNER}
 
 def dependable_move(level: BotLevel, knowledge: Knowledge, seed: int, effort: float = 1.0) -> Move:
     """Chooses a move that is always legal, and never waits for the expert to compile."""
+    if level is BotLevel.EXPERT and not compiled_cache.can_compile():
+        level = BotLevel.CLUB
     try:
         if level is BotLevel.EXPERT and not compiled_cache.is_warm():
             compiled_cache.warm_in_background()

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import msgspec
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.bots import compiled_cache
 from games.reviews.models import Review
@@ -12,6 +13,7 @@ from games.rules.seats import Seat
 from games.rules.views import Reader
 from games.tables import access, selectors, store
 from whist_service.kernel import jobs, limits
+from whist_service.kernel.errors import Code, Refusal
 
 MAX_WAITS_PER_MINUTE = 120
 _STARTED_AT_ONCE = 2
@@ -33,6 +35,8 @@ def request_reviews(*, table_id: str, numbers: list[int], user_id: str) -> list[
     begun = {each.number: each for each in Review.objects.filter(table_id=table_id, number__in=numbers)}
     ready = {number: msgspec.json.decode(each.data, type=HandReview) for number, each in begun.items() if each.data}
     for number in [each for each in numbers if each not in ready][:_STARTED_AT_ONCE]:
+        if not compiled_cache.can_compile():
+            raise Refusal(Code.FORBIDDEN, _("Hands can't be reviewed here: the service's computer lacks numba."))
         limits.spend("requests for reviews that are not ready", user_id, MAX_WAITS_PER_MINUTE, 60)
         if number not in begun or _is_deserted(begun[number]):
             jobs.enqueue("reviews.review_hand", table_id, number)
