@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -27,7 +28,8 @@ def temporary_database(directory: Path) -> Iterator[Path]:
 
 def snapshot(source: Path, copy: Path) -> None:
     """Copies a SQLite database as of one moment, even while it is being written to."""
-    with closing(sqlite3.connect(f"{source.absolute().as_uri()}?mode=ro", uri=True, timeout=20)) as database:
+    path = quote(os.fsencode(source), safe="")  # Slashes too, or SQLite would refuse a share on Windows.
+    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True, timeout=20)) as database:
         database.execute("VACUUM INTO ?", [str(copy)])
 
 
@@ -37,7 +39,9 @@ def migrate(file: Path) -> None:
     env |= {"WHIST_DATA_DIR": str(file.parent), "WHIST_SECRET_KEY": settings.SECRET_KEY}
     env["PYTHONPATH"] = os.pathsep.join(sys.path)
     command = [sys.executable, "-c", "from whist_service.cli import main; main()", "migrate", "--skip-checks"]
-    done = subprocess.run(command, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    done = subprocess.run(
+        command, env=env, capture_output=True, encoding="utf-8", errors="replace", stdin=subprocess.DEVNULL
+    )
     if done.returncode:
         raise CommandError(f"The backup's tables could not be brought up to date:\n{done.stderr}")
 
@@ -59,10 +63,18 @@ def finish(file: Path) -> None:
         database.execute("PRAGMA journal_mode=DELETE")
         database.execute(f"PRAGMA user_version={_key_fingerprint()}")
     file.chmod(0o600)
-    sync(file)
+    with file.open("r+b") as written:  # Windows syncs only a file that is open for writing.
+        os.fsync(written.fileno())
+        if sys.platform == "darwin":  # Its fsync stops at the drive's cache.
+            import fcntl
+
+            with suppress(OSError):  # A network drive can do no more.
+                fcntl.fcntl(written, fcntl.F_FULLFSYNC)
 
 
-def sync(path: Path) -> None:
+def sync_directory(path: Path) -> None:
+    if sys.platform == "win32":  # It can't open a directory.
+        return
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 from django.conf import settings
@@ -18,6 +19,10 @@ from whist_service.server import startup
 
 # Release 1.0 squashed the OAuth toolkit's migrations. Its databases record that squash, and all that it replaced.
 _REMOVED_MIGRATIONS = {("oauth2_provider", "0001_squashed_0022")}
+
+
+def new_name() -> str:
+    return f"whist-{datetime.now(UTC):%Y%m%d-%H%M%S}.backup"
 
 
 def back_up(*, file: Path) -> None:
@@ -42,7 +47,7 @@ def back_up(*, file: Path) -> None:
                 rows.replace_all(database, copy)
         files.finish(draft)
         draft.rename(file)
-    files.sync(file.parent)
+    files.sync_directory(file.parent)
 
 
 def restore(*, file: Path, replace: bool) -> list[str]:

@@ -49,6 +49,8 @@ def drop_dead_connection() -> None:
 
 def _is_readable(socket: int) -> bool:
     # An idle server says nothing but goodbye, so this tells without the round trip of a test query.
+    if not hasattr(select, "poll"):  # Windows. Elsewhere `select` fails once a process has over 1,024 files open.
+        return bool(select.select([socket], [], [], 0)[0])
     poller = select.poll()
     poller.register(socket, select.POLLIN)
     return bool(poller.poll(0))

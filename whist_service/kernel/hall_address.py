@@ -9,8 +9,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
-_LISTENING_ON = "WHIST_LISTENING_ON"
-_EVERY_ADDRESS = "0.0.0.0"
+_LISTENING_ON = "_WHIST_LISTENING_ON"  # No setting: `whist serve` writes it.
+EVERY_ADDRESS = "0.0.0.0"
 
 
 def address_for_phones(request: HttpRequest) -> str | None:
@@ -21,7 +21,7 @@ def address_for_phones(request: HttpRequest) -> str | None:
         return f"{request.scheme}://{request.get_host()}"
     # A request for localhost that came in on another address was forwarded, as into a container.
     is_direct = is_this_machine_only(request.META["SERVER_NAME"])
-    if is_direct and os.environ.get(_LISTENING_ON) == _EVERY_ADDRESS and (addresses := lan_addresses()):
+    if is_direct and os.environ.get(_LISTENING_ON) == EVERY_ADDRESS and (addresses := lan_addresses()):
         return f"http://{addresses[0]}:{request.get_port()}"
     return None
 

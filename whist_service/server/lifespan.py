@@ -11,6 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.server import HANDLED_SIGNALS
 
 from games.live.fanout.hub import get_hub
 from games.tables import outages
@@ -56,7 +57,7 @@ def _background_threads() -> Iterator[None]:
 
 @contextmanager
 def _closing_streams_on_signal() -> Iterator[None]:
-    """Close streams at SIGINT or SIGTERM. Uvicorn waits for every request to end, and a stream never would."""
+    """Close streams at a signal to stop. Uvicorn waits for every request to end, and a stream never would."""
     loop = asyncio.get_running_loop()
 
     def close_streams() -> None:
@@ -71,7 +72,7 @@ def _closing_streams_on_signal() -> Iterator[None]:
         uvicorns_handler(number, frame)
 
     on_main_thread = threading.current_thread() is threading.main_thread()
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if on_main_thread}
+    handlers = {number: signal.getsignal(number) for number in HANDLED_SIGNALS if on_main_thread}
     for number, handler in handlers.items():
         signal.signal(number, partial(on_signal, handler))
     try:

@@ -1,8 +1,8 @@
 """What a process does before it serves. Any number may start at once."""
 
 import logging
-import resource
 import socket
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -35,7 +35,8 @@ def require_free_port(host: str, port: int) -> None:
     """Fail early if the port is taken, before a second start migrates and extends clocks under the first."""
     try:
         with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if sys.platform != "win32":  # There it would let us share a port that is in use.
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             probe.bind((host, port))
     except (OSError, OverflowError) as error:
         raise CommandError(f"Can't serve on {host}, port {port}: {getattr(error, 'strerror', error)}.") from None
@@ -43,6 +44,10 @@ def require_free_port(host: str, port: int) -> None:
 
 def raise_open_file_limit() -> None:
     """Allow as many open files as the system does. Each stream is one, and the default is often 1,024."""
+    if sys.platform == "win32":  # It has no such limit on sockets.
+        return
+    import resource
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         wanted = _MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else hard

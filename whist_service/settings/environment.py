@@ -3,12 +3,15 @@
 import os
 import re
 import secrets
+import sys
 import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
+
+from filelock import FileLock
 
 
 def text(name: str, default: str = "") -> str:
@@ -64,7 +67,8 @@ def choice(name: str, default: str, allowed: Collection[str]) -> str:
 
 
 def data_dir() -> Path:
-    default = Path(text("XDG_DATA_HOME", "~/.local/share")) / "whist"
+    usual = text("LOCALAPPDATA", "~/AppData/Local") if sys.platform == "win32" else "~/.local/share"
+    default = Path(text("XDG_DATA_HOME", usual)) / "whist"
     path = Path(text("WHIST_DATA_DIR", str(default))).expanduser().absolute()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -78,7 +82,7 @@ def generated_secret_key() -> str:
     try:
         if not path.exists():
             _write_new_key(path)
-        key = path.read_text().strip()
+        key = path.read_text(encoding="utf-8").strip()
     except OSError as error:
         raise SystemExit(f"WHIST_DATA_DIR: can't keep the secret key in {path}: {error.strerror}.") from None
     if not key:
@@ -88,8 +92,11 @@ def generated_secret_key() -> str:
 
 def _write_new_key(path: Path) -> None:
     """Create the key file atomically, so that processes that start together all read the same key."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
-        draft.write(secrets.token_urlsafe(64))
-        draft.flush()
-        os.fsync(draft.fileno())
-        os.link(draft.name, path)
+    with FileLock(path.with_suffix(".lock")):
+        if path.exists():
+            return
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            draft.write(secrets.token_urlsafe(64).encode())
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).rename(path)  # Only now: Windows won't rename an open file.

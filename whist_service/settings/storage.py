@@ -1,6 +1,9 @@
 """The database and the broker. Without their URLs the service runs embedded."""
 
+import sqlite3
 import ssl
+from contextlib import closing
+from importlib.util import find_spec
 from typing import Any
 
 import dj_database_url
@@ -9,21 +12,40 @@ from whist_service.settings import environment
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+
+def _require_capable_sqlite() -> None:
+    remedy = "Install a newer Python, such as the one from python.org."
+    if sqlite3.sqlite_version_info < (3, 35):  # A move is stored with UPDATE ... RETURNING.
+        raise SystemExit(f"Whist needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. {remedy}")
+    try:
+        with closing(sqlite3.connect(":memory:")) as probe:
+            probe.execute("SELECT * FROM json_each('[]')")
+    except sqlite3.OperationalError:
+        raise SystemExit(f"Whist needs SQLite's JSON functions, which are built in from 3.38. {remedy}") from None
+
+
 _database: dict[str, Any]
 _form = "postgresql://USER:PASSWORD@HOST:PORT/NAME, or be left out for the embedded SQLite database"
 if _url := environment.url("DATABASE_URL", ("postgresql", "postgres"), _form, path="/[^@]+", needs_host=False):
+    if find_spec("psycopg") is None:
+        raise SystemExit(
+            "DATABASE_URL needs psycopg, PostgreSQL's driver, which is not installed. Windows on ARM lacks it. "
+            "Leave DATABASE_URL out to use the embedded SQLite database."
+        )
     _database = dict(dj_database_url.parse(_url))
     _options = {"connect_timeout": 2, "application_name": "whist"}
     # A server that vanishes without a word, as in a failover, would otherwise hold a thread for a quarter of an hour.
     _options |= {"tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 3}
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 else:
+    _require_capable_sqlite()
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": environment.data_dir() / "whist.sqlite3",
         "OPTIONS": {
-            # FULL syncs the log at each commit, so an answered move survives a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # FULL syncs the log at each commit, so an answered move survives a power cut. macOS also needs
+            # `fullfsync`, or its sync stops at the drive's cache.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },

@@ -1,13 +1,12 @@
 import sqlite3
 from argparse import ArgumentParser
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import Error
 
-from whist_service.backups.services import back_up
+from whist_service.backups.services import back_up, new_name
 from whist_service.server import database
 
 
@@ -23,7 +22,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         file: Path = options["file"]
         if file.is_dir():
-            file /= f"whist-{datetime.now(UTC):%Y%m%d-%H%M%S}.backup"
+            file /= new_name()
         try:
             back_up(file=file)
         except (OSError, Error, sqlite3.Error) as error:

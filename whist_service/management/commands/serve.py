@@ -1,4 +1,5 @@
 import signal
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -13,7 +14,9 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="its address (default: 127.0.0.1); 0.0.0.0 lets phones in"
+        )
         parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: 8000)")
         parser.add_argument("--workers", type=int, default=1, help="web processes; more than one needs REDIS_URL")
         monitoring.add_arguments(parser)
@@ -24,6 +27,8 @@ class Command(BaseCommand):
             raise CommandError("--port must be from 1 to 65535, and --workers at least 1.")
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("--workers above 1 needs REDIS_URL: the embedded service is one process.")
+        if workers > 1 and sys.platform == "win32":
+            raise CommandError("--workers above 1 doesn't work on Windows. Start each process on a port of its own.")
         startup.require_free_port(host, port)
         startup.migrate()
         # Uvicorn raises the signal again once it has drained. This makes that a clean exit.

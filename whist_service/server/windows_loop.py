@@ -1,0 +1,42 @@
+"""The event loop on Windows.
+
+Python's own stops listening for good if a phone hangs up just as it connects.
+Its other loop, the selector, fails at 512 sockets.
+"""
+
+import asyncio
+import sys
+from typing import Any
+
+assert sys.platform == "win32"  # mypy then skips the rest elsewhere.
+
+_NETNAME_DELETED, _SEMAPHORE_TIMEOUT, _CONNECTION_ABORTED = 64, 121, 1236
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.ProactorEventLoop(_Proactor())
+    loop.set_exception_handler(_log_unless_hung_up)
+    return loop
+
+
+class _Proactor(asyncio.IocpProactor):
+    def accept(self, listener: Any) -> asyncio.Future[Any]:
+        return asyncio.ensure_future(self._accept_one_who_stays(listener))
+
+    async def _accept_one_who_stays(self, listener: Any) -> Any:
+        while True:
+            try:
+                return await super().accept(listener)
+            except OSError as error:
+                if not _is_hang_up(error):
+                    raise
+
+
+def _log_unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    if not _is_hang_up(context.get("exception")):
+        loop.default_exception_handler(context)
+
+
+def _is_hang_up(error: BaseException | None) -> bool:
+    code = getattr(error, "winerror", None)
+    return isinstance(error, ConnectionError) or code in (_NETNAME_DELETED, _SEMAPHORE_TIMEOUT, _CONNECTION_ABORTED)
