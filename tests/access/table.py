@@ -285,6 +285,7 @@ SUBSCRIPTIONS["myMessages"] = "my_stream"
 # What is not an operation, by its URL's name. All of the admin is for staff.
 OPEN_PAGES = {
     *("graphql", "api-docs", "api-schema", "home", "play", "room:index", "room:live", "admin:login"),
+    "slips:table",
     *(f"clubs:{name}" for name in ("club", "season", "export", "member", "evening")),
     *(f"oauth2_provider:{name}" for name in ("authorize", "token", "revoke-token", "oauth-server-metadata")),
     *(f"oauth2_provider:{name}" for name in ("openid-configuration", "keys")),
@@ -295,3 +296,5 @@ LOGGED_IN_PAGES = {
     f"accounts:{name}"
     for name in ("account", "name", "email", "resend-verification", "password", "revoke", "export", "delete")
 }
+ORGANISER_PAGES = {f"slips:{name}" for name in ("confirm", "switch", "replace-codes")}
+"""In the admin, though not in its namespace."""

@@ -10,7 +10,7 @@ from django.utils.regex_helper import normalize
 from strawberry.utils.str_converters import to_camel_case
 
 from tests.access import asking
-from tests.access.table import KINDS, LOGGED_IN_PAGES, OPEN_PAGES, ROWS, SUBSCRIPTIONS
+from tests.access.table import KINDS, LOGGED_IN_PAGES, OPEN_PAGES, ORGANISER_PAGES, ROWS, SUBSCRIPTIONS
 from tests.support.accounts import App, browser_of
 from whist_service.kernel.api.operations import all_operations
 
@@ -39,7 +39,7 @@ def test_nothing_is_missing_from_the_table():
     assert served | set(OPERATIONS) == set(ROWS), "give each new route a row in tests/access/table.py"
     asked_in_graphql = {to_camel_case(name) for name in ROWS if not OPERATIONS[name].graphql}
     assert set(asking.FIELDS) == asked_in_graphql | set(SUBSCRIPTIONS)
-    assert pages == OPEN_PAGES | LOGGED_IN_PAGES
+    assert pages == OPEN_PAGES | LOGGED_IN_PAGES | ORGANISER_PAGES
 
 
 @pytest.mark.parametrize("name", ROWS)
@@ -85,6 +85,6 @@ def test_a_page_that_is_not_open_asks_for_a_login(world):
     for name, path, _ in routes():
         if name in LOGGED_IN_PAGES:
             assert with_token.post(path)["Location"].startswith("/account/login"), name
-        elif name.startswith("admin:") and name not in (*OPEN_PAGES, "admin:logout", "admin:app_list"):
+        elif (name in ORGANISER_PAGES or name.startswith("admin:")) and name not in (*OPEN_PAGES, "admin:logout", "admin:app_list"):
             for client in (with_token, player):
                 assert client.post(path).get("Location", "").startswith("/admin/login"), name
