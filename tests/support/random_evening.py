@@ -13,7 +13,7 @@ from games.tables.changes import change
 from games.tournaments.files import EntrantRow
 from games.tournaments.selectors.seating import bracket
 from games.tournaments.selectors.standings import prize_lists, standings_view
-from games.tournaments.services import adjustments, automatic, entries, rounds, scoring
+from games.tournaments.services import adjustments, automatic, draw, entries, rounds, scoring
 from games.tournaments.services.finish_preview import as_if_finished
 from games.tournaments.services.scoring import Line
 from tests.support.recount.diary import OTHER, Diary, Entry, Hand, Result, Round, Table
@@ -22,6 +22,7 @@ from whist_service.kernel.errors import Refusal
 
 MAX_ROUNDS = 7  # Each late entry makes a round robin longer, which gives time for more late entries.
 REASON = "As it happened"
+PRIZE_KINDS = ("overall", "category", "first_half", "second_half", "lowest")
 
 
 def results_of(progress):
@@ -43,14 +44,21 @@ class RandomEvening:
             "pass_book": random.choice((6, 7)),
             "sit_out_credit": random.choice((None, None, 0, 2.5)) if format == "drive" else None,
             "arrow_switch": format == "mitchell" and seed // 2 % 2 == 1,
+            "ranks_by": "points" if format == "swiss" and seed // 2 % 2 else "wins",
+            "one_prize_each": random.random() < 0.5,
         }
-        self.diary = Diary(**settings)
+        switched_off = frozenset(kind for kind in PRIZE_KINDS if random.random() < 0.15)
+        self.diary = Diary(**settings, no_prizes_for=switched_off)
+        settings |= {f"prize_{kind}": False for kind in switched_off}
+        # In a Mitchell, the count tells the directions from the order of entry.
+        settings["shuffle"] = format != "mitchell" and random.random() < 0.5
         self.individuals = format == "drive" and seed // 2 % 2 == 1
         has_count = format == "drive" or (not self.is_knockout and random.random() < 0.4)
         settings |= {"individuals": self.individuals, "round_count": random.randint(2, 5) if has_count else None}
         self.evening = Evening(**settings)
         self.note(settings["variant"], settings)
-        self.met |= {name for name in ("individuals", "arrow_switch") if settings[name]}
+        self.met |= {name for name in ("individuals", "arrow_switch", "one_prize_each") if settings[name]}
+        self.met |= {f"ranks by {settings['ranks_by']}", *(["list switched off"] if switched_off else [])}
         self.ends_early = seed % 3 == 1
         self.bye_in_round = {}
         self.table_ids, self.scored_online, self.presence, self.to_happen = {}, {}, {}, []
@@ -113,8 +121,11 @@ class RandomEvening:
         """Incidents are dealt like cards from a pack, so that a few evenings meet them all."""
         for _ in range(count):
             if not self.to_happen:
-                pack = [self.withdraw, self.bring_back, self.correct, self.remove_score]
-                pack += [] if self.is_knockout else [self.enter_late, self.ask_for_bye, self.ask_for_bye, self.penalise]
+                pack = [self.withdraw, self.bring_back, self.correct, self.remove_score, self.keep_seat]
+                if self.is_knockout:
+                    pack += [self.correct, self.bring_back] * 2  # A knockout refuses most of these.
+                else:
+                    pack += [self.enter_late, self.ask_for_bye, self.ask_for_bye, self.penalise]
                 self.to_happen = self.random.sample(pack, len(pack))
             if self.to_happen.pop()():
                 yield
@@ -180,6 +191,14 @@ class RandomEvening:
         self.bye_in_round[number] = len(self.diary.rounds) + 1
         self.note("requested bye", number)
         return True
+
+    def keep_seat(self):
+        if not (people := self.people()):
+            return False
+        number, table = self.random.choice(people), self.random.randint(1, 4)
+        if self.allowed(draw.keep_seat, entry_number=number, table_number=table):
+            self.note("kept seat", number, table)
+        return False  # Nothing changes before the next draw.
 
     def penalise(self):
         number = self.random.choice(self.people() + self.people(withdrawn=True))

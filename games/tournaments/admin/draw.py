@@ -94,7 +94,9 @@ class KeepSeat(EntryDialog):
     def get_explanation(self) -> list[str]:
         lines = [_("For someone who can't move. They play at the same table in every round."), self._how()]
         last = self.progress.current_round
-        if last and not self.tournament.self_scored and self.progress.plan.format is not FormatName.MITCHELL:
+        if last and self.tournament.self_scored:
+            lines.append(_("The players move by themselves, so seat them at that table, and tell the others there."))
+        elif last and self.progress.plan.format is not FormatName.MITCHELL:
             lines.append(_("Round %(number)d is drawn, so this holds from the next draw.") % {"number": last.number})
             if not why_not_undo(self.tournament, last):
                 lines.append(_("If nobody has begun to play, you can undo the draw and draw again."))

@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
             field=models.BooleanField(
                 db_default=False,
                 default=False,
-                help_text="Whoever wins on one list gives way to the next player on the lists below it.",
+                help_text="Whoever wins on one list gives way to the next player on the lists after it.",
                 verbose_name="one prize each",
             ),
         ),

@@ -181,7 +181,7 @@ class Tournament(models.Model):
         _("one prize each"),
         default=False,
         db_default=False,
-        help_text=_("Whoever wins on one list gives way to the next player on the lists below it."),
+        help_text=_("Whoever wins on one list gives way to the next player on the lists after it."),
     )
     prize_places = models.PositiveSmallIntegerField(_("prize places"), default=3, validators=_between(1, 50))
 

@@ -19,9 +19,9 @@ def seat_notes(progress: Progress) -> list[SeatNote]:
     """Explain the latest round's kept seats. In a drive, a note overrules how players move at its table."""
     kept, is_drive = kept_tables(progress), progress.plan.format is FormatName.DRIVE
     notes = []
-    for table, number in sorted((table, number) for number, table in tables_now(progress).items() if number in kept):
-        if progress.plan.self_scored:  # The players have moved on by themselves.
-            table = kept[number]
+    # Players who keep their own cards have moved on by themselves.
+    now = kept if progress.plan.self_scored and progress.history else tables_now(progress)
+    for table, number in sorted((table, number) for number, table in now.items() if number in kept):
         if table != kept[number]:
             text = _("%(name)s has a seat kept at table %(kept)d, but must go to table %(table)d for this round.")
         elif is_drive:

@@ -57,6 +57,8 @@ def merge(tournament: Tournament, entry: Entry, other: Entry, by: User | None) -
     partner = other.current_players[0]
     add_partner(entry, partner.user or partner.name)
     entry.players.filter(position=1).update(name=partner.name)  # As entered, whatever the account is called now.
+    entry.kept_table = entry.kept_table or other.kept_table
+    entry.save(update_fields=["kept_table"])
     numbers = {"other": other.number, "number": entry.number}
     audit(
         tournament, by, Action.PARTNERED, lambda: _("Entry %(other)d joined Entry %(number)d.") % numbers, entry=entry

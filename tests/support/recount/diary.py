@@ -91,6 +91,10 @@ class Diary:
     pass_book: int = 6
     sit_out_credit: float | None = None
     arrow_switch: bool = False
+    ranks_by: str = "wins"
+    one_prize_each: bool = False
+    no_prizes_for: frozenset[str] = frozenset()
+    """The kinds of list that the organiser has switched off."""
     planned_rounds: int = 0
     first_planned_rounds: int = 0
     """As announced at the first draw. It fixes half-time."""

@@ -5,7 +5,7 @@ from collections import Counter
 from fractions import Fraction
 
 from tests.support.recount.diary import OTHER
-from tests.support.recount.scores import COUNTS, HALF
+from tests.support.recount.scores import COUNTS, HALF, SwissByPoints
 
 DIRECTIONS = {"NS": "North-South", "EW": "East-West"}
 
@@ -29,7 +29,7 @@ class Recount:
             for number, entry in diary.entries.items()
             if not entry.withdrawn or any(number in each.byes or each.table_of(number) for each in diary.rounds)
         }
-        self.count = COUNTS[diary.format](diary)
+        self.count = (SwissByPoints if diary.ranks_by == "points" else COUNTS[diary.format])(diary)
         self.is_knockout = diary.format == "knockout"
         self.all_rounds = range(1, diary.planned_rounds + 1)
         self.merits = {entry: (self.count.total(entry), *self.count.tie_breaks(entry)) for entry in self.entries}
@@ -112,16 +112,25 @@ class Recount:
 
     def prizes_among(self, rivals):
         rivals = [entry for entry in rivals if self.can_win(entry, self.all_rounds)]
-        lists = {"Overall": self.winners({entry: self.merits[entry] for entry in rivals})}
+        lists = {}
+
+        def award(kind, title, winners):
+            if winners and kind not in self.diary.no_prizes_for:
+                lists[title] = winners
+                if self.diary.one_prize_each:
+                    rivals[:] = [entry for entry in rivals if entry not in winners]
+
+        award("overall", "Overall", self.winners({entry: self.merits[entry] for entry in rivals}))
         for category in {entry.category for entry in self.entries.values()} - {""}:
-            lists[category] = self.winners({e: self.merits[e] for e in rivals if self.entries[e].category == category})
-        if not self.is_knockout:
-            lists["Lowest score"] = self.lowest(rivals)
+            in_it = {entry: self.merits[entry] for entry in rivals if self.entries[entry].category == category}
+            award("category", category, self.winners(in_it))
         if not self.is_knockout and self.diary.first_planned_rounds > 1:
             half_time = math.ceil(self.diary.first_planned_rounds / 2)
-            lists["First half"] = self.half(rivals, self.all_rounds[:half_time])
-            lists["Second half"] = self.half(rivals, self.all_rounds[half_time:])
-        return {title: winners for title, winners in lists.items() if winners}
+            award("first_half", "First half", self.half(rivals, self.all_rounds[:half_time]))
+            award("second_half", "Second half", self.half(rivals, self.all_rounds[half_time:]))
+        if not self.is_knockout:
+            award("lowest", "Lowest score", self.lowest(rivals))
+        return lists
 
     def winners(self, keys):
         ranked = places(keys).items()

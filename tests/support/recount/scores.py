@@ -86,6 +86,23 @@ class Swiss(MatchPlay):
         return met + alone * self.score(entry, self.rounds), *self.game_points(entry)
 
 
+class SwissByPoints(Swiss):
+    def in_round(self, entry, played):
+        hands = [hand for table in played.tables if table.result for hand in table.result.hands]
+        average = mean([self.diary.points(hand, side) for hand in hands for side in OTHER])
+        for table in self.matches(entry, [played]):
+            result, side = table.result, table.side_of(entry)
+            is_owed = not result.cut_short and result.walkover_for != OTHER[side]
+            unplayed = self.diary.hands_per_round - len(result.hands)
+            return self.diary.game_points(result, side) + is_owed * unplayed * average
+        return self.bye_scores(entry, played) * self.diary.hands_per_round * average
+
+    def tie_breaks(self, entry):
+        by_wins = Swiss(self.diary)
+        buchholz, difference, _ = by_wins.tie_breaks(entry)
+        return by_wins.score(entry, self.rounds), buchholz, difference
+
+
 class RoundRobin(MatchPlay):
     def __init__(self, diary):
         super().__init__(diary)

@@ -23,10 +23,11 @@ from tests.support.recount.ranking import Recount
 
 FORMATS = [name.value for name in FormatName]
 EVERYWHERE = {"classic", "norwegian", "withdrawal", "return", "walkover", "correction", "early finish"}
+EVERYWHERE |= {"one_prize_each", "list switched off"}
 EXCEPT_KNOCKOUT = {"late entry", "requested bye", "not played", "penalty"}
 ALSO_IN = {
-    "drive": {"individuals", "round left out"},
-    "swiss": {"reopening", "undone draw"},
+    "drive": {"individuals", "round left out", "kept seat"},
+    "swiss": {"reopening", "undone draw", "ranks by wins", "ranks by points", "kept seat"},
     "knockout": {"changed winner"},
     "mitchell": {"arrow_switch"},
 }
@@ -143,7 +144,7 @@ def run_until_met(kinds, evenings, at_least, monkeypatch):
         met |= run(*evening, monkeypatch)
         if count >= at_least and kinds <= met:
             break
-    assert not kinds - met
+    assert sorted(kinds - met) == []
 
 
 def test_an_evening_of_each_format_agrees_with_the_count(db, monkeypatch):
