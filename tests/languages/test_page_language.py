@@ -24,20 +24,8 @@ from whist_service.kernel import outbox
 # The tests' own data has a q or a digit in every word, and no English text of the pages has only such words.
 DATA = re.compile(r"\S*[qQ\d]\S*|https?://\S+|/\S+|\b[a-z]{24}\b")
 SAME_IN_BOTH = {"Whist", "Whist Service", "English", "Norsk bokmål", "REST API", "Status", "Variant", "App", "URL"}
-SAME_IN_BOTH |= {
-    "Rating",
-    "Id",
-    "ID",
-    "Webhook",
-    "FCM",
-    "APNs",
-    "Web Push",
-    "System",
-    "Organiser",
-    "ping",
-    "en gb",
-    "nb",
-}
+SAME_IN_BOTH |= {"Rating", "Id", "ID", "Webhook", "FCM", "FCM for", "APNs", "Web Push", "Organiser", "app"}
+SAME_IN_BOTH |= {"ping", "Ping", "en gb", "nb"}  # Codes.
 
 
 class Texts(HTMLParser):
