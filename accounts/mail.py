@@ -12,6 +12,7 @@ from django.utils import timezone, translation
 from accounts import codes
 from accounts.models import Letter, User
 from whist_service.kernel import jobs
+from whist_service.kernel.languages import active_language
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ _BATCH = 100
 def enqueue(user: User, kind: Letter.Kind) -> None:
     """Queues a mail in the active language, so call it only for something that the account's owner has asked for."""
     if user.email:
-        Letter.objects.create(user=user, email=user.email, kind=kind, language=translation.get_language())
+        Letter.objects.create(user=user, email=user.email, kind=kind, language=active_language())
         jobs.enqueue("accounts.send_mail")
 
 

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import translation
 from django.utils.cache import patch_vary_headers
 
-from whist_service.kernel.languages import accepted_language, page_language
+from whist_service.kernel.languages import accepted_language, active_language, page_language
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -19,7 +19,7 @@ def for_pages(get_response: View) -> View:
         request.LANGUAGE_CODE = language
         with translation.override(language):
             response = get_response(request)
-            response.setdefault("Content-Language", translation.get_language())  # A view may have chosen another.
+            response.setdefault("Content-Language", active_language())  # A view may have chosen another.
         patch_vary_headers(response, ("Accept-Language", "Cookie"))
         return response
 

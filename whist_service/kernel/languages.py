@@ -26,6 +26,10 @@ def language_choices() -> list[tuple[str, str]]:
     return list(settings.LANGUAGES)
 
 
+def active_language() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
+
+
 def accepted_language(header: str) -> str:
     """Return the service's language that an `Accept-Language` header ranks highest, or else the default one."""
     return _best_match(header[:_MAX_HEADER_LENGTH])
@@ -44,7 +48,7 @@ def _best_match(header: str) -> str:
 def page_language(request: HttpRequest, preferred: str = "") -> str:
     """Return the language that the reader has picked, or else that of the club or tournament, or else the browser's."""
     picked = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME)
-    return picked if picked in dict(settings.LANGUAGES) else preferred or translation.get_language()
+    return picked if picked in dict(settings.LANGUAGES) else preferred or active_language()
 
 
 def in_language(language: str, function: Callable[..., Result], *args: Any) -> Result:
