@@ -66,6 +66,7 @@ class Count:
 
 def set_up(page, came, *, rounds=None, guest=""):
     page.get_by_role("link", name="Ny spillekveld").first.click()
+    expect(page.locator("[name=name]")).to_be_focused(timeout=60_000)
     if rounds:
         page.locator("[name=round_count]").fill(str(rounds))
         page.locator("[name=hands_per_round]").fill(str(HANDS))
