@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.rules.seats import Seat, Team
 from games.tournaments.formats.catalogue import next_round
 from games.tournaments.formats.plan import FormatName
-from games.tournaments.formats.records import Match, Outcome, Pairing
+from games.tournaments.formats.records import Outcome, Pairing
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import side_view
 
@@ -87,5 +87,5 @@ def _place(pairing: Pairing, entry: int) -> tuple[int | None, Seat | Team | None
 
 
 def _entries_at(pairing: Pairing, table_number: int) -> Sequence[int]:
-    match: Match | None = next((each for each in pairing.matches if each.table == table_number), None)
+    match = next((each for each in pairing.matches if each.table == table_number), None)
     return match.ns + match.ew if match else ()

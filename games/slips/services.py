@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 import msgspec
-from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -19,7 +18,7 @@ from games.slips.codes import HallTable, table_with
 from games.slips.models import Phones, Slip
 from games.tournaments.models import Action, Match, Tournament
 from games.tournaments.services import scoring
-from games.tournaments.services.common import audit, locked, organising
+from games.tournaments.services.common import audit, locked, log_language, organising
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.ids import new_id
 
@@ -103,14 +102,14 @@ def set_enabled(*, tournament_id: str, by: User, enabled: bool) -> None:
             phones.enabled = enabled
             phones.save()
             done = gettext_noop("Phones were turned on.") if enabled else gettext_noop("Phones were turned off.")
-            audit(tournament, by, Action.SETTINGS_CHANGED, _for_the_log(tournament, done))
+            audit(tournament, by, Action.SETTINGS_CHANGED, lambda: _(done))
 
 
 def replace_codes(*, tournament_id: str, by: User) -> None:
     with organising(tournament_id, by) as tournament:
         Phones.objects.update_or_create(tournament=tournament, defaults={"key": new_id()})
         done = gettext_noop("The codes on the table cards were replaced.")
-        audit(tournament, by, Action.SETTINGS_CHANGED, _for_the_log(tournament, done))
+        audit(tournament, by, Action.SETTINGS_CHANGED, lambda: _(done))
 
 
 @contextmanager
@@ -147,7 +146,7 @@ def _changed() -> Refusal:
 
 def _record(tournament: Tournament, slip: Slip, by: User | None, how: str) -> None:
     match = slip.match
-    with translation.override(tournament.language or translation.get_language()):
+    with log_language(tournament, by):
         scoring.record_results(
             tournament_id=tournament.pk,
             by=by,
@@ -156,8 +155,3 @@ def _record(tournament: Tournament, slip: Slip, by: User | None, how: str) -> No
             reason=_(how),
         )
     slip.delete()
-
-
-def _for_the_log(tournament: Tournament, sentence: str) -> str:
-    with translation.override(tournament.language or translation.get_language()):
-        return _(sentence)

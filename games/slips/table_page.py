@@ -55,9 +55,10 @@ class TablePage:
 
     @property
     def seats(self) -> list[tuple[object, str]]:
-        return (
-            [(moves.SEAT_NAMES[seat.seat], seat.name) for seat in self.match.seats if seat.name] if self.match else []
-        )
+        """Who sits where. A pair may be entered under one name, and then only the sides are listed."""
+        if self.match and all(seat.name for seat in self.match.seats):
+            return [(moves.SEAT_NAMES[seat.seat], seat.name) for seat in self.match.seats]
+        return [(moves.SEAT_NAMES[team], names) for team, names in self.sides.items()]
 
     @property
     def sides(self) -> dict[Team, str]:
@@ -65,7 +66,9 @@ class TablePage:
 
     @property
     def my_side(self) -> Team | None:
-        return self.slip and (self.slip.team if self.is_sender else self.slip.team.other)
+        if self.slip is None:
+            return None
+        return self.slip.team if self.is_sender else self.slip.team.other
 
     @property
     def sent_by(self) -> str:

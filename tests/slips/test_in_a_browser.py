@@ -118,3 +118,19 @@ def test_duplicate_boards_from_two_phones_and_the_organisers_click(hall, phones)
     expect(laptop.locator("#slips")).to_contain_text("7–6; 10–3")
     laptop.get_by_role("button", name="Confirm table 2").click()
     reaches(east, "confirmed")
+
+
+def test_a_code_and_its_slip_outlast_a_backup_restored_elsewhere(hall, phones, tmp_path):
+    (service, laptop, drive, _), (north, east) = hall, phones
+    laptop.goto(drive["cards"])
+    north.goto(link := table_links(laptop)[1])
+    type_result(north, [8, 8], "SW")
+    press_main_button(north)
+    reaches(north, "sent")
+    service.run("backup", tmp_path / "evening.backup")
+    other = Service()
+    other.run("restore", tmp_path / "evening.backup")
+    with other:
+        east.goto(link.replace(f":{service.ports[0]}/", f":{other.ports[0]}/"))
+        press_main_button(east)
+        reaches(east, "confirmed")

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from games.tournaments.services import draw
 from tests.slips.hall import Phone, links, score, two_phones, type_in
 
 INDIVIDUALS = {"individuals": True}
@@ -59,6 +60,17 @@ def test_each_table_is_told_where_to_go_before_the_others_finish(olga, entrants,
         told = tell_each_table(pages, number, dice)
         pages.click("start", number + 1)
         check(told, seats_in(pages, number), seats_in(pages, number + 1))
+
+
+@pytest.mark.parametrize(("entrants", "settings_"), [(13, INDIVIDUALS), (6, {"format": "howell"})])
+def test_a_kept_seat_is_taken_into_account(olga, entrants, settings_):
+    pages = olga.sets_up(entrants, **settings_)
+    draw.keep_seat(tournament_id=pages.id, by=olga.user, entry_number=2, table_number=2)
+    pages.click("start", 1)
+    told = tell_each_table(pages, 1, Random(entrants))
+    pages.click("start", 2)
+    check(told, seats_in(pages, 1), seats_in(pages, 2))
+    assert told["Player 2"].startswith("Stay at table 2")
 
 
 def test_a_knockouts_winner_is_told_the_table_and_the_loser_is_out(olga):

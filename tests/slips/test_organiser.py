@@ -4,7 +4,7 @@ import pytest
 
 from games.slips.models import Slip
 from games.tournaments.models import Action
-from games.tournaments.services import rounds, scoring
+from games.tournaments.services import draw, rounds, scoring
 from tests.slips.hall import Phone, buttons, click, links, score, two_phones, type_in
 from tests.support.organiser_admin import Organiser
 
@@ -99,6 +99,17 @@ def test_a_late_send_does_not_land_in_a_new_draw(drive, phones):
     drive.click("start", 1)
     assert north.post(late).state == east.press("confirm").state == "open"
     assert not Slip.objects.exists()
+
+
+def test_a_swap_voids_what_its_two_tables_had_sent(drive):
+    first, _, third = send_from_every_table(drive)
+    east, late = Phone(first.path, "EW"), first.filled(1, 1)
+    one, two, _ = drive.tournament.rounds.get().matches.all()
+    do(drive, draw.swap, round_number=1, entry_number=one.ns[0], other_number=two.ew[0])
+    assert east.press("confirm").state == first.post(late).state == "open"
+    assert third.look().state == "sent"
+    click(drive, *buttons(drive.open()))
+    assert list(drive.results()) == [3]
 
 
 def test_a_slip_is_void_once_a_corrected_winner_takes_the_seat(olga):
