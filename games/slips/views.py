@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -73,7 +74,7 @@ def _show(request: HttpRequest, table: HallTable, phone: str, refusal: Refusal |
 def _act(request: HttpRequest, table: HallTable, phone: str) -> None:
     if not phone:
         raise Refusal(Code.FORBIDDEN, _("This page needs cookies. Allow them, and send again."))
-    limits.spend("sends from this table", table.code, MAX_SENDS_A_MINUTE, 60)
+    limits.spend(gettext_noop("sends from this table"), table.code, MAX_SENDS_A_MINUTE, 60)
     sent = request.POST
     draw, shown = sent.get("draw", ""), sent.get("shown", "")
     match sent.get("do"):
