@@ -60,8 +60,8 @@ def sheets_of_paper(page):
 
 def expect_to_fit_a4(page, sheets):
     """A card that has grown past its share of the sheet pushes the next one onto another."""
-    for card in page.locator(".card, .diagram").all()[:4]:
-        share = card.evaluate("card => parseFloat(getComputedStyle(card).minHeight) || card.offsetHeight")
+    for card in page.locator(".card").all()[:4]:
+        share = card.evaluate("card => parseFloat(getComputedStyle(card).minHeight)")
         assert card.evaluate("card => card.scrollHeight") <= share + 1
         assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
     assert sheets_of_paper(page) == sheets

@@ -39,7 +39,7 @@ def test_the_standings_open_in_libreoffice(db, tmp_path):
     for name, options in IMPORTS.items():
         file = tmp_path / name
         file.write_bytes(olga.client.get(pages.url("download", name)).content)
-        opened = ElementTree.parse(convert(file, "fods", options))
+        opened = ElementTree.parse(convert(file, "fods", options)).find(f".//{TABLE}table")
         header, *rows = (list(cells(row)) for row in opened.iter(f"{TABLE}table-row"))
         rows = [row for row in rows if any(row)]
         assert header[:3] == ["Rank", "Number", "Name"]
@@ -47,5 +47,10 @@ def test_the_standings_open_in_libreoffice(db, tmp_path):
         assert sorted(row[2] for row in rows) == sorted(marked)
         # Two players sat out three hands, at 6½ tricks each.
         assert [row[header.index("Tricks")] for row in rows] == [27, 27, 19.5, 19.5, 12, 12]
+    file = tmp_path / "stilling.csv"
+    file.write_bytes(olga.client.get(pages.url("download", "standings.csv"), headers={"Accept-Language": "nb"}).content)
+    opened = ElementTree.parse(convert(file, "fods", IMPORTS["standings-semicolons.csv"]))
+    header, *rows = (list(cells(row)) for row in opened.iter(f"{TABLE}table-row"))
+    assert [row[header.index("Stikk")] for row in rows if any(row)] == [27, 27, 19.5, 19.5, 12, 12]
     saved_again = convert(tmp_path / "standings.xlsx", "xlsx").read_bytes()
     assert sorted(row.name for row in read_entrants(saved_again).rows) == sorted(NAMES)
