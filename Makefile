@@ -18,13 +18,14 @@ admin: $(VENV)/installed
 
 install: $(VENV)/installed-dev
 
-# The newest cryptography has no wheel for Intel Macs, so its pin must not apply there.
+# A pin must not apply where its version has no wheel: cryptography on Intel Macs, and numpy on Python 3.15.
 lock:
 	$(PYTHON) -m venv --clear build/lock
 	build/lock/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	{ echo '# The versions that the tests ran on. `make lock` writes this file.'; \
 	  build/lock/bin/pip freeze --exclude-editable \
-	  | sed "/^cryptography==/s/$$/ ; sys_platform != 'darwin' or platform_machine != 'x86_64'/"; } > constraints.txt
+	  | sed -e "/^cryptography==/s/$$/ ; sys_platform != 'darwin' or platform_machine != 'x86_64'/" \
+	    -e "/^numpy==/s/$$/ ; python_version < '3.15'/"; } > constraints.txt
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not slow" $(ARGS)
