@@ -32,7 +32,7 @@ class Position(Struct, frozen=True):
         if not self.rank:
             return _("no prize")
         # Django has no Norwegian ordinals.
-        place = f"{self.rank}." if get_language() == languages.NORWEGIAN else ordinal(self.rank)
+        place = f"{self.rank}." if get_language() == languages.NORWEGIAN else str(ordinal(self.rank))
         return _("joint %(place)s") % {"place": place} if self.shared else place
 
 

@@ -170,7 +170,7 @@ def remove_tournament_result(
     cost=5,
     slow=True,
     errors=(Code.WRONG_PHASE,),
-    example={"entry_number": 1, "other_number": 3},
+    example={"entry_number": 1, "other_number": 2},
 )
 def swap_tournament_entries(
     caller: Caller, tournament_id: Id, number: int, entry_number: int, other_number: int, reason: Reason = ""
