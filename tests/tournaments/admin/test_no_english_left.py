@@ -20,7 +20,8 @@ IN_BOTH = {
     *("at", "best", "for", "For", "like", "minus", "over", "per", "person", "to", "under", "Under", "Send", "Start"),
     *("start", "pass", "Pass", "grand", "Grand", "pause", "Pause", "walkover", "Walkover", "status", "Status"),
     *("Whist", "whist", "Mitchell", "Howell", "Buchholz", "Sonneborn", "Berger", "Excel", "xlsx", "CSV", "PBN", "QR"),
-    *("UTC", "NS", "NT", "Ctrl", "Enter", "esc", "en", "gb", "nb", "English", "Norsk", "bokmål", "Bot", "System", TYPED),
+    *("UTC", "NS", "NT", "Ctrl", "Enter", "esc", "en", "gb", "nb", "English", "Norsk", "bokmål"),
+    *("side", "MP", "Bot", "System", TYPED),
 }
 """Norwegian words that are spelt like English ones, names and keys."""
 
