@@ -7,14 +7,21 @@ from django.dispatch import receiver
 from accounts import signals
 from accounts.models import User
 from games.clubs.models import Club, Member
-from games.clubs.services import members, results
+from games.clubs.selectors.access import organised_by
+from games.clubs.services import evenings, members, results
 from games.tournaments.models import Tournament
-from games.tournaments.signals import tournament_changed
+from games.tournaments.signals import tournament_changed, tournament_copied
 
 
 @receiver(tournament_changed)
 def follow_tournament(tournament: Tournament, **_: Any) -> None:
     results.follow(tournament)
+
+
+@receiver(tournament_copied)
+def keep_in_the_club(earlier: Tournament, tournament: Tournament, by: User, **_: Any) -> None:
+    if club := organised_by(by).filter(evenings__tournament=earlier).first():
+        evenings.add_evening(club_id=club.pk, by=by, tournament_id=tournament.pk)
 
 
 @receiver(signals.account_erasing)

@@ -249,6 +249,12 @@ ROWS = {
     "remove_tournament_result": Row(
         ORGANISE, ITS_ORGANISER, tournament_id="$scored_tournament", number=1, table_number=1, reason="Wrong table"
     ),
+    "keep_tournament_seat": Row(
+        ORGANISE, ITS_ORGANISER, tournament_id="$ready_tournament", entry_number=1, table_number=1
+    ),
+    "swap_tournament_entries": Row(
+        ORGANISE, ITS_ORGANISER, tournament_id="$begun_tournament", number=1, entry_number=1, other_number=2
+    ),
     # Clubs
     "create_club": Row(ORGANISE, ANY_ORGANISER, club={"name": "Example club"}),
     "my_clubs": Row(READ, ANYONE),
@@ -285,7 +291,7 @@ SUBSCRIPTIONS["myMessages"] = "my_stream"
 # What is not an operation, by its URL's name. All of the admin is for staff.
 OPEN_PAGES = {
     *("graphql", "api-docs", "api-schema", "home", "play", "room:index", "room:live", "admin:login"),
-    "slips:table",
+    *("slips:table", "first-organiser"),
     *(f"clubs:{name}" for name in ("club", "season", "export", "member", "evening")),
     *(f"oauth2_provider:{name}" for name in ("authorize", "token", "revoke-token", "oauth-server-metadata")),
     *(f"oauth2_provider:{name}" for name in ("openid-configuration", "keys")),

@@ -61,6 +61,12 @@ def test_a_new_evening_starts_like_the_last(club):
     assert [entry.name for entry in new.entries.all()] == [*FOUR, "Eva"]
 
 
+def test_another_like_a_clubs_evening_is_the_clubs_too(club):
+    run = club.organiser.open(f"/admin/tournaments/tournament/add/?like={club.played().id}").send()
+    assert "Tick who came" in run.text
+    assert club.club.evenings.count() == 2
+
+
 def test_two_organisers_tick_at_once_and_a_wrong_tick_is_taken_back(club):
     evening = club.evening([])
     one, other = (club.open("attendance", evening.evening.pk) for _ in range(2))

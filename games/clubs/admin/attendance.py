@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
@@ -50,8 +50,8 @@ class Attendance(OfAnEvening):
             "was_ticked": self.was_ticked,
         }
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        form = forms.Form(*sent)
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        form = forms.Form(data)
         if not self.tournament.is_online:
             form.fields["guests"] = forms.CharField(
                 label=_("New guests"),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils import formats
 from django.utils.translation import gettext as _
@@ -50,10 +50,10 @@ class AddTournament(ClubDialog):
         lines = [_("It becomes one of the club's evenings. Its players are matched with the members by name.")]
         return {"heading": _("Add an earlier tournament"), "lines": lines, "button": _("Add")}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
         free = organised_by(self.user).filter(evening=None)[:_MAX_OFFERED]
         choices = [("", ""), *((each.pk, f"{each.name}, {formats.date_format(each.day)}") for each in free)]
-        form = forms.Form(*sent)
+        form = forms.Form(data)
         form.fields["tournament_id"] = forms.ChoiceField(label=_("Tournament"), choices=choices)
         return form
 
@@ -76,8 +76,8 @@ class ChangeEvening(OfAnEvening):
         links = {_("Take it out of the club"): self.url("remove-evening", self.evening.pk)}
         return {"heading": self.heading(), "button": _("Save"), "links": links}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        form = forms.Form(*sent, initial={"counts": self.evening.counts})
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        form = forms.Form(data, initial={"counts": self.evening.counts})
         form.fields["counts"] = forms.BooleanField(label=_("Counts in the league table"), required=False)
         return form
 

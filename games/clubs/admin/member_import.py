@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -63,8 +63,8 @@ class PreviewMembers(ClubDialog):
         lines = [_("Type or paste a list, or choose a spreadsheet. You see a preview before anything is stored.")]
         return {"heading": _("Add members"), "lines": lines, "button": _("Show a preview")}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        form = forms.Form(*sent)
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        form = forms.Form(data, self.request.FILES if data else None)
         form.fields.update(list_fields(_("Names"), _("One name on each line.")))
         return form
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -75,10 +75,10 @@ class Edit(_OfAMember):
         links = {_("Merge"): self.url("merge", self.member.pk), _("Erase"): self.url("erase", self.member.pk)}
         return {"heading": self.member.name, "button": _("Save"), "links": links}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
         member = self.member
         shown = {"username": self._username(), "other_spellings": "\n".join(member.other_spellings)}
-        form = MemberForm(*sent, initial=vars(member) | shown)
+        form = MemberForm(data, initial=vars(member) | shown)
         form.fields["category"] = category_field()
         form.order_fields(["name", "category"])
         return form
@@ -110,9 +110,9 @@ class Merge(_OfAMember):
         lines = [_("The name that you choose stays. It gets these results, and this spelling is remembered.")]
         return {"heading": heading, "lines": lines, "button": _("Merge")}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
         others = sorted(self.club.members.filter(is_erased=False).exclude(pk=self.member.pk), key=by_name)
-        form = forms.Form(*sent, initial={"other_id": self.request.GET.get("with")})
+        form = forms.Form(data, initial={"other_id": self.request.GET.get("with")})
         choices = [("", ""), *((other.pk, other.name) for other in others)]
         form.fields["other_id"] = forms.ChoiceField(label=_("The same person as"), choices=choices)
         return form

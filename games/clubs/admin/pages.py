@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import translation
@@ -74,8 +74,8 @@ class ClubDialog(ClubPage):
         """The page's `heading` and `button`, and perhaps `lines` of explanation and `links` to other pages."""
         raise NotImplementedError
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        return forms.Form(*sent)
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        return forms.Form(data)
 
     def act(self, data: dict[str, Any]) -> str:
         """Call the service, and return the message that says that it is done."""
@@ -88,7 +88,7 @@ class ClubDialog(ClubPage):
         return self.render_form(self.get_form())
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        form = self.get_form(request.POST, request.FILES)
+        form = self.get_form(request.POST)
         if form.is_valid():
             with show_errors_on(form):
                 return self.form_valid(form)

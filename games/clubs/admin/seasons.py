@@ -4,7 +4,7 @@ from copy import copy
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
@@ -67,10 +67,10 @@ class NewSeason(ClubDialog):
         lines = [_("A season has the club's evenings between its first and its last day. Earlier seasons are kept.")]
         return {"heading": _("New season"), "lines": lines, "button": _("Create the season")}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
         rules = SeasonForm(instance=current_season(self.club)).initial
         fresh = {"name": "", "starts_on": timezone.localdate(timezone=self.club.zone), "ends_on": None}
-        return SeasonForm(*sent, initial=rules | fresh)
+        return SeasonForm(data, initial={**rules, **fresh})
 
     def act(self, data: dict[str, Any]) -> str:
         self.kwargs["season_id"] = clubs.create_season(club_id=self.club.pk, by=self.user, settings=data).pk
@@ -85,8 +85,8 @@ class ChangeSeason(_OfASeason, NewSeason):
         links = {_("Delete the season"): self.url("delete-season", self.season.pk)}
         return {"heading": _("Rules of the season"), "button": _("Save"), "links": links}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        return SeasonForm(*sent, instance=copy(self.season))
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        return SeasonForm(data, instance=copy(self.season))
 
     def act(self, data: dict[str, Any]) -> str:
         clubs.change_season(season_id=self.season.pk, by=self.user, settings=data)

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.mixins import PermissionRequiredMixin
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import translation
@@ -70,8 +70,8 @@ class Settings(ClubDialog):
         }
         return {"heading": _("Settings"), "button": _("Save"), "links": links}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        return ClubForm(*sent, instance=copy(self.club))
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        return ClubForm(data, instance=copy(self.club))
 
     def act(self, data: dict[str, Any]) -> str:
         club = clubs.change_club(club_id=self.club.pk, by=self.user, settings=data)
@@ -89,8 +89,8 @@ class Organisers(ClubDialog):
         lines = [_("Each of them can do all that you can, in the club and in all its evenings.")]
         return {"heading": _("Who runs this club?"), "lines": lines, "button": _("Save")}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        form = forms.Form(*sent)
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        form = forms.Form(data)
         for user in self.club.organisers.exclude(pk=self.user.pk):
             form.fields[f"remove-{user.pk}"] = forms.BooleanField(
                 label=_("Remove %(name)s") % {"name": user}, required=False
@@ -122,8 +122,8 @@ class Delete(ClubDialog):
         lines = [_("Its members, seasons and public page go for good. Its evenings stay, as tournaments of no club.")]
         return {"heading": _("Delete the club"), "lines": lines, "button": _("Delete the club")}
 
-    def get_form(self, *sent: Any) -> forms.BaseForm:
-        form = forms.Form(*sent)
+    def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
+        form = forms.Form(data)
         form.fields["name"] = forms.CharField(label=_("To confirm, type the club's name"))
         return form
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from msgspec.structs import replace
 
 from games.clubs.league import LeagueRanking
 from games.clubs.models import Evening, Member, MemberResult, Season
@@ -21,11 +22,10 @@ def club_view(reader: Reader) -> ClubView:
 
 
 def member_view(reader: Reader, member: Member) -> MemberView:
-    known = member.pk, member.number
-    if reader.knows(member):
-        private = member.user_id, member.category, member.has_left, member.other_spellings, member.kept_table
-        return MemberView(*known, member.name, member.is_guest, *private)
-    return MemberView(*known, member.name if reader.sees_names else None, member.is_guest)
+    is_known = reader.knows(member)
+    view = MemberView(member.pk, member.number, member.name if is_known or reader.sees_names else None, member.is_guest)
+    private = ("user_id", "category", "has_left", "other_spellings", "kept_table")
+    return replace(view, **{name: getattr(member, name) for name in private}) if is_known else view
 
 
 def visible_members(reader: Reader) -> QuerySet[Member]:

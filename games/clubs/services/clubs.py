@@ -31,14 +31,15 @@ def create_club(*, by: User | None, settings: Mapping[str, Any], app_id: str = "
 
 @transaction.atomic
 def change_club(*, club_id: str, by: User | None, settings: Mapping[str, Any]) -> Club:
-    evenings = lock_tournaments(club_id)
+    lock_tournaments(club_id)
     with organising(club_id, by) as club:
+        evenings = Tournament.objects.filter(evening__club=club)
         showed_names, language = club.shows_names, club.language
         save_settings(club, settings)
         if showed_names and not club.shows_names:
-            Tournament.objects.filter(pk__in=evenings).update(listed=False)  # The public list leads to their names.
+            evenings.update(listed=False)  # The public list leads to their names.
         if club.language != language:
-            Tournament.objects.filter(pk__in=evenings, language=language).update(language=club.language)
+            evenings.filter(language=language).update(language=club.language)
         return club
 
 
@@ -83,10 +84,10 @@ def delete_season(*, season_id: str, by: User) -> None:
         club.seasons.filter(pk=season_id).delete()
 
 
-def lock_tournaments(club_id: str) -> list[str]:
-    """Lock the tournaments of all the club's evenings, before the club itself, and return their ids."""
+def lock_tournaments(club_id: str) -> list[Tournament]:
+    """Lock and return the tournaments of all the club's evenings. Call it before locking the club."""
     rows = Tournament.objects.select_for_update(of=("self",)).filter(evening__club=club_id).order_by("pk")
-    return list(rows.values_list("pk", flat=True))
+    return list(rows.only("pk"))
 
 
 def _save_season(season: Season, settings: Mapping[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """Adds, changes, merges and erases members."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.utils import formats
@@ -134,11 +135,11 @@ def merge_members(*, member_id: str, by: User | None, other_id: str) -> Member:
 def erase_member(*, member_id: str, by: User | None) -> None:
     """Remove a member's name and account from the club and its evenings. Their scores stay, as others' rest on them."""
     club_id = get_member(member_id).club_id
-    tournament_ids = lock_tournaments(club_id)
+    tournaments = lock_tournaments(club_id)
     with organising(club_id, by) as club:
         roster, member = Roster(club), get_member(member_id)
         counted = dict(member.results.values_list("player", "member"))
-        everyone = Player.objects.filter(entry__tournament__in=tournament_ids).select_related("entry__tournament")
+        everyone = Player.objects.filter(entry__tournament__in=tournaments).select_related("entry__tournament")
         players = [player for player in everyone if roster.playing_as(player, counted.get(player.pk)) == member]
         for player in players:
             tournament = player.entry.tournament
@@ -147,7 +148,13 @@ def erase_member(*, member_id: str, by: User | None) -> None:
                 raise Refusal(Code.WRONG_PHASE, detail % {"name": tournament.name})
         forget_players(Player.objects.filter(pk__in=[player.pk for player in players]))
         if counted:
-            blank = {"name": DELETED_NAME, "other_spellings": [], "user": None, "category": "", "kept_table": None}
+            blank: dict[str, Any] = {
+                "name": DELETED_NAME,
+                "other_spellings": [],
+                "user": None,
+                "category": "",
+                "kept_table": None,
+            }
             club.members.filter(pk=member.pk).update(**blank, has_left=True, is_erased=True)
         else:
             member.delete()

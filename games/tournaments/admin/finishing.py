@@ -58,6 +58,7 @@ class Finish(GuardedDialog):
     button = gettext_lazy("Finish the tournament")
     success_message = gettext_lazy("The tournament is finished.")
     suggested_reasons = (gettext_lazy("Out of time"),)
+    slot = "scores"  # Results that wait to be confirmed would not count.
 
     def why_not(self) -> Refusal | None:
         if self.tournament.status == TournamentStatus.CANCELLED:

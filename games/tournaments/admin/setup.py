@@ -26,6 +26,7 @@ from games.tournaments.selectors.access import MAY_CREATE, organised_by
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.running import Step, next_step
 from games.tournaments.services import setup
+from games.tournaments.signals import tournament_copied
 
 _AT_ONCE = timedelta(seconds=10)
 GAMES = {name: {"trumps": game.has_trumps, "bidding": game.has_bidding} for name, game in VARIANTS.items()}
@@ -43,18 +44,25 @@ class Create(PermissionRequiredMixin, View):
     permission_required = MAY_CREATE
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        """Show the form. `?like=` fills it in from an earlier tournament."""
-        like = request.GET.get("like", "")
-        earlier = organised_by(current_user(request)).filter(pk=like).first() if like.isalnum() else None
-        return self._render(SetupForm(initial=settings_like(earlier)))
+        return self._render(SetupForm(initial=settings_like(self._earlier())))
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        form, user = SetupForm(request.POST), current_user(request)
+        form = SetupForm(request.POST)
         if form.is_valid():
             with show_errors_on(form):
-                made = submit_once(request, lambda: setup.create_tournament(by=user, settings=form.settings).pk)
-                return redirect(organiser_url("run", made))
+                return redirect(organiser_url("run", submit_once(request, lambda: self._create(form))))
         return self._render(form)
+
+    def _earlier(self) -> Tournament | None:
+        """The tournament that `?like=` names."""
+        like = self.request.GET.get("like", "")
+        return organised_by(current_user(self.request)).filter(pk=like).first() if like.isalnum() else None
+
+    def _create(self, form: SetupForm) -> str:
+        made = setup.create_tournament(by=(user := current_user(self.request)), settings=form.settings)
+        if earlier := self._earlier():
+            tournament_copied.send(Tournament, earlier=earlier, tournament=made, by=user)
+        return made.pk
 
     def _render(self, form: SetupForm) -> HttpResponse:
         return render_admin(self.request, "setup", title=_("New tournament"), form=form, games=GAMES)

@@ -59,7 +59,7 @@ def leave(*, tournament_id: str, user: User) -> None:
             roster.remove_player(tournament, entry, user)
 
 
-def remove_entry(*, tournament_id: str, by: User, entry_number: int, reason: str = "") -> None:
+def remove_entry(*, tournament_id: str, by: User | None, entry_number: int, reason: str = "") -> None:
     """Delete an entry. This is possible only before the first round is paired."""
     with organising(tournament_id, by) as tournament:
         if tournament.has_begun:
