@@ -10,7 +10,8 @@ from typing import Any
 
 assert sys.platform == "win32"  # mypy then skips the rest elsewhere.
 
-_NETNAME_DELETED, _SEMAPHORE_TIMEOUT, _CONNECTION_ABORTED = 64, 121, 1236
+# Windows's codes for a network error, a connection that has gone, one that timed out and one that was aborted.
+_HANG_UPS = (59, 64, 121, 1236)
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
@@ -28,8 +29,9 @@ class _Proactor(asyncio.IocpProactor):
             try:
                 return await super().accept(listener)
             except OSError as error:
-                if not _is_hang_up(error):
+                if listener.fileno() == -1:
                     raise
+                await asyncio.sleep(0 if _is_hang_up(error) else 0.1)
 
 
 def _log_unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
@@ -38,5 +40,4 @@ def _log_unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]
 
 
 def _is_hang_up(error: BaseException | None) -> bool:
-    code = getattr(error, "winerror", None)
-    return isinstance(error, ConnectionError) or code in (_NETNAME_DELETED, _SEMAPHORE_TIMEOUT, _CONNECTION_ABORTED)
+    return isinstance(error, ConnectionError) or getattr(error, "winerror", None) in _HANG_UPS
