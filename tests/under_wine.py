@@ -79,7 +79,7 @@ def main(launcher, *command):
     windows = Service(whist=["env", "-C", str(ROOT), "-u", "PYTHONPATH", str(Path(launcher).resolve())])
     data = windows.directory / "Bjørn Ås Łukasz"
     windows.env |= {"LC_ALL": "C.UTF-8", "WHIST_DATA_DIR": str(data), "WHIST_TIME_ZONE": "Europe/Oslo"}
-    windows.run("--version")  # The launcher's first run installs Wine.
+    windows.run("migrate")  # Here, where no clock runs: the launcher's first run installs Wine.
     with windows:
         try:
             assert data.name in windows.log()

@@ -44,7 +44,7 @@ class Hint(Struct, frozen=True):
     turn: int
     card: Card | None
     bid: Bid | None
-    reason: Annotated[str, Meta(description="Why, in English.")]
+    reason: Annotated[str, Meta(description="Why, in the language of `Accept-Language`: English or Norwegian.")]
     code: Annotated[
         str,
         Meta(description="Names the reason, such as `third_hand_high`. For one that you don't know, show `reason`."),
