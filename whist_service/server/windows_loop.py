@@ -5,6 +5,7 @@ Its other loop, the selector, fails at 512 sockets.
 """
 
 import asyncio
+import socket
 import sys
 from typing import Any
 
@@ -27,7 +28,10 @@ class _Proactor(asyncio.IocpProactor):
     async def _accept_one_who_stays(self, listener: Any) -> Any:
         while True:
             try:
-                return await super().accept(listener)
+                connection, address = await super().accept(listener)
+                # As other loops do. Otherwise each body waits until the phone has acknowledged the headers.
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                return connection, address
             except OSError as error:
                 if listener.fileno() == -1:
                     raise
