@@ -9,6 +9,7 @@ from django.utils.translation import override, pgettext_lazy
 
 _APPS = {
     "accounts": _("Accounts"),
+    "clubs": _("Clubs"),
     "notifications": _("Notifications"),
     "ratings": _("Ratings"),
     "social": _("Social"),

@@ -4,18 +4,21 @@ import io
 import zipfile
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from games.clubs import wording
-from games.clubs.models import Club, Evening, MemberResult, Season
+from games.clubs.models import Club, Evening, Member, MemberResult, Season
 from games.clubs.selectors import overview, seasons
 from games.clubs.selectors.access import Reader
 from games.tournaments import files
 from games.tournaments.files.sheet_writers import Value
+from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.models.entries import joined_names
+from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.progress import Progress
 
 Sheet = tuple[list[str], list[list[Value]]]
@@ -37,7 +40,8 @@ def league_table_file(reader: Reader, season: Season, kind: str) -> HttpResponse
 def club_file(club: Club) -> HttpResponse:
     reader, saved = Reader(club, organises=True), io.BytesIO()
     sheets = {
-        _("Members"): _members(club),
+        _("Members"): _members(club.members.filter(is_guest=False, has_left=False)),
+        _("Guests and former members"): _members(club.members.exclude(is_guest=False, has_left=False)),
         _("Seasons"): _seasons(club),
         _("Evenings"): _evenings(club),
         _("Results"): _results(reader),
@@ -66,14 +70,14 @@ def _league_table(reader: Reader, season: Season) -> Sheet:
     return header + [str(evening.day) for evening in evenings], rows
 
 
-def _members(club: Club) -> Sheet:
-    header = [_("Number"), _("Name"), _("Category"), _("Username"), _("Guest"), _("Has left"), _("Other spellings")]
-    return header, [
+def _members(members: QuerySet[Member]) -> Sheet:
+    header = [_("Member number"), _("Name"), _("Category"), _("Username"), _("Guest"), _("Has left")]
+    return [*header, _("Other spellings"), _("Always sits at table")], [
         [
             *(member.number, member.name, member.category, member.user.username if member.user else ""),
-            *(_yes(member.is_guest), _yes(member.has_left), " / ".join(member.other_spellings)),
+            *(_yes(member.is_guest), _yes(member.has_left), " / ".join(member.other_spellings), member.kept_table),
         ]
-        for member in club.members.filter(is_erased=False).select_related("user")
+        for member in members.filter(is_erased=False).select_related("user")
     ]
 
 
@@ -112,7 +116,7 @@ def _results(reader: Reader) -> Sheet:
 
 
 def _hands(club: Club) -> Sheet:
-    header = [_("Date"), _("Evening"), _("Round"), _("Table"), _("North-South"), _("East-West"), _("Hands")]
+    header = [_("Date"), _("Evening"), _("Round"), _("Table"), _("North-South"), _("East-West"), _("Hand"), _("Bid")]
     header += [_("N-S tricks"), _("E-W tricks"), _("N-S points"), _("E-W points")]
     return header, [row for evening in _in_order(club) for row in _hands_of(evening)]
 
@@ -125,9 +129,12 @@ def _hands_of(evening: Evening) -> Iterator[list[Value]]:
                 joined_names([player.name for entry in side for player in progress.players[progress.entries[entry].pk]])
                 for side in (match.ns, match.ew)
             ]
-            for hand in outcome.hands:
-                figures = hand.covers, hand.tricks.ns, hand.tricks.ew, hand.points.ns, hand.points.ew
-                yield [str(evening.day), evening.tournament.name, number, match.table, *sides, *figures]
+            where = str(evening.day), evening.tournament.name, number, match.table
+            first = board_numbers(progress.plan, match.board_set or number).start
+            for index, hand in enumerate(outcome.hands, first):
+                which = index if hand.covers == 1 else f"{index}–{index + hand.covers - 1}"
+                bid = hand_summary(hand).rpartition(" ")[0] if hand.contract else ""
+                yield [*where, *sides, which, bid, hand.tricks.ns, hand.tricks.ew, hand.points.ns, hand.points.ew]
 
 
 def _in_order(club: Club) -> Iterator[Evening]:

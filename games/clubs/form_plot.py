@@ -17,6 +17,10 @@ class Plot(Struct, frozen=True):
     points: list[tuple[int, int, MemberResultView]]
     lines: list[tuple[int, int]]
     """The height and the percentage of each line across. The average is the middle one."""
+    left: int = _LEFT
+    right: int = WIDTH - _RIGHT
+    width: int = WIDTH
+    height: int = HEIGHT
 
 
 def form_plot(results: Sequence[MemberResultView]) -> Plot:

@@ -67,8 +67,8 @@ def worth_of_evening(plan: Plan, field: Field, history: History) -> dict[int, Wo
             points = percent = 100 * (len(places) + 1 - middle) / len(places)
             # A knockout has places, but no score that says how well a pair played.
             if total > 0 and not FORMATS[plan.format].eliminates:
-                percent = max(Fraction(0), AVERAGE_PERCENT * Fraction(str(place.score)) * len(places) / total)
-            figures = _rounded(100 * percent), _rounded(100 * points)
+                percent = AVERAGE_PERCENT * Fraction(str(place.score)) * len(places) / total
+            figures = min(max(_rounded(100 * percent), 0), 100 * 100), _rounded(100 * points)
             worth[place.entrant] = Worth(place.rank, place.shared, len(places), place.score, *figures)
     return worth
 

@@ -14,7 +14,8 @@ from games.tournaments.time_zones import zone_named, zone_names
 from whist_service.kernel.ids import ID_LENGTH, new_id
 from whist_service.kernel.languages import language_choices
 
-_EVENING_COUNT = (MinValueValidator(1), MaxValueValidator(1000))
+MAX_COUNTED_EVENINGS, MAX_MEMBER_NUMBER = 1000, 999_999_999
+_EVENING_COUNT = (MinValueValidator(1), MaxValueValidator(MAX_COUNTED_EVENINGS))
 
 
 class Club(models.Model):
@@ -22,13 +23,7 @@ class Club(models.Model):
     name = models.CharField(_("name"), max_length=100)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="organised_clubs", blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
-    language = models.CharField(
-        _("language"),
-        max_length=8,
-        choices=language_choices,
-        blank=True,
-        help_text=_("For the club's pages and its evenings."),
-    )
+    language = models.CharField(_("language"), max_length=8, choices=language_choices, blank=True)
     shows_names = models.BooleanField(
         _("show names on the public page"),
         default=False,
@@ -62,6 +57,7 @@ class Member(models.Model):
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=100)
     other_spellings = models.JSONField(default=list)
+    merged_players = models.JSONField(default=dict, help_text="The players that each merged name brought, for undoing.")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     category = models.CharField(max_length=100, blank=True)
     kept_table = models.PositiveSmallIntegerField(null=True, help_text="For one who can't move: where they sit.")
@@ -95,7 +91,7 @@ class Season(models.Model):
         _("first day"), null=True, blank=True, help_text=_("Leave it empty to count from the club's first evening.")
     )
     ends_on = models.DateField(
-        _("last day"), null=True, blank=True, help_text=_("Leave it empty to go on until the next season starts.")
+        _("last day"), null=True, blank=True, help_text=_("Leave it empty if you don't know it yet.")
     )
     ranking = models.CharField(
         _("rank by"),

@@ -8,14 +8,14 @@ from accounts import signals
 from accounts.models import User
 from games.clubs.models import Club, Member
 from games.clubs.selectors.access import organised_by
-from games.clubs.services import evenings, members, results
+from games.clubs.services import erasure, evenings, results
 from games.tournaments.models import Tournament
 from games.tournaments.signals import tournament_changed, tournament_copied
 
 
 @receiver(tournament_changed)
 def follow_tournament(tournament: Tournament, **_: Any) -> None:
-    results.follow(tournament)
+    results.follow(tournament.pk)
 
 
 @receiver(tournament_copied)
@@ -25,10 +25,8 @@ def keep_in_the_club(earlier: Tournament, tournament: Tournament, by: User, **_:
 
 
 @receiver(signals.account_erasing)
-def erase_guests(user: User, **_: Any) -> None:
-    """A guest's name came from the account. A member's is on the club's own list, and only loses the account."""
-    for guest in Member.objects.filter(user=user, is_guest=True):
-        members.erase_member(member_id=guest.pk, by=None)
+def forget_account(user: User, **_: Any) -> None:
+    erasure.forget(user)
 
 
 @receiver(signals.export_requested)

@@ -34,7 +34,7 @@ def match_at(table: HallTable) -> Match | None:
 
 
 def earlier_results(match: Match) -> int:
-    """Count the results that the match has had. If it has none now, the organiser has taken them out."""
+    """Count the results that a match from this module has had. If it has none now, the organiser took them out."""
     return int(match.result_count)  # type: ignore[attr-defined]
 
 

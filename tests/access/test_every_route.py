@@ -85,6 +85,10 @@ def test_a_page_that_is_not_open_asks_for_a_login(world):
     for name, path, _ in routes():
         if name in LOGGED_IN_PAGES:
             assert with_token.post(path)["Location"].startswith("/account/login"), name
-        elif (name in ORGANISER_PAGES or name.startswith("admin:")) and name not in (*OPEN_PAGES, "admin:logout", "admin:app_list"):
+        elif (name in ORGANISER_PAGES or name.startswith("admin:")) and name not in (
+            *OPEN_PAGES,
+            "admin:logout",
+            "admin:app_list",
+        ):
             for client in (with_token, player):
                 assert client.post(path).get("Location", "").startswith("/admin/login"), name

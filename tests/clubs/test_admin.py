@@ -7,9 +7,11 @@ import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from games.clubs.admin.model_admin import _PAGES
 from games.clubs.models import Club
+from games.tournaments.models import Tournament
 from tests.support.clubs import FOUR, ExampleClub
 from tests.support.organiser_admin import Organiser
 
@@ -36,14 +38,17 @@ def test_a_double_click_makes_one_club():
 
 
 def test_members_are_imported_like_entrants(club):
-    listed = "Medlemmer 2026\r\n\r\nFORNAVN;ETTERNAVN;Kategori\r\nÅse;Øien;Damer\r\nPer;Berg;\r\nIkke;Med;\r\nAda;;\r\n"
+    listed = "2026\n\nMedlemsnr.;FORNAVN;ETTERNAVN;Kategori\n101;Åse;Øien;Damer\n;Per;Berg;\n7;Ikke;Med;\n;Ada;;\n"
     preview = club.open("import").send(file=SimpleUploadedFile("a.csv", listed.encode("cp1252")))
     assert "3 members found" in preview.text
     assert names(club) == list(FOUR)
     for _ in range(2):
         assert "6 members in the club" in preview.send({"line-6": None}).text
     assert names(club)[4:] == ["Åse Øien", "Per Berg"]
-    assert club.member("Åse Øien").category == "Damer"
+    assert [(m.number, m.category) for m in club.club.members.all()[4:]] == [(101, "Damer"), (102, "")]
+    assert "were not used" not in preview.text
+    assert "Number 1 belongs to Ada" in club.open("import").send(names="Name;Member no\nGro;1").text
+    assert "Gro is on lines 1 and 3" in club.open("import").send(names="Gro\nHugo\nGro").text
     club.open("import").send(names="Eva & Finn\nada").send()
     assert names(club)[6:] == ["Eva", "Finn"]
     assert "a member already" in club.open("import").send(names="Eva").text
@@ -56,6 +61,8 @@ def test_a_new_evening_starts_like_the_last(club):
     for _ in range(2):
         who_came = form.send()
     assert club.club.evenings.count() == 2
+    assert "Friday drive is set up already" in club.open("new-evening").text
+    assert "Ada is ticked already" in who_came.send(came=ids(club, "Ada"), guests="Ada").text
     assert "Draw round 1" in who_came.send(came=ids(club, *FOUR[:3]), guests="Eva\n\n eva \nDAG").text
     new = club.club.evenings.first().tournament
     assert [entry.name for entry in new.entries.all()] == [*FOUR, "Eva"]
@@ -95,8 +102,27 @@ def test_pairs_are_proposed_as_last_time_and_can_be_changed(club):
         proposal.send(came=everyone, seat=[*seats[:3], seats[4], seats[3], seats[5]])
     assert entered(evening) == ["Ada & Dag", "Bjørn & Eva", "Cleo & Finn"]
     again = page.send(was=everyone, came=ids(club, "Ada", "Cleo", "Dag"), guests="Gro")
-    again.send(was=everyone, came=ids(club, "Ada", "Cleo", "Dag"), seat=["guest:Eva", "guest:Gro"])
-    assert entered(evening) == ["Ada & Dag", "Cleo & Finn", "Eva & Gro"]
+    seats = re.findall(r'value="([^"]*)" selected', again.html)
+    assert seats == [*ids(club, "Ada", "Dag", "Cleo"), "guest:Finn", "guest:Eva", "guest:Gro"]
+    again.send(was=everyone, came=ids(club, "Ada", "Cleo", "Dag"), seat=[*seats[:3], *seats[:2:-1]])
+    assert entered(evening) == ["Ada & Dag", "Cleo & Gro", "Eva & Finn"]
+
+
+def test_an_evening_made_by_mistake_is_deleted_and_one_that_was_played_is_not(club):
+    played, mistake = club.played(), club.evening()
+    assert "Play has begun" in club.open("delete-evening", played.evening.pk).send().text
+    club.open("delete-evening", mistake.evening.pk).send()
+    assert [each.pk for each in Tournament.objects.all()] == [played.id]
+
+
+def test_a_new_season_asks_about_the_last_and_mixed_kinds_are_pointed_out(club):
+    club.played(held_on=timezone.localdate())
+    club.played([["Ada", "Dag"], ["Bjørn", "Cleo"]], format="swiss", individuals=False, held_on=timezone.localdate())
+    assert "different kinds of evening" in club.open().text
+    form = club.open("new-season")
+    assert "This field is required" in form.send(name="Spring").text
+    form.send(name="Spring", follows=club.season_id)
+    assert club.club.seasons.get(pk=club.season_id).ends_on == timezone.localdate()
 
 
 def test_a_likely_misspelling_is_offered_for_merging():
@@ -111,20 +137,27 @@ def test_a_likely_misspelling_is_offered_for_merging():
 
 
 def test_the_clubs_data_is_downloaded_whole_and_its_members_can_be_imported_again(club):
-    club.change("Ada", category="Juniors")
+    club.change("Dag", category="Juniors", number=40)
     club.played(hands_per_round=2)
     archive = zipfile.ZipFile(io.BytesIO(club.organiser.client.get(club.url("download")).content))
     sheets = {
         name: list(csv.reader(archive.read(name).decode("utf-8-sig").splitlines())) for name in archive.namelist()
     }
     assert {name: len(rows) - 1 for name, rows in sheets.items()} == {
-        **{"members.csv": 4, "seasons.csv": 1, "evenings.csv": 1, "results.csv": 4, "hands.csv": 2},
+        **{
+            "members.csv": 4,
+            "guests-and-former-members.csv": 0,
+            "seasons.csv": 1,
+            "evenings.csv": 1,
+            "results.csv": 4,
+            "hands.csv": 2,
+        },
         "league-table-1-first-season.csv": 4,
     }
-    assert sheets["hands.csv"][1] == ["2026-01-02", "Friday", "1", "1", "Ada & Bjørn", "Cleo & Dag", *"18520"]
+    assert sheets["hands.csv"][2] == ["2026-01-02", "Friday", "1", "1", "Ada & Bjørn", "Cleo & Dag", "2", "", *"8520"]
     other = ExampleClub([], organiser=club.organiser)
     other.open("import").send(file=SimpleUploadedFile("members.csv", archive.read("members.csv"))).send()
-    assert (names(other), other.member("Ada").category) == (list(FOUR), "Juniors")
+    assert (names(other), other.member("Dag").category, other.member("Dag").number) == (list(FOUR), "Juniors", 40)
 
 
 def test_every_page_opens_for_its_organiser_alone(club):
@@ -142,7 +175,7 @@ def test_the_settings_the_rules_and_deleting(club):
     club.open("settings").send(shows_names="on", name="Renamed")
     assert (club.club.name, club.club.shows_names) == ("Renamed", True)
     assert "Only your best evening counts." in club.open("rules", club.season_id).send(best_of="1").text
-    assert "season of that name" in club.open("new-season").send(name="First season").text
+    assert "season of that name" in club.open("new-season").send(name="First season", follows="-").text
     assert "Evenings outside every season" in club.open("rules", club.season_id).send(starts_on="2026-06-01").text
     assert "has no season" in club.open("delete-season", club.season_id).send().text
     assert "not the club's name" in club.open("delete").send(name="Another").text

@@ -187,6 +187,7 @@ def test_a_club_of_thirty_plays_three_evenings(page, browser):
     with browser.new_context() as visitor:
         site = visitor.new_page()
         site.set_content(page.locator("#embed").input_value())
-        assert league_on(framed := site.frame_locator("iframe")) == expected
+        framed = site.frame_locator("iframe")
+        assert league_on(framed) == expected
         framed.locator(".league a").first.click()
         expect(framed.get_by_text("Formen kveld for kveld")).to_be_visible()

@@ -73,20 +73,34 @@ def test_a_correction_a_penalty_and_a_reopening_flow_through(club):
 
 def test_an_evening_counts_in_each_season_that_has_its_date(club):
     first, second = club.played(), club.played()
-    spring = club.do(clubs.create_season, settings={"name": "Spring", "starts_on": date(2026, 1, 9)})
-    year = club.do(clubs.create_season, settings={"name": "Year", "ends_on": date(2026, 1, 9)})
+    dates = {"starts_on": date(2026, 1, 9)}
+    spring = club.do(clubs.create_season, settings={"name": "Spring"} | dates, follows=club.season_id)
+    cup = club.do(
+        clubs.create_season, settings={"name": "Cup", "starts_on": date(2026, 1, 8), "ends_on": date(2026, 1, 9)}
+    )
 
     def evenings_in():
-        return [club.table(each).get("Ada", [0])[-1] for each in (club.season_id, spring.pk, year.pk)]
+        return [club.table(each).get("Ada", [0])[-1] for each in (club.season_id, spring.pk, cup.pk)]
 
-    assert evenings_in() == [1, 1, 2]
+    assert evenings_in() == [1, 1, 1]
     assert current_season(club.club) == spring
     second.change(held_on=date(2026, 1, 8))
-    assert evenings_in() == [2, 0, 2]
+    assert evenings_in() == [2, 0, 1]
     evenings.change_evening(evening_id=first.evening.pk, by=club.user, counts=False)
     assert evenings_in() == [1, 0, 1]
     with refused("The last day is before the first"):
-        club.set_rules(starts_on=date(2026, 2, 1), ends_on=date(2026, 1, 1))
+        club.set_rules(starts_on=date(2026, 2, 1))
+    with refused("after the start of “Spring”"):
+        club.do(clubs.create_season, settings={"name": "Too soon"} | dates, follows=spring.pk)
+
+
+def test_a_percentage_is_at_most_100(club):
+    club.set_rules(ranks_guests=True)
+    evening = club.evening([*FOUR, "Eva", "Finn", "Gro", "Hugo"], variant="norwegian")
+    evening.start(1)
+    evening.score(1, {1: evening.sheet(13), 2: evening.sheet(7)})
+    evening.do(rounds.finish)
+    assert sorted({score for _, score, _ in club.table().values()}) == [0, 25, 100]
 
 
 def test_one_who_hardly_played_gets_no_result_and_a_substitute_only_for_most_of_the_evening(club):
@@ -108,7 +122,7 @@ def test_both_of_a_pair_get_its_percentage(club, format, variant):
     evening = club.played(PAIRS, format=format, variant=variant, individuals=False, round_count=3)
     expected = percentages(evening.scores())
     for name, (_, score, _) in club.table().items():
-        assert score == pytest.approx(float(expected[evening.number_of(name)]), abs=0.011)
+        assert score == pytest.approx(min(100, float(expected[evening.number_of(name)])), abs=0.011)
     assert len(club.table()) == 8
 
 
@@ -148,8 +162,10 @@ def test_an_earlier_tournament_can_join_and_one_of_no_club_changes_nothing(club)
         club.do(evenings.add_evening, tournament_id=earlier.id)
     earlier.tournament.organisers.add(club.user)
     club.do(evenings.add_evening, tournament_id=earlier.id)
-    assert set(club.table()) == {"Ann Example", "Bo Example"}
+    assert set(club.table()) == {"Ann Example", "Bo Example", "Ann Example (2)", "Bo Example (2)"}
     assert not earlier.tournament.listed
+    with refused("can't be on the public list"):
+        earlier.change(listed=True)
     with refused("belongs to another club"):
         ExampleClub(organiser=club.organiser).do(evenings.add_evening, tournament_id=earlier.id)
 

@@ -2,8 +2,9 @@
 
 import pytest
 
+from accounts.models import User
 from accounts.services import delete_account
-from games.clubs.services import clubs, evenings, members
+from games.clubs.services import clubs, erasure, evenings, members
 from games.clubs.services.members import NewMember
 from games.tournaments.models import Player
 from games.tournaments.selectors.access import may_organise
@@ -41,6 +42,7 @@ def test_a_merge_lasts_through_a_correction_and_can_be_undone(club):
     second = club.played(MISSPELT)
     assert (club.table()["Ada"], club.table()["Adda"]) == ((4, 61.54, 1), (None, 61.54, 1))
     club.merge("Ada", "Adda")
+    assert second.number_of("Ada") == 1
     second.score(1, {1: second.sheet(13)}, "Misread")
     club.played(MISSPELT)
     assert club.table()["Ada"] == (1, 223.08, 3)
@@ -49,7 +51,7 @@ def test_a_merge_lasts_through_a_correction_and_can_be_undone(club):
 
 
 def test_two_who_played_in_one_evening_are_not_merged(club):
-    club.played()
+    club.evening()
     with refused("so they are two people"):
         club.merge("Ada", "Dag")
     with refused("two different"):
@@ -60,7 +62,9 @@ def test_a_renamed_member_keeps_their_results(club):
     evening = club.played()
     club.change("Ada", name="Ada Berg")
     evening.score(1, {1: evening.sheet(13)}, "Misread")
-    assert club.table()["Ada Berg"] == (1, 100, 1)
+    club.do(members.add_members, rows=[NewMember("Ada")])
+    assert (club.table()["Ada Berg"], evening.number_of("Ada Berg")) == ((1, 100, 1), 1)
+    assert not club.member("Ada").results.exists()
     with refused("“Dag” is on the list already"):
         club.change("Cleo", name="Dag")
 
@@ -75,22 +79,39 @@ def test_an_erased_member_is_named_nowhere_and_nobody_moves(club):
     first, _ = club.played(), club.played(MISSPELT)
     club.merge("Ada", "Adda")
     first.do(adjustments.penalise, entry_number=2, amount=1, reason="Ada saw it")
+    first.do(adjustments.penalise, entry_number=3, amount=1, reason="So did adda")
     coming, before = club.evening(), club.table()
-    members.erase_member(member_id=club.member("Ada").pk, by=club.user)
+    erasure.erase_member(member_id=club.member("Ada").pk, by=club.user)
     assert club.table() == {"Deleted player" if name == "Ada" else name: row for name, row in before.items()}
     first.score(1, {1: first.sheet(9)}, "Misread")
     coming.play_to_the_end()
     assert club.table()["Deleted player"][2] == 2
     stored = [*Player.objects.values(), *club.club.members.values(), *first.tournament.audit_log.values()]
-    assert not [row for row in stored if "Ada" in str(row) or "Adda" in str(row)]
+    assert not [row for row in stored if "Ada" in str(row) or "dda" in str(row)]
     assert not club.do(members.add_members, rows=[NewMember("Ada")])[0].results.exists()
+
+
+def test_results_online_stay_with_their_member_and_a_merge_keeps_the_account_that_will_come_again(club):
+    old, new = example_user("Ada One"), example_user("Ada Two")
+    User.objects.filter(pk__in=[old.pk, new.pk]).update(username=None)
+    for user in old, new:
+        evening = club.evening([], venue="online", open_registration=True)
+        entries.add_own_entry(tournament_id=evening.id, user=user)
+        evening.play(1)
+        evening.play_to_the_end()
+    assert club.merge("Ada One", "Ada Two").user == new
+    club.change("Ada One", username="")
+    evening.change(name="Renamed")
+    assert {name: row[2] for name, row in club.table().items()} == {"Ada One": 2}
+    club.change("Ada One", other_spellings=[])
+    assert {name: row[2] for name, row in club.table().items()} == {"Ada One": 1, "Ada Two": 1}
 
 
 def test_a_member_is_not_erased_in_the_middle_of_an_evening_online(club):
     club.change("Ada", username=example_user().username)
     club.evening(["Ada"], venue="online")
     with refused("They are entered in “Friday”"):
-        members.erase_member(member_id=club.member("Ada").pk, by=club.user)
+        erasure.erase_member(member_id=club.member("Ada").pk, by=club.user)
 
 
 def test_deleting_an_account_erases_a_guest_and_only_unties_a_member(club):

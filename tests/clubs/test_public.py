@@ -7,6 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from games.clubs.services import clubs, members
+from tests.support.accounts import App
 from tests.support.clubs import FOUR, ExampleClub
 from tests.support.tournaments import example_user, signed_in
 
@@ -14,7 +15,9 @@ pytestmark = pytest.mark.django_db
 GRAPH = """query($id: ID!) { club(id: $id) {
   members { items { name userId otherSpellings } }
   evenings { items { tournamentId tournament { id } results { items { member { name } } } } }
-  seasons(limit: 2) { items { leagueTable { rows { rank score member { name results(limit: 5) { items { percent } } } } } } }
+  seasons(limit: 2) { items {
+    leagueTable { rows { rank score member { name results(limit: 5) { items { percent } } } } }
+  } }
 } }"""
 
 
@@ -109,6 +112,17 @@ def test_a_table_takes_the_same_queries_however_long_the_season(client, club, dj
         club.played([member.name for member in club.club.members.all()])
     with django_assert_max_num_queries(11):
         assert "After 3 evenings" in client.get(f"/clubs/{club.id}/").text
+
+
+def test_one_apps_token_runs_no_club_made_through_another(api, club):
+    session = signed_in(api, club.user)
+    one, other = (
+        app.caller(app.pair(session, scope="read organise")) for app in (App(api.account()), App(api.account()))
+    )
+    made = one.post("/clubs", {"name": "Ours"}, 201)["id"]
+    one.post(f"/clubs/{made}/members", {"members": [{"name": "Ada"}]})
+    assert other.refused("PATCH", f"/clubs/{made}", {"shows_names": True})["code"] == "forbidden"
+    assert [len(each.get(f"/clubs/{made}/members")["items"]) for each in (one, other, session)] == [1, 0, 1]
 
 
 def test_a_season_through_the_api(api, club):

@@ -20,9 +20,10 @@ def test_the_picture_is_the_tables_address(drive, settings):
 
 
 def test_no_code_is_printed_that_phones_cannot_reach(drive):
-    for url in (drive.url("print", "table-cards"), drive.url("run")):
+    advice = {drive.url("print", "table-cards"): "cards have no code", drive.url("run"): "cards get their codes once"}
+    for url, saying in advice.items():
         page = drive.organiser.client.get(url, headers={"Host": "localhost:8000"}).content.decode()
-        assert "so the table cards have no code" in page
+        assert saying in page
         assert "/t/" not in page
 
 

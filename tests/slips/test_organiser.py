@@ -32,6 +32,12 @@ def test_the_organiser_confirms_one_and_then_all(drive):
     assert drive.logged(Action.RESULT_ENTERED) == [("Olga", "Sent from the table, and confirmed by the organiser.")] * 3
 
 
+def test_finishing_early_shows_what_waits(drive):
+    send_from_every_table(drive)
+    assert "Confirmed: 3 tables." in click(drive, buttons(drive.open("finish"))[0], back=drive.url("finish"))
+    assert "waiting to be confirmed" not in drive.open("finish").text
+
+
 def test_confirming_all_leaves_what_changed_or_was_disputed_meanwhile(drive):
     first, second, _ = send_from_every_table(drive)
     everything = buttons(drive.open())[0]

@@ -5,6 +5,7 @@ import pytest
 from games.tournaments.admin import role
 from games.tournaments.api.inputs import TournamentSettings
 from games.tournaments.models import Tournament
+from games.tournaments.services.setup import SETTINGS
 from tests.support.accounts import App
 from tests.support.games import Game
 from tests.support.hosting import four_players, host
@@ -54,7 +55,7 @@ def test_an_action_may_have_the_other_actions_field_only_as_null(api):
 
 def test_a_new_tournaments_null_settings_take_their_defaults(organiser):
     made = [organiser.post("/tournaments", body, 201)["id"] for body in (SWISS, UNSET_SETTINGS | SWISS)]
-    settings = [name for name in UNSET_SETTINGS if name != "open_registration"]
+    settings = sorted(SETTINGS - {"open_registration"})
     plain, unset = (Tournament.objects.values("status", *settings).get(pk=each) for each in made)
     assert unset == plain
 

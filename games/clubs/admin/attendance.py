@@ -1,6 +1,8 @@
 """The page on which the organiser ticks who came and, for pairs, says who plays with whom."""
 
 from collections import Counter
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from django import forms
@@ -13,11 +15,11 @@ from games.clubs.admin.evenings import OfAnEvening
 from games.clubs.models import Member
 from games.clubs.selectors.partners import usual_pairs
 from games.clubs.selectors.roster import Roster
-from games.clubs.services.evenings import Person, identity, name_of, set_attendance
+from games.clubs.services.evenings import Person, by_name, identity, name_of, set_attendance
+from games.tournaments.admin.late_entries import about_entries
 from games.tournaments.links import organiser_url
-from games.tournaments.models import Player
+from games.tournaments.selectors.progress import Progress
 from whist_service.kernel.errors import Code, Refusal
-from whist_service.kernel.languages import alphabetical
 
 
 class Attendance(OfAnEvening):
@@ -35,7 +37,7 @@ class Attendance(OfAnEvening):
 
     def get_texts(self) -> dict[str, Any]:
         tournament, listed = self.tournament, self.roster.by_id.values()
-        offered = sorted((m for m in listed if not m.has_left or m.pk in self.entered), key=_by_name)
+        offered = sorted((m for m in listed if not m.has_left or m.pk in self.entered), key=by_name)
 
         def box(member: Member) -> tuple[Member, bool, bool]:
             is_in = member.pk in self.entered
@@ -62,24 +64,29 @@ class Attendance(OfAnEvening):
         return form
 
     def form_valid(self, form: forms.BaseForm) -> HttpResponse:
-        unticked = [] if self.tournament.has_begun else self._members(self.was_ticked - self.ticked)
-        people = self._newcomers(form.cleaned_data.get("guests", ""), unticked)
-        if self.tournament.individuals or len(people) < 1 + self.tournament.is_online:
+        tournament = self.tournament
+        absent: list[Person] = [] if tournament.has_begun else [*self._members(self.was_ticked - self.ticked)]
+        typed = self._typed(form.cleaned_data.get("guests", ""))
+        # Until the draw, those who are in can still change partners.
+        pairs = [] if tournament.has_begun else [each for each in self._entries if len(each) == 2]
+        people = self._to_place(typed, absent, pairs)
+        if tournament.individuals or len(people) < 1 + tournament.is_online:
             came = [[person] for person in people]
         elif "back" in self.request.POST:
             return self.render_form(form)
-        elif len(people) % 2 and not self.tournament.is_online:
+        elif len(people) % 2 and not tournament.is_online:
             detail = _("That leaves one player without a partner. Tick one more or one fewer, or add a guest.")
             raise Refusal(Code.INVALID, detail)
         elif (chosen := self._chosen_pairs(people)) is None:
-            return self._ask_for_pairs(form, people)
+            return self._ask_for_pairs(form, people, pairs)
         else:
             came = chosen
-        reason = _("Came late") if self.tournament.has_begun else ""
-        for why in set_attendance(evening_id=self.evening.pk, by=self.user, came=came, absent=unticked, reason=reason):
-            messages.warning(self.request, why)
-        if came or unticked:
-            messages.success(self.request, _("The list of who came is saved."))
+            absent += [pair[0] for pair in pairs if pair not in came and pair[::-1] not in came]
+        self._save(came, absent)
+        for name in typed:
+            if isinstance(name, str) and (near := self.roster.lookalike(name)) and near.pk not in self.ticked:
+                text = _("“%(guest)s” is entered as a guest. If you meant %(member)s, correct the name under Entrants.")
+                messages.warning(self.request, text % {"guest": name, "member": near.name})
         return redirect(self.back_url())
 
     def back_url(self) -> str:
@@ -88,19 +95,36 @@ class Attendance(OfAnEvening):
     def _members(self, ids: set[str]) -> list[Member]:
         return [member for member in self.roster.by_id.values() if member.pk in ids and not member.is_erased]
 
-    def _newcomers(self, typed: str, unticked: list[Member]) -> list[Person]:
-        """Return those who need an entry. That includes the partner of someone who is unticked."""
-        broken = {self.entered[member.pk].entry_id for member in unticked if member.pk in self.entered}
-        players = Player.objects.filter(entry__tournament=self.tournament, replaced_at=None)
-        bereft, staying = (
-            [self.roster.playing_as(player) or player.name for player in some]
-            for some in (players.filter(entry__in=broken), players.exclude(entry__in=broken))
-        )
-        names = [" ".join(line.split()) for line in typed.splitlines() if line.strip()]
-        people = [*self._members(self.ticked - self.was_ticked), *(self.roster.named(n) or n for n in names), *bereft]
+    @cached_property
+    def _entries(self) -> list[list[Person]]:
+        progress = Progress(self.tournament)
+        players = [progress.players[entry.pk] for entry in progress.entries.values()]
+        return [[self.roster.playing_as(player) or player.name for player in each] for each in players]
+
+    def _typed(self, guests: str) -> list[Person]:
+        names = [" ".join(line.split()) for line in guests.splitlines() if line.strip()]
+        for member in filter(None, map(self.roster.named, names)):
+            if member.pk in self.ticked and not member.is_guest:
+                detail = _("%(name)s is ticked already. For someone else of the same name, add an initial.")
+                raise Refusal(Code.INVALID, detail % {"name": member.name}, "guests")
+        return [self.roster.named(name) or name for name in names]
+
+    def _to_place(self, typed: list[Person], absent: list[Person], pairs: list[list[Person]]) -> list[Person]:
+        """Return the newcomers, and those of `pairs` who are still here."""
+        people = [*chain(*pairs), *self._members(self.ticked - self.was_ticked), *typed]
         distinct = {identity(person): person for person in reversed(people)}
-        left_out = {identity(person) for person in (*staying, *unticked)}
-        return sorted((person for key, person in distinct.items() if key not in left_out), key=_by_name)
+        left_out = set(map(identity, chain(absent, *(each for each in self._entries if each not in pairs))))
+        return sorted((person for key, person in distinct.items() if key not in left_out), key=by_name)
+
+    def _save(self, came: list[list[Person]], absent: list[Person]) -> None:
+        tournament, before = self.tournament, list(self.tournament.entries.values_list("pk", flat=True))
+        reason = _("Came late") if tournament.has_begun else ""
+        for why in set_attendance(evening_id=self.evening.pk, by=self.user, came=came, absent=absent, reason=reason):
+            messages.warning(self.request, why)
+        messages.success(self.request, _("The list of who came is saved."))
+        late = list(tournament.entries.exclude(pk__in=before)) if tournament.has_begun else []
+        if late and (lines := about_entries(Progress(tournament), late)):
+            messages.info(self.request, " ".join(lines))
 
     def _chosen_pairs(self, people: list[Person]) -> list[list[Person]] | None:
         """Return the pairs that were sent, or None unless they hold each of these people exactly once."""
@@ -110,25 +134,25 @@ class Attendance(OfAnEvening):
         pairs = [[by_value[value] for value in sent[i : i + 2] if value] for i in range(0, len(sent), 2)]
         return [pair for pair in pairs if pair]
 
-    def _ask_for_pairs(self, form: forms.BaseForm, people: list[Person]) -> HttpResponse:
+    def _ask_for_pairs(self, form: forms.BaseForm, people: list[Person], pairs: list[list[Person]]) -> HttpResponse:
         names, sent = {_value(person): name_of(person) for person in people}, self.request.POST.getlist("seat")
         if twice := [names[value] for value, times in Counter(sent).items() if times > 1 and value in names]:
             form.add_error(None, _("%(name)s is in two places.") % {"name": twice[0]})
         else:
-            sent = [_value(person) for person in usual_pairs(self.roster, people)] + [""] * (len(people) % 2)
+            whole = [person for pair in pairs if set(pair) <= set(people) for person in pair]
+            proposed = [*whole, *usual_pairs(self.roster, [person for person in people if person not in whole])]
+            sent = [*map(_value, proposed), *[""] * (len(people) % 2)]
+        options = names | ({"": _("No partner yet")} if len(people) % 2 else {})
+        seats = [(value, options.get(value, "")) for value in sent]
         return self.render(
             "clubs/admin/pairs",
             form=form,
             heading=self.heading(),
-            options=names | ({"": _("No partner yet")} if len(people) % 2 else {}),
-            pairs=[sent[i : i + 2] for i in range(0, len(sent), 2)],
+            options=options,
+            pairs=[seats[i : i + 2] for i in range(0, len(seats), 2)],
             ticked=self.ticked,
             was_ticked=self.was_ticked,
         )
-
-
-def _by_name(person: Person) -> tuple[str, str]:
-    return alphabetical(name_of(person))
 
 
 def _value(person: Person) -> str:

@@ -3,9 +3,11 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils import formats
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from games.clubs.admin.pages import ClubDialog, ClubPage
@@ -14,6 +16,8 @@ from games.clubs.services import evenings
 from games.tournaments.admin.forms import show_errors_on, submit_once
 from games.tournaments.admin.setup import GAMES, settings_like
 from games.tournaments.admin.setup_form import SetupForm
+from games.tournaments.links import organiser_url
+from games.tournaments.models import TournamentStatus
 from games.tournaments.selectors.access import organised_by
 
 _MAX_OFFERED = 200
@@ -23,10 +27,14 @@ class NewEvening(ClubPage):
     """The form of a new tournament, filled in as for the club's latest evening."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        club, latest = self.club, self.club.evenings.order_by("tournament__created_at").last()
+        club, latest = self.club, self.club.evenings.filter(counts=True).order_by("tournament__created_at").last()
         settings = settings_like(latest.tournament if latest else None)
-        own = {"time_zone": club.time_zone, "language": club.language}
-        first = {} if latest else {"name": club.name, "listed": club.shows_names}
+        own = {"time_zone": club.time_zone, "language": club.language} | ({} if club.shows_names else {"listed": False})
+        first = {} if latest else {"name": club.name}
+        if unplayed := club.evenings.filter(tournament__status=TournamentStatus.REGISTRATION).first():
+            text = _('<a href="{url}">{name}</a> is set up already, and has not begun. Do you need another?')
+            url, name = organiser_url("run", unplayed.tournament_id), unplayed.tournament.name
+            messages.warning(request, format_html(text, url=url, name=name))
         return self._render(SetupForm(initial=settings | own | first))
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -74,6 +82,8 @@ class OfAnEvening(ClubDialog):
 class ChangeEvening(OfAnEvening):
     def get_texts(self) -> dict[str, Any]:
         links = {_("Take it out of the club"): self.url("remove-evening", self.evening.pk)}
+        if evenings.may_delete(self.tournament):
+            links = {_("Delete the evening"): self.url("delete-evening", self.evening.pk)} | links
         return {"heading": self.heading(), "button": _("Save"), "links": links}
 
     def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
@@ -96,3 +106,15 @@ class RemoveEvening(OfAnEvening):
     def act(self, data: dict[str, Any]) -> str:
         evenings.remove_evening(evening_id=self.evening.pk, by=self.user)
         return _("The evening is taken out.")
+
+
+class DeleteEvening(OfAnEvening):
+    is_destructive = True
+
+    def get_texts(self) -> dict[str, Any]:
+        lines = [_("Its entrants and any scores go for good.")]
+        return {"heading": self.heading(), "lines": lines, "button": _("Delete the evening")}
+
+    def act(self, data: dict[str, Any]) -> str:
+        evenings.delete_evening(evening_id=self.evening.pk, by=self.user)
+        return _("The evening is deleted.")

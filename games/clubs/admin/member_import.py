@@ -1,6 +1,8 @@
 """The pages that add members from a list, which the organiser previews and corrects first."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -20,34 +22,51 @@ from games.tournaments.admin.list_choices import STALE
 from games.tournaments.admin.list_preview import ListPreview, SentList, list_fields
 from games.tournaments.files import EntrantRow
 from games.tournaments.files.partners import names_in
-from whist_service.kernel.errors import Refusal
+from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.languages import folded
 
-
-def _people(rows: Sequence[EntrantRow]) -> Iterator[NewMember]:
-    """Each of a pair is a member of their own."""
-    for row in rows:
-        for name, username in ((row.name, row.username), (row.partner, row.partner_username)):
-            for each in [name] if username else names_in(name) if name else []:
-                yield NewMember(each, row.category, username, line=row.line)
+_NUMBER_HEADING = re.compile(r"(member(ship)?|medlems?)[ _-]?(number|no|nr|nummer|id)\.?", re.IGNORECASE)
+_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
 class _Preview(ListPreview):
     def __init__(self, club: Club, by: User, sent: SentList) -> None:
         self.club, self.by, self.roster = club, by, Roster(club)
-        super().__init__(sent)
+        super().__init__(sent, also_read=_NUMBER_HEADING)
+
+    def people(self, rows: Sequence[EntrantRow]) -> Iterator[NewMember]:
+        """Each of a pair is a member of their own. The line's number is the first one's."""
+        for row in rows:
+            number = self._numbers.get(row.line)
+            for name, username in ((row.name, row.username), (row.partner, row.partner_username)):
+                for each in [name] if username else names_in(name) if name else []:
+                    yield NewMember(each, row.category, username, number=number, line=row.line)
+                    number = None
 
     def new_among(self, rows: list[EntrantRow]) -> list[EntrantRow]:
-        return [row for row in rows if any(map(self._adds_something, _people([row])))]
+        return [row for row in rows if any(map(self._adds_something, self.people([row])))]
 
     def check(self, rows: Sequence[EntrantRow]) -> None:
-        check_members(self.club, self.by, list(_people(rows)))
+        lines: dict[str, int] = {}
+        for person in (people := list(self.people(rows))):
+            if (first := lines.setdefault(folded(person.name), person.line)) != person.line:
+                text = _("%(name)s is on lines %(first)d and %(line)d. If they are two people, give one an initial.")
+                raise Refusal(Code.CONFLICT, text % {"name": person.name, "first": first, "line": person.line})
+        check_members(self.club, self.by, people)
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        """The club's own member numbers, by line."""
+        headings = self.reading.header.cells if self.reading.header else ()
+        place = next((place for place, heading in enumerate(headings) if _NUMBER_HEADING.fullmatch(heading)), None)
+        cells = {} if place is None else {line.row.line: line.row.at(place).lstrip("0") for line in self.reading.lines}
+        return {line: int(cell) for line, cell in cells.items() if _NUMBER.fullmatch(cell)}
 
     def nobody_new(self) -> str:
         return _("Everyone on this list is a member already.")
 
     def count(self) -> str:
-        count = len({folded(person.name) for person in _people(self.rows)})
+        count = len({folded(person.name) for person in self.people(self.rows)})
         return ngettext("%(count)d member", "%(count)d members", count) % {"count": count}
 
     def _adds_something(self, person: NewMember) -> bool:
@@ -93,7 +112,7 @@ class AddPreviewedMembers(PreviewMembers):
         form = forms.Form({})
         if "update" not in request.POST and not sent.is_changed and (preview.has_nobody_new or not preview.problem):
             with show_errors_on(form):
-                add_members(club_id=self.club.pk, by=self.user, rows=list(_people(preview.rows)))
+                add_members(club_id=self.club.pk, by=self.user, rows=list(preview.people(preview.rows)))
                 messages.success(request, _("The members are added."))
                 return redirect(self.url("members"))
         return self.render_preview(preview, form)

@@ -9,17 +9,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.clubs.admin.pages import ClubDialog, ClubPage
-from games.clubs.models import Member
+from games.clubs.models import MAX_MEMBER_NUMBER
 from games.clubs.selectors.roster import Roster
-from games.clubs.services import members
+from games.clubs.services import erasure, members
+from games.clubs.services.evenings import by_name
 from games.tournaments.admin.forms import category_field
 from games.tournaments.services.draw import MAX_TABLE
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
-from whist_service.kernel.languages import alphabetical, folded
-
-
-def by_name(member: Member) -> tuple[str, str]:
-    return alphabetical(member.name)
+from whist_service.kernel.languages import folded
 
 
 class MemberList(ClubPage):
@@ -40,6 +37,7 @@ class MemberList(ClubPage):
 
 class MemberForm(forms.Form):
     name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_TEXT_LENGTH)
+    number = forms.IntegerField(label=gettext_lazy("Member number"), min_value=1, max_value=MAX_MEMBER_NUMBER)
     username = forms.CharField(
         label=gettext_lazy("Username"),
         required=False,
@@ -80,7 +78,7 @@ class Edit(_OfAMember):
         shown = {"username": self._username(), "other_spellings": "\n".join(member.other_spellings)}
         form = MemberForm(data, initial=vars(member) | shown)
         form.fields["category"] = category_field()
-        form.order_fields(["name", "category"])
+        form.order_fields(["name", "number", "category"])
         return form
 
     def act(self, data: dict[str, Any]) -> str:
@@ -129,10 +127,11 @@ class Erase(_OfAMember):
         lines = [
             _("Their name goes from the member list, the league table and all the club's evenings, for good."),
             _("Their scores stay without a name, so that nobody else's place changes."),
+            _("An account of theirs keeps the games that it played online. Only they can delete that."),
             _("If they have only stopped coming, choose Edit and tick “Has left the club” instead."),
         ]
         return {"heading": _("Erase %(name)s?") % {"name": self.member.name}, "lines": lines, "button": _("Erase")}
 
     def act(self, data: dict[str, Any]) -> str:
-        members.erase_member(member_id=self.member.pk, by=self.user)
+        erasure.erase_member(member_id=self.member.pk, by=self.user)
         return _("The member is erased.")

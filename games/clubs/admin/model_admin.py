@@ -38,6 +38,7 @@ _PAGES: dict[str, tuple[str, type[ClubPage]]] = {
     "add-tournament": ("add-tournament", evenings.AddTournament),
     "evening": (_EVENING, evenings.ChangeEvening),
     "remove-evening": (f"{_EVENING}/remove", evenings.RemoveEvening),
+    "delete-evening": (f"{_EVENING}/delete", evenings.DeleteEvening),
     "attendance": (f"{_EVENING}/who-came", attendance.Attendance),
 }
 

@@ -1,6 +1,7 @@
 """A club's first page, with a season's league table and evenings, and the pages that change a season."""
 
 from copy import copy
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -15,8 +16,9 @@ from games.clubs.admin.pages import ClubDialog, ClubPage
 from games.clubs.models import Season
 from games.clubs.public import season_context
 from games.clubs.selectors.roster import Roster
-from games.clubs.selectors.seasons import current_season, evenings_of
+from games.clubs.selectors.seasons import current_season, evenings_of, mixes_kinds
 from games.clubs.services import clubs
+from games.tournaments.models import TournamentStatus
 from whist_service.kernel.hall_address import address_for_phones
 
 
@@ -41,6 +43,7 @@ class Overview(ClubPage):
             "clubs/admin/season",
             **season_context(self.reader, self.season),
             unseasoned=unseasoned,
+            mixes_kinds=self.season and mixes_kinds(self.season),
             lookalikes=Roster(self.club).lookalikes(),
             has_members=self.club.members.exists(),
             public_link=site + reverse("clubs:club", args=[self.club.pk]),
@@ -68,12 +71,25 @@ class NewSeason(ClubDialog):
         return {"heading": _("New season"), "lines": lines, "button": _("Create the season")}
 
     def get_form(self, data: QueryDict | None = None) -> forms.BaseForm:
-        rules = SeasonForm(instance=current_season(self.club)).initial
-        fresh = {"name": "", "starts_on": timezone.localdate(timezone=self.club.zone), "ends_on": None}
-        return SeasonForm(data, initial={**rules, **fresh})
+        current, first_day = current_season(self.club), timezone.localdate(timezone=self.club.zone)
+        if self.club.evenings.filter(day=first_day, tournament__status=TournamentStatus.FINISHED).exists():
+            first_day += timedelta(days=1)
+        fresh = {"name": "", "starts_on": first_day, "ends_on": None}
+        form = SeasonForm(data, initial={**SeasonForm(instance=current).initial, **fresh})
+        if current and not current.ends_on:
+            choices = [
+                (current.pk, _("It ends the day before this one starts")),
+                ("-", _("It goes on beside this one")),
+            ]
+            label = _("What happens to “%(season)s”?") % {"season": current.name}
+            form.fields["follows"] = forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect)
+            form.order_fields(["name", "starts_on", "ends_on", "follows"])
+        return form
 
     def act(self, data: dict[str, Any]) -> str:
-        self.kwargs["season_id"] = clubs.create_season(club_id=self.club.pk, by=self.user, settings=data).pk
+        follows = data.pop("follows", "").strip("-")
+        made = clubs.create_season(club_id=self.club.pk, by=self.user, settings=data, follows=follows)
+        self.kwargs["season_id"] = made.pk
         return _("The season is saved.")
 
     def back_url(self) -> str:

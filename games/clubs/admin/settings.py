@@ -26,10 +26,17 @@ from games.tournaments.admin.pages import current_user
 from games.tournaments.admin.setup_form import zone_choices
 from games.tournaments.selectors.access import MAY_CREATE
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import language_choices
 
 
 class ClubForm(forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(label=gettext_lazy("Time zone"), required=False, choices=zone_choices)
+    language = forms.ChoiceField(
+        label=gettext_lazy("Language"),
+        required=False,
+        choices=lambda: [*language_choices(), ("", _("Each reader's own"))],
+        help_text=gettext_lazy("For the club's pages and its evenings."),
+    )
 
     class Meta:
         model = Club

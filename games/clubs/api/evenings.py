@@ -42,8 +42,8 @@ def club_evenings(
 )
 def add_club_evening(caller: Caller, club_id: Id, tournament_id: Id) -> EveningView:
     """Make a tournament, at any stage, one of the club's evenings. A repeat changes nothing."""
-    organiser_for(caller, club := get_club(club_id))
-    by = tournaments.organiser_for(caller, tournament_id)
+    tournaments.organiser_for(caller, tournament_id)
+    by = organiser_for(caller, club := get_club(club_id))
     added = evenings.add_evening(club_id=club_id, by=by, tournament_id=tournament_id)
     return overview.evening_view(Reader(club, True), added)
 

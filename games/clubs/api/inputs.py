@@ -7,11 +7,13 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from games.clubs.league import LeagueRanking
+from games.clubs.models import MAX_COUNTED_EVENINGS, MAX_MEMBER_NUMBER
 from games.tournaments.api.inputs import Text
 from games.tournaments.services.draw import MAX_TABLE
 from whist_service.kernel.ids import Id
 
-_EveningCount = Annotated[int, Meta(ge=1, le=1000)]
+_EveningCount = Annotated[int, Meta(ge=1, le=MAX_COUNTED_EVENINGS)]
+_Number = Annotated[int, Meta(ge=1, le=MAX_MEMBER_NUMBER)]
 
 
 class _Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -60,12 +62,14 @@ class MemberToAdd(Struct, frozen=True, forbid_unknown_fields=True):
     username: Text = ""
     user_id: Id = ""
     is_guest: bool = False
+    number: Annotated[_Number, Meta(description="For a new member. By default, the next one.")] | None = None
 
 
 class MemberChanges(_Settings, frozen=True, kw_only=True):
     """What to change. An empty `username` unties the account."""
 
     name: Text | UnsetType = UNSET
+    number: _Number | UnsetType = UNSET
     other_spellings: Annotated[list[Text], Meta(max_length=100)] | UnsetType = UNSET
     category: Text | UnsetType = UNSET
     is_guest: bool | UnsetType = UNSET

@@ -11,6 +11,7 @@ from games.clubs.models import Member
 from games.clubs.selectors import overview
 from games.clubs.selectors.access import Reader, get_club, get_member, organiser_for, reader_for
 from games.clubs.selectors.views import MemberResultView, MemberView
+from games.clubs.services import erasure
 from games.clubs.services import members as services
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
@@ -75,13 +76,18 @@ def member_results(
 
 @operation("PATCH", "/members/{id}", Scope.ORGANISE, body="changes", slow=True, example={"category": "Juniors"})
 def change_member(caller: Caller, id: Id, changes: MemberChanges) -> MemberView:
-    """Change a member. An old name stays among the spellings. Removing a spelling undoes its merge."""
+    """Change a member.
+
+    A new name also replaces the old in their evenings. Removing a spelling undoes its merge.
+    """
     by = organiser_for(caller, club := get_member(id).club)
     changed = services.change_member(member_id=id, by=by, app_id=caller.app_id, **changes.given())
     return overview.member_view(Reader(club, True), changed)
 
 
-@operation("POST", "/members/{member_id}/merge", Scope.ORGANISE, example={"other_id": "<the other member's id>"})
+@operation(
+    "POST", "/members/{member_id}/merge", Scope.ORGANISE, slow=True, example={"other_id": "<the other member's id>"}
+)
 def merge_members(caller: Caller, member_id: Id, other_id: Id) -> MemberView:
     """Merge two spellings of one person. This member gets the other's results, and the other is gone."""
     by = organiser_for(caller, club := get_member(member_id).club)
@@ -92,7 +98,7 @@ def merge_members(caller: Caller, member_id: Id, other_id: Id) -> MemberView:
 @operation("DELETE", "/members/{id}", Scope.ORGANISE, status=204, cost=5, slow=True, errors=(Code.WRONG_PHASE,))
 def erase_member(caller: Caller, id: Id) -> None:
     """Erase a member's name and account from the club and all its evenings. Their scores stay, without a name."""
-    services.erase_member(member_id=id, by=organiser_for(caller, get_member(id).club))
+    erasure.erase_member(member_id=id, by=organiser_for(caller, get_member(id).club))
 
 
 def _visible(caller: Caller, member_id: str) -> tuple[Reader, Member]:

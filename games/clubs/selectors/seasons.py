@@ -1,9 +1,9 @@
 """A season's evenings and its league table."""
 
 from collections import defaultdict
-from datetime import date, timedelta
+from datetime import date
 
-from django.db.models import Min, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.clubs.league import LeagueRanking, evenings_needed, league_table
@@ -16,17 +16,17 @@ from whist_service.kernel.languages import alphabetical
 
 
 def current_season(club: Club) -> Season | None:
-    """Return the season that started last, or the first to come."""
+    """Return the running season that lasts longest, or else the one that started last, or else the first to come."""
     seasons, today = list(club.seasons.all()), timezone.localdate(timezone=club.zone)
-    return next((each for each in seasons if (each.starts_on or today) <= today), seasons[-1] if seasons else None)
+    begun = [season for season in seasons if span_of(season)[0] <= today]
+    running = [season for season in begun if today <= span_of(season)[1]]
+    if running:
+        return max(running, key=lambda season: span_of(season)[1])
+    return begun[0] if begun else seasons[-1] if seasons else None
 
 
 def span_of(season: Season) -> tuple[date, date]:
-    first = season.starts_on or date.min
-    if season.ends_on:
-        return first, season.ends_on
-    following = Season.objects.filter(club=season.club_id, starts_on__gt=first).aggregate(day=Min("starts_on"))["day"]
-    return first, following - timedelta(days=1) if following else date.max
+    return season.starts_on or date.min, season.ends_on or date.max
 
 
 def evenings_of(season: Season) -> QuerySet[Evening]:
@@ -36,6 +36,13 @@ def evenings_of(season: Season) -> QuerySet[Evening]:
 def counted_evenings(season: Season) -> QuerySet[Evening]:
     with_results = MemberResult.objects.filter(evening__club=season.club_id).values("evening")
     return evenings_of(season).filter(counts=True, tournament__status=TournamentStatus.FINISHED, pk__in=with_results)
+
+
+def mixes_kinds(season: Season) -> bool:
+    """Whether it ranks by percentages of evenings whose scores spread differently, as a drive's and a Swiss's do."""
+    played = [evening.tournament for evening in counted_evenings(season)]
+    kinds = {(each.variant, each.system.measures(each.plan)[0].name) for each in played}
+    return len(kinds) > 1 and season.ranking != LeagueRanking.PLACES
 
 
 def figures_of(season: Season) -> QuerySet[MemberResult, tuple[str, str, int]]:

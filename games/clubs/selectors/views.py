@@ -42,7 +42,7 @@ class SeasonView(Struct, frozen=True):
     club_id: str
     name: str
     starts_on: date | None
-    ends_on: Annotated[date, Meta(description="If null, it lasts until the next season starts.")] | None
+    ends_on: date | None
     ranking: LeagueRanking
     best_of: int | None
     min_evenings: int | None

@@ -1,6 +1,7 @@
 """Creates a club, and changes its settings, organisers and seasons."""
 
 from collections.abc import Mapping
+from datetime import date, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -64,11 +65,17 @@ def set_organiser(*, club_id: str, by: User, user: User, organises: bool) -> Non
             raise Refusal(Code.CONFLICT, _("A club needs an organiser. Add another one first."))
 
 
-def create_season(*, club_id: str, by: User | None, settings: Mapping[str, Any]) -> Season:
+def create_season(*, club_id: str, by: User | None, settings: Mapping[str, Any], follows: str = "") -> Season:
+    """Create a season. The one whose id is `follows` then ends the day before."""
     with organising(club_id, by) as club:
         if club.seasons.count() >= MAX_SEASONS:
             raise Refusal(Code.CONFLICT, _("A club has at most %(count)d seasons.") % {"count": MAX_SEASONS})
         _save_season(season := Season(club=club), settings)
+        if earlier := club.seasons.filter(pk=follows).first():
+            if not season.starts_on or season.starts_on <= (earlier.starts_on or date.min):
+                detail = _("Give a first day that is after the start of “%(season)s”.") % {"season": earlier.name}
+                raise Refusal(Code.INVALID, detail, "starts_on")
+            _save_season(earlier, {"ends_on": season.starts_on - timedelta(days=1)})
         return season
 
 

@@ -12,10 +12,10 @@ from games.clubs.selectors.access import get_evening, require_organiser
 from games.clubs.selectors.roster import Roster
 from games.clubs.services.common import organising
 from games.tournaments.files import EntrantRow
-from games.tournaments.models import Entry, Player, Tournament
+from games.tournaments.models import Entry, Player, Tournament, TournamentStatus
 from games.tournaments.services import adjustments, common, draw, entries, setup
 from whist_service.kernel.errors import Code, Refusal
-from whist_service.kernel.languages import folded
+from whist_service.kernel.languages import alphabetical, folded
 
 Person = Member | str
 """A member, or the name of a guest."""
@@ -55,12 +55,26 @@ def remove_evening(*, evening_id: str, by: User) -> None:
         club.evenings.filter(pk=evening_id).delete()
 
 
+def delete_evening(*, evening_id: str, by: User) -> None:
+    """Delete an evening with its tournament, if it has not begun or is cancelled."""
+    require_organiser(by, (evening := get_evening(evening_id)).club)
+    with transaction.atomic():
+        with common.organising(evening.tournament_id, by, even_if_over=True) as tournament:
+            if not may_delete(tournament):
+                raise Refusal(Code.WRONG_PHASE, _("Play has begun. Cancel the evening first, on its Run page."))
+        tournament.delete()
+
+
+def may_delete(tournament: Tournament) -> bool:
+    return tournament.status in (TournamentStatus.REGISTRATION, TournamentStatus.CANCELLED)
+
+
 def set_attendance(
     *,
     evening_id: str,
     by: User | None,
     came: Sequence[Sequence[Person]],
-    absent: Sequence[Member] = (),
+    absent: Sequence[Person] = (),
     reason: str = "",
     app_id: str = "",
 ) -> list[str]:
@@ -73,11 +87,12 @@ def set_attendance(
         require_organiser(by, evening.club)
     with common.organising(evening.tournament_id, by) as tournament:
         roster = Roster(evening.club)
-        entered = roster.entered_in(evening)
-        for number in {entered[member.pk].entry.number for member in absent if member.pk in entered}:
+        players = Player.objects.filter(entry__tournament=tournament, replaced_at=None).select_related("entry")
+        numbers = {identity(roster.playing_as(player) or player.name): player.entry.number for player in players}
+        removed = {numbers[key] for key in map(identity, absent) if key in numbers}
+        for number in removed:
             adjustments.remove_entry(tournament_id=tournament.pk, by=by, entry_number=number)
-        players = Player.objects.filter(entry__tournament=tournament, replaced_at=None)
-        present = {identity(roster.playing_as(player) or player.name) for player in players}
+        present = {key for key, number in numbers.items() if number not in removed}
         rows, tables = [], []
         for group in came:
             people = [roster.named(person) or person if isinstance(person, str) else person for person in group]
@@ -106,6 +121,10 @@ def _keep_seat(entry: Entry, table: int, by: User | None) -> str:
         except Refusal as refusal:
             return _("No seat is kept for %(name)s. %(why)s") % {"name": entry.name, "why": refusal.detail}
     return ""
+
+
+def by_name(person: Person) -> tuple[str, str]:
+    return alphabetical(name_of(person))
 
 
 def identity(person: Person) -> Person:

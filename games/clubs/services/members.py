@@ -1,7 +1,6 @@
-"""Adds, changes, merges and erases members."""
+"""Adds, changes and merges members."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db import transaction
 from django.utils import formats
@@ -12,14 +11,14 @@ from accounts.fields import DELETED_NAME
 from accounts.models import User
 from games.clubs.models import Club, Member, MemberResult
 from games.clubs.selectors.access import get_member
-from games.clubs.selectors.roster import Roster, evenings_of_both
+from games.clubs.selectors.roster import Roster
 from games.clubs.services.clubs import lock_tournaments
 from games.clubs.services.common import organising
 from games.clubs.services.results import recount
 from games.tournaments.models import Player
 from games.tournaments.selectors.naming import Directory
 from games.tournaments.services.entries import clean_text
-from games.tournaments.services.erasure import forget_players
+from games.tournaments.services.renaming import rename_players
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.languages import folded
 
@@ -33,6 +32,7 @@ class NewMember(Struct, frozen=True):
     username: str = ""
     user_id: str = ""
     is_guest: bool = False
+    number: int | None = None
     line: int = 0
     """Its line in a file, which an error then names."""
 
@@ -56,6 +56,7 @@ def check_members(club: Club, by: User | None, rows: Sequence[NewMember], app_id
     """Return each row's member as `add_members` would store it."""
     roster, members = Roster(club), []
     directory = Directory(by, app_id, [row.username for row in rows], [row.user_id for row in rows])
+    roster.last_number = max([roster.last_number, *(row.number or 0 for row in rows)])
     limit = max(MAX_MEMBERS, len(roster.by_id))  # Guests of an evening are never turned away.
     for row in rows:
         try:
@@ -68,11 +69,13 @@ def check_members(club: Club, by: User | None, rows: Sequence[NewMember], app_id
     return members
 
 
+@transaction.atomic
 def change_member(
     *,
     member_id: str,
     by: User | None,
     name: str | None = None,
+    number: int | None = None,
     other_spellings: Sequence[str] | None = None,
     category: str | None = None,
     is_guest: bool | None = None,
@@ -82,88 +85,71 @@ def change_member(
     user_id: str | None = None,
     app_id: str = "",
 ) -> Member:
-    """Change what is given. An empty username or user id unties the account.
-
-    An old name stays as a spelling, since evenings have it. Results under a spelling that is removed go to a guest.
-    """
-    with organising(get_member(member_id).club_id, by) as club:
+    """Change what is given. An empty username or user id unties the account. Removing a spelling undoes its merge."""
+    lock_tournaments(club_id := get_member(member_id).club_id)
+    with organising(club_id, by) as club:
         roster = Roster(club)
         member = _living(roster, member_id)
-        old_name, old_spellings = member.name, set(map(folded, member.spellings))
-        if name is not None:
-            member.name = _clean_name(name)
+        old_spellings = member.spellings
+        member.name = member.name if name is None else _clean_name(name)
         kept = member.other_spellings if other_spellings is None else other_spellings
-        _set_spellings(member, [*(_clean_name(each, "other_spellings") for each in kept), old_name])
+        _set_spellings(member, [_clean_name(each, "other_spellings") for each in kept])
         for spelling in member.spellings:
             if (other := roster.named(spelling)) and other != member:
                 detail = _("“%(name)s” is on the list already. Merge the two, or add an initial to one of them.")
                 field = "name" if spelling == member.name else "other_spellings"
                 raise Refusal(Code.CONFLICT, detail % {"name": spelling}, field)
+        players = roster.players_of(member) if member.spellings != old_spellings else []
         if username is not None or user_id is not None:
             directory = Directory(by, app_id, [username or ""], [user_id or ""])
             _tie(roster, member, directory.find(username or "", user_id or ""))
+        if number is not None and number != member.number:
+            member.number = _free_number(roster, number)
         member.category = member.category if category is None else clean_text(category, "category")
         member.is_guest = member.is_guest if is_guest is None else is_guest
         member.has_left = member.has_left if has_left is None else has_left
         member.kept_table = member.kept_table if kept_table is UNSET else kept_table
+        released = _undo_merges(member, players, by)
         member.save()
-        if removed := old_spellings - set(map(folded, member.spellings)):
-            _release(member, removed)
+        rename_players([player for player in players if player not in released], member.name, by)
+        recount(club, {player.entry.tournament.evening.pk for player in released})
         return member
 
 
+@transaction.atomic
 def merge_members(*, member_id: str, by: User | None, other_id: str) -> Member:
-    """Make one of two: `member_id` stays, and gets the results and the spellings of `other_id`."""
-    with organising(get_member(member_id).club_id, by) as club:
+    """Make one of two: `member_id` stays, and gets the evenings and the spellings of `other_id`."""
+    lock_tournaments(club_id := get_member(member_id).club_id)
+    with organising(club_id, by) as club:
         roster = Roster(club)
         kept, other = _living(roster, member_id), _living(roster, other_id)
         if kept == other:
             raise Refusal(Code.INVALID, _("Choose two different names."), "other_id")
-        if both := evenings_of_both(kept, other).first():
+        players = roster.players_of(other)
+        own = {player.entry.tournament for player in roster.players_of(kept)}
+        if both := next((player.entry.tournament for player in players if player.entry.tournament in own), None):
             detail = _("Both played on %(day)s, so they are two people.") % {"day": formats.date_format(both.day)}
             raise Refusal(Code.CONFLICT, detail, "other_id")
         _set_spellings(kept, [*kept.other_spellings, *other.spellings])
-        kept.user_id, kept.category = kept.user_id or other.user_id, kept.category or other.category
+        kept.merged_players[other.name] = [player.pk for player in players]
+        # An account with no username lives in one browser, so the later one is the one that will come again.
+        if other.user and not (kept.user and kept.user.username):
+            kept.user = other.user
+        kept.category, kept.kept_table = kept.category or other.category, kept.kept_table or other.kept_table
         kept.is_guest, kept.has_left = kept.is_guest and other.is_guest, kept.has_left and other.has_left
         other.results.update(member=kept)
         other.delete()
         kept.save()
+        rename_players(players, kept.name, by)
         return kept
-
-
-@transaction.atomic
-def erase_member(*, member_id: str, by: User | None) -> None:
-    """Remove a member's name and account from the club and its evenings. Their scores stay, as others' rest on them."""
-    club_id = get_member(member_id).club_id
-    tournaments = lock_tournaments(club_id)
-    with organising(club_id, by) as club:
-        roster, member = Roster(club), get_member(member_id)
-        counted = dict(member.results.values_list("player", "member"))
-        everyone = Player.objects.filter(entry__tournament__in=tournaments).select_related("entry__tournament")
-        players = [player for player in everyone if roster.playing_as(player, counted.get(player.pk)) == member]
-        for player in players:
-            tournament = player.entry.tournament
-            if player.user_id and tournament.is_online and not tournament.is_over:
-                detail = _("They are entered in “%(name)s”. Finish it, or take them out of it, first.")
-                raise Refusal(Code.WRONG_PHASE, detail % {"name": tournament.name})
-        forget_players(Player.objects.filter(pk__in=[player.pk for player in players]))
-        if counted:
-            blank: dict[str, Any] = {
-                "name": DELETED_NAME,
-                "other_spellings": [],
-                "user": None,
-                "category": "",
-                "kept_table": None,
-            }
-            club.members.filter(pk=member.pk).update(**blank, has_left=True, is_erased=True)
-        else:
-            member.delete()
 
 
 def _member_for(roster: Roster, row: NewMember, user: User | None) -> Member:
     name = _clean_name(row.name or (user.name if user else ""))
     member = roster.named(name) or (roster.with_account(user.pk) if user else None)
-    member = member or Member(club=roster.club, number=roster.last_number + 1, name=name, is_guest=row.is_guest)
+    if member is None:
+        number = _free_number(roster, row.number) if row.number else roster.last_number + 1
+        member = Member(club=roster.club, number=number, name=name, is_guest=row.is_guest)
     if user and member.user_id not in (None, user.pk):
         detail = _("“%(name)s” is on the list with another account. For someone else, add an initial.")
         raise Refusal(Code.CONFLICT, detail % {"name": name}, "name")
@@ -202,8 +188,21 @@ def _tie(roster: Roster, member: Member, user: User | None) -> None:
     member.user = user
 
 
-def _release(member: Member, spellings: set[str]) -> None:
-    """Give back the results that were played under these spellings, which undoes a merge."""
-    results = [each for each in member.results.select_related("player") if folded(each.player.name) in spellings]
-    MemberResult.objects.filter(pk__in=[each.pk for each in results]).delete()
-    recount(member.club, [each.evening_id for each in results])
+def _free_number(roster: Roster, number: int) -> int:
+    if other := roster.by_number.get(number):
+        detail = _("Number %(number)d belongs to %(name)s.") % {"number": number, "name": other.name}
+        raise Refusal(Code.CONFLICT, detail, "number")
+    return number
+
+
+def _undo_merges(member: Member, players: Sequence[Player], by: User | None) -> list[Player]:
+    """Give back the players of each merged name that is no longer a spelling, and return them."""
+    released, spellings = [], set(map(folded, member.spellings))
+    for name in [name for name in member.merged_players if folded(name) not in spellings]:
+        ids = set(member.merged_players.pop(name))
+        rename_players(theirs := [player for player in players if player.pk in ids], name, by)
+        released += theirs
+    if member.user_id in {player.user_id for player in released}:
+        member.user = None
+    MemberResult.objects.filter(player__in=released).delete()
+    return released

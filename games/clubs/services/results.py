@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from django.utils.translation import gettext as _
 from msgspec.structs import asdict
 
 from accounts.fields import DELETED_NAME
@@ -11,15 +12,22 @@ from games.clubs.league import worth_of_evening
 from games.clubs.models import Club, Evening, Member, MemberResult
 from games.clubs.selectors.roster import Roster
 from games.clubs.services.common import organising
-from games.tournaments.models import Player, Tournament, TournamentStatus
+from games.tournaments.models import Player, TournamentStatus
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.services.entries import MAX_TEXT_LENGTH
+from whist_service.kernel.errors import Code, Refusal
 
 
-def follow(tournament: Tournament) -> None:
+def follow(tournament_id: str) -> None:
     """Take in a change to a tournament, whose lock the caller holds."""
-    if (evening := Evening.objects.filter(tournament=tournament).first()) is None:
+    evening = Evening.objects.filter(tournament=tournament_id).select_related("club", "tournament").first()
+    if evening is None:
         return
+    tournament = evening.tournament
+    if tournament.listed and not evening.club.shows_names:
+        raise Refusal(
+            Code.CONFLICT, _("The club shows no names, so its evenings can't be on the public list."), "listed"
+        )
     if evening.day != (day := tournament.day):
         Evening.objects.filter(pk=evening.pk).update(day=day)
     if tournament.status == TournamentStatus.FINISHED:
@@ -36,11 +44,15 @@ def recount(club: Club, evening_ids: Iterable[str]) -> None:
         before.update(earlier.values())
         progress = Progress(evening.tournament)
         holders, results = _seat_holders(progress), dict[str, MemberResult]()
-        for number, worth in worth_of_evening(progress.plan, progress.field, progress.counted_rounds).items():
+        worth = worth_of_evening(progress.plan, progress.field, progress.counted_rounds)
+        for number in sorted(worth):
             for player in holders[progress.entries[number].pk]:
-                if member := roster.playing_as(player, earlier.get(player.pk)) or _new_guest(roster, player):
-                    result = MemberResult(evening=evening, member=member, player=player, **asdict(worth))
-                    results.setdefault(member.pk, result)
+                member = roster.playing_as(player, earlier.get(player.pk))
+                if member and member.pk in results:  # The second of two namesakes is someone else.
+                    member = roster.by_id.get(earlier.get(player.pk, ""))
+                if member := member if member and member.pk not in results else _new_guest(roster, player):
+                    figures = asdict(worth[number])
+                    results[member.pk] = MemberResult(evening=evening, member=member, player=player, **figures)
         evening.results.all().delete()
         MemberResult.objects.bulk_create(results.values())
     # Such a guest was only a misspelling, which has now been corrected.
@@ -53,7 +65,7 @@ def _seat_holders(progress: Progress) -> defaultdict[str, list[Player]]:
     for player in Player.objects.filter(entry__tournament=progress.tournament).order_by("pk"):
         seats[player.entry_id, player.position].append(player)
     holders = defaultdict(list)
-    for (entry_id, _), players in seats.items():
+    for (entry_id, _position), players in seats.items():
         rounds = Counter(_holder_of_each_round(progress, players))
         holders[entry_id].append(max(reversed(players), key=rounds.__getitem__))
     return holders
@@ -70,6 +82,7 @@ def _new_guest(roster: Roster, player: Player) -> Member | None:
         return None
     numbered = (f"{player.name[: MAX_TEXT_LENGTH - 8]} ({n})" for n in count(2))
     name = next(name for name in numbered if not roster.named(name)) if roster.named(player.name) else player.name
-    guest = roster.club.members.create(number=roster.last_number + 1, name=name, user_id=player.user_id, is_guest=True)
+    user_id = None if roster.with_account(player.user_id or "") else player.user_id
+    guest = roster.club.members.create(number=roster.last_number + 1, name=name, user_id=user_id, is_guest=True)
     roster.add(guest)
     return guest

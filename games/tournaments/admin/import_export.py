@@ -73,7 +73,7 @@ def downloads(tournament: Tournament) -> dict[str, str]:
     offered = {"standings.xlsx": _("Standings for Excel"), "standings.csv": _("Standings as CSV")}
     if files.csv_separator() != ";":
         offered["standings-semicolons.csv"] = _("CSV with semicolons")
-    knows_cards = tournament.is_online or tournament.system.uses_boards
+    knows_cards = tournament.is_online or tournament.boards.exists()
     return offered | ({"hands.pbn": _("Played hands as PBN")} if knows_cards else {})
 
 

@@ -4,6 +4,7 @@ The preview carries the list in a hidden field. So nothing is stored before it i
 """
 
 import base64
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -71,11 +72,20 @@ class _Line(Struct):
 class ListPreview(ABC):
     """What a list would add. A subclass knows what it is added to."""
 
-    def __init__(self, sent: SentList, *, needs_usernames: bool = False, in_pairs: bool = False) -> None:
+    def __init__(
+        self,
+        sent: SentList,
+        *,
+        needs_usernames: bool = False,
+        in_pairs: bool = False,
+        also_read: re.Pattern[str] | None = None,
+    ) -> None:
         self.sent, self.in_pairs = sent, in_pairs
         with bad_file_as_error("names" if sent.pasted else "file"):
             data = sent.pasted.encode() or sent.upload
-            self.reading = files.preview_entrants(data, sent.choices, needs_usernames=needs_usernames)
+            self.reading = files.preview_entrants(
+                data, sent.choices, needs_usernames=needs_usernames, also_read=also_read
+            )
         self.lines = [
             _Line(
                 line.row.line,

@@ -104,6 +104,12 @@ class TournamentAdmin(ModelAdmin):  # type: ignore[misc]
     def has_delete_permission(self, request: HttpRequest, obj: Tournament | None = None) -> bool:
         return bool(super().has_delete_permission(request, obj)) and (obj is None or obj.is_over)
 
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+        """Name only the tournament. Django would list every row under it, by its model's name."""
+        return [str(each) for each in objs], {str(self.opts.verbose_name_plural): len(objs)}, set(), []
+
     @display(description=gettext_lazy("Date"))  # type: ignore[untyped-decorator]
     def date(self, tournament: Tournament) -> str:
         return formats.date_format(tournament.day)

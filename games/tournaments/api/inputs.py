@@ -44,7 +44,7 @@ class _Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     shuffle: bool | UnsetType = UNSET
     held_on: date | UnsetType | None = UNSET
     language: (
-        Annotated[str, Meta(max_length=8, description="`en`, `nb`, or empty for each reader's own.")] | UnsetType
+        Annotated[str, Meta(max_length=8, description="`en-gb`, `nb`, or empty for each reader's own.")] | UnsetType
     ) = UNSET
     listed: bool | UnsetType = UNSET
     late_registration: bool | UnsetType = UNSET

@@ -103,8 +103,17 @@ def read_entrants(data: bytes) -> EntrantSheet:
     return EntrantSheet(tuple(line.entrant for line in lines if line.entrant), tuple(reading.notes))
 
 
-def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usernames: bool = False) -> Reading:
-    """Read a list as the organiser says. This raises `BadFile` only where no choice could help."""
+def preview_entrants(
+    data: bytes,
+    choices: Choices | None = None,
+    *,
+    needs_usernames: bool = False,
+    also_read: re.Pattern[str] | None = None,
+) -> Reading:
+    """Read a list as the organiser says. This raises `BadFile` only where no choice could help.
+
+    No note calls a column unused if its heading matches `also_read`.
+    """
     choices = choices or Choices()
     check_size(data, ENTRANTS_MAX_BYTES)
     table = read_sheet(data, choices.sheet) if data.startswith(b"PK\x03\x04") else _read_text(data, choices.separator)
@@ -123,7 +132,8 @@ def preview_entrants(data: bytes, choices: Choices | None = None, *, needs_usern
 
     notes = [*table.notes, *guess.notes]
     if header:
-        notes += _unused_columns(header, body, {*guess.columns.values(), *(p for ps in spare.values() for p in ps)})
+        used = {place for place, heading in enumerate(header.cells) if also_read and also_read.fullmatch(heading)}
+        notes += _unused_columns(header, body, used.union(guess.columns.values(), *spare.values()))
         notes += [_skipped(row) for row in rows[: rows.index(header)]]
     lines, doubt = [], table.problem or guess.doubt
     read = []

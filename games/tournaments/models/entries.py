@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from accounts.fields import DELETED_NAME
 from games.tournaments.models.tournament import Tournament
 from whist_service.kernel.ids import ID_LENGTH, new_id
 
@@ -61,7 +62,7 @@ class Entry(models.Model):
 
 
 def joined_names(names: list[str]) -> str:
-    return " & ".join(names)
+    return " & ".join(str(_("Deleted player")) if name == DELETED_NAME else name for name in names)
 
 
 class Player(models.Model):

@@ -1,7 +1,9 @@
 """Removes a person's name from tournaments. Their scores stay, since other results depend on them."""
 
 import re
+from collections.abc import Sequence
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Length
 
@@ -11,20 +13,29 @@ from games.tournaments.models import AuditEntry, Player, Tournament
 from games.tournaments.selectors.access import entries_of
 from games.tournaments.services.adjustments import withdraw_entry
 from games.tournaments.services.common import locked
+from games.tournaments.services.renaming import rename_players
 from games.tournaments.services.roster import remove_player
 
 
+@transaction.atomic
 def forget(user: User) -> None:
-    played_in = Player.objects.filter(user=user).values_list("entry__tournament_id", flat=True)
-    for tournament_id in sorted(set(played_in)):
+    played_in = Tournament.objects.filter(pk__in=Player.objects.filter(user=user).values("entry__tournament"))
+    # All at once, since the end of a change to one may take a lock that must come after any tournament's.
+    for tournament_id in list(played_in.select_for_update().order_by("pk").values_list("pk", flat=True)):
         with locked(tournament_id) as tournament:
             _forget_in(tournament, user)
 
 
-def forget_players(players: QuerySet[Player]) -> None:
-    """Remove these players' names and accounts. The caller holds their tournaments' locks."""
-    _censor_log(players)
-    players.update(name=DELETED_NAME, user=None)
+def forget_players(
+    players: Sequence[Player], names: Sequence[str], tournaments: Sequence[Tournament], by: User | None
+) -> None:
+    """Remove one person's players from locked tournaments, and the person's names from those tournaments' logs."""
+    stored = Player.objects.filter(pk__in=[player.pk for player in players])
+    _censor_log(stored)
+    for name in sorted(names, key=len, reverse=True):
+        _censor(AuditEntry.objects.filter(tournament__in=tournaments), name)
+    rename_players(players, DELETED_NAME, by)
+    stored.update(user=None)
 
 
 def _forget_in(tournament: Tournament, user: User) -> None:
@@ -41,17 +52,19 @@ def _forget_in(tournament: Tournament, user: User) -> None:
 
 
 def _censor_log(players: QuerySet[Player]) -> None:
-    for player in players.select_related("entry__tournament").order_by(Length("name").desc()):
-        _censor_reasons(player.entry.tournament, player)
+    for player in players.select_related("entry").order_by(Length("name").desc()):
+        # No earlier and no other name, or anyone could erase a phrase from the log by taking it as their name.
+        since_entering = AuditEntry.objects.filter(
+            tournament=player.entry.tournament_id, at__gte=player.entry.created_at
+        )
+        _censor(since_entering, player.name)
     # What an organiser wrote about an entry may tell who it was in other words.
     AuditEntry.objects.filter(entry__in=players.values("entry")).update(reason="")
 
 
-def _censor_reasons(tournament: Tournament, player: Player) -> None:
-    """Remove the player's name from reasons logged since they entered."""
-    # No earlier and no other name, or anyone could erase a phrase from the log by taking it as their name.
-    naming = re.compile(rf"(?<!\w){re.escape(player.name)}(?!\w)", re.IGNORECASE)
-    for logged in tournament.audit_log.filter(at__gte=player.entry.created_at).exclude(reason=""):
+def _censor(log: QuerySet[AuditEntry], name: str) -> None:
+    naming = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    for logged in log.exclude(reason=""):
         if (censored := naming.sub(DELETED_NAME, logged.reason)) != logged.reason:
             logged.reason = censored
             logged.save(update_fields=["reason"])

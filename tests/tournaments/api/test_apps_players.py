@@ -145,7 +145,7 @@ def test_one_apps_token_does_not_run_a_tournament_made_through_another(studio, n
     token = other.caller(other.pair(studio.session, scope="read organise"))
     assert token.get("/tournaments?mine=true")["items"] == []
     for operation in all_operations():
-        if operation.scope == "organise" and operation.path_names:
+        if operation.scope == "organise" and operation.path.startswith("/tournaments/{"):
             arguments = filled(ROWS[operation.name], defaultdict(lambda: path.rpartition("/")[2], sheets=[]))
             assert in_rest(token, operation, arguments) == "forbidden", operation.name
     studio.session.post(f"{path}/rounds/1/start")

@@ -2,12 +2,13 @@
 const form = document.querySelector("[data-attendance]");
 const filter = form.querySelector("[data-filter]");
 const labels = [...form.querySelectorAll(".ticks label")];
+const plain = (text) => text.toLowerCase().replaceAll("æ", "ae").replaceAll("ø", "o").normalize("NFD").replace(/\p{M}/gu, "");
 
 function update() {
   const guests = form.guests?.value.split("\n").filter((line) => line.trim()).length ?? 0;
   form.querySelector("[data-count]").textContent = form.querySelectorAll(".ticks :checked").length + guests;
-  const wanted = filter.value.trim().toLowerCase();
-  for (const label of labels) label.hidden = !label.textContent.toLowerCase().includes(wanted);
+  const wanted = plain(filter.value.trim());
+  for (const label of labels) label.hidden = !plain(label.textContent).includes(wanted);
 }
 
 // Enter ticks the only name that is left. It must not send a list that is half done.

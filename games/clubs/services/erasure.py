@@ -1,0 +1,48 @@
+"""Erases a member. Their scores stay, since others' places rest on them."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.fields import DELETED_NAME
+from accounts.models import User
+from games.clubs.models import Member
+from games.clubs.selectors.access import get_member
+from games.clubs.selectors.roster import Roster
+from games.clubs.services.clubs import lock_tournaments
+from games.clubs.services.common import organising
+from games.tournaments.services.erasure import forget_players
+from whist_service.kernel.errors import Code, Refusal
+
+
+@transaction.atomic
+def erase_member(*, member_id: str, by: User | None) -> None:
+    """Remove a member's name and account from the club and its evenings."""
+    tournaments = lock_tournaments(club_id := get_member(member_id).club_id)
+    with organising(club_id, by) as club:
+        players = Roster(club).players_of(member := get_member(member_id))
+        for player in players:
+            tournament = player.entry.tournament
+            if player.user_id and tournament.is_online and not tournament.is_over:
+                detail = _("They are entered in “%(name)s”. Finish it, or take them out of it, first.")
+                raise Refusal(Code.WRONG_PHASE, detail % {"name": tournament.name})
+        forget_players(players, member.spellings, tournaments, by)
+        _blank(member)
+
+
+def forget(user: User) -> None:
+    """Erase the guests who were named after a deleted account. A name that the club typed only loses the account.
+
+    Tournaments have forgotten the account by now, so this needs none of their locks.
+    """
+    for guest in Member.objects.filter(user=user, is_guest=True).order_by("club"):
+        with organising(guest.club_id, None):
+            if not guest.results.exclude(player__name=DELETED_NAME).exists():
+                _blank(guest)
+
+
+def _blank(member: Member) -> None:
+    if member.results.exists():
+        kept = {"id": member.pk, "club_id": member.club_id, "number": member.number, "is_guest": member.is_guest}
+        Member(**kept, name=DELETED_NAME, has_left=True, is_erased=True).save(force_update=True)
+    else:
+        member.delete()
