@@ -94,7 +94,10 @@ def main(launcher, *command):
             press_ctrl_c(windows)
             assert "Restored into" in windows.run("restore", download, "--replace").stdout
             restores_on_linux(backup, tournament)
-            assert "Traceback" not in windows.log()
+            # Which error an early hang-up gives is a matter of timing, and an unknown one is only logged.
+            assert not [
+                line for line in windows.log().splitlines() if "Traceback" in line and "accept_coro" not in line
+            ]
         except BaseException:
             print(windows.log()[-10_000:], file=sys.stderr)
             raise

@@ -11,8 +11,8 @@ from typing import Any
 
 assert sys.platform == "win32"  # mypy then skips the rest elsewhere.
 
-# Windows's codes for a network error, a connection that has gone, one that timed out and one that was aborted.
-_HANG_UPS = (59, 64, 121, 1236)
+# Windows's codes for a connection that has failed, gone, timed out, been aborted, or is no longer connected.
+_HANG_UPS = (59, 64, 121, 1236, 10057)
 
 
 def new_loop() -> asyncio.AbstractEventLoop:
