@@ -2,10 +2,11 @@
 
 import django.core.validators
 import django.db.models.deletion
-import whist_service.kernel.ids
-import whist_service.kernel.languages
 from django.conf import settings
 from django.db import migrations, models
+
+import whist_service.kernel.ids
+import whist_service.kernel.languages
 
 
 class Migration(migrations.Migration):
