@@ -1,5 +1,7 @@
 """Adding, merging and erasing members."""
 
+import re
+
 import pytest
 
 from accounts.models import User
@@ -87,7 +89,7 @@ def test_an_erased_member_is_named_nowhere_and_nobody_moves(club):
     coming.play_to_the_end()
     assert club.table()["Deleted player"][2] == 2
     stored = [*Player.objects.values(), *club.club.members.values(), *first.tournament.audit_log.values()]
-    assert not [row for row in stored if "Ada" in str(row) or "dda" in str(row)]
+    assert not [row for row in stored if re.search(r"\badd?a\b", str(row), re.IGNORECASE)]
     assert not club.do(members.add_members, rows=[NewMember("Ada")])[0].results.exists()
 
 

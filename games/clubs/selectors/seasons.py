@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import date
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from games.clubs.league import LeagueRanking, evenings_needed, league_table
@@ -34,8 +34,8 @@ def evenings_of(season: Season) -> QuerySet[Evening]:
 
 
 def counted_evenings(season: Season) -> QuerySet[Evening]:
-    with_results = MemberResult.objects.filter(evening__club=season.club_id).values("evening")
-    return evenings_of(season).filter(counts=True, tournament__status=TournamentStatus.FINISHED, pk__in=with_results)
+    has_results = Exists(MemberResult.objects.filter(evening=OuterRef("pk")))
+    return evenings_of(season).filter(has_results, counts=True, tournament__status=TournamentStatus.FINISHED)
 
 
 def mixes_kinds(season: Season) -> bool:
