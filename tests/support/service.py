@@ -1,5 +1,6 @@
 """The real service in processes of its own, on loopback."""
 
+import atexit
 import os
 import secrets
 import shutil
@@ -8,6 +9,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -18,6 +20,7 @@ from tests.support.api import Api, eventually
 
 ROOT = Path(__file__).parents[2]
 WHIST = (sys.executable, str(ROOT / "manage.py"))
+_SQLITE_FILE = "whist.sqlite3"
 
 
 def free_port():
@@ -61,8 +64,7 @@ class Service:
         self._clients = []
 
     def __enter__(self):
-        if self.postgresql:
-            self._administer(f"CREATE DATABASE {self._database}")
+        self._create_database()
         try:
             self.start(*self.commands)
         except BaseException:
@@ -74,9 +76,7 @@ class Service:
         for client in self._clients:
             client.close()
         self.stop(*self.processes, how=signal.SIGKILL)
-        if self.postgresql:
-            self._administer(f"DROP DATABASE {self._database} WITH (FORCE)")
-        shutil.rmtree(self.directory, ignore_errors=True)
+        self._remove_data()
 
     def start(self, *names):
         for name in names:
@@ -112,6 +112,20 @@ class Service:
     def log(self, name="*"):
         return "".join(path.read_text() for path in sorted(self.directory.glob(f"{name}.log")))
 
+    def _create_database(self):
+        """Copy a migrated one, which saves ten seconds. Another program, or a test's own server, still migrates."""
+        is_usual = self.whist == WHIST and self.postgresql in (None, os.environ.get("DATABASE_URL"))
+        if self.postgresql:
+            template = _migrated(self.postgresql)._database if is_usual else "DEFAULT"
+            self._administer(f"CREATE DATABASE {self._database} TEMPLATE {template}")
+        elif is_usual and not (self.directory / _SQLITE_FILE).exists():
+            shutil.copy(_migrated(None).directory / _SQLITE_FILE, self.directory)
+
+    def _remove_data(self):
+        if self.postgresql:
+            self._administer(f"DROP DATABASE {self._database} WITH (FORCE)")
+        shutil.rmtree(self.directory, ignore_errors=True)
+
     def _is_ready(self, name):
         assert self.processes[name].poll() is None, f"{name} ended:\n{self.log(name)}"
         if name == "redis":
@@ -123,3 +137,14 @@ class Service:
     def _administer(self, statement):
         with psycopg.connect(self.postgresql, autocommit=True) as connection:
             connection.execute(statement)
+
+
+@cache
+def _migrated(postgresql):
+    """A service that is never started, with an empty database of today's schema."""
+    blank = Service(postgresql)
+    if postgresql:
+        blank._administer(f"CREATE DATABASE {blank._database}")
+    atexit.register(blank._remove_data)
+    blank.run("migrate")
+    return blank

@@ -28,7 +28,8 @@ def _sample(schema):
         return schema["enum"][0]
     if schema.get("type") == "object":
         return {name: _sample(schema["properties"][name]) for name in schema.get("required", [])}
-    return {"integer": 1, "number": 1, "array": []}.get(str(schema.get("type")), "text")
+    kind = schema.get("type")
+    return {"integer": 1, "number": 1, "array": []}.get(kind[0] if isinstance(kind, list) else kind, "text")
 
 
 PATCHES = _bodies("patch")

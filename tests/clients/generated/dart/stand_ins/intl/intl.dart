@@ -1,5 +1,7 @@
-// Stands in for package:intl, which a generated client needs only for a date with no time. The API has none.
+// Stands in for package:intl, which a generated client needs only to write a date with no time.
 
 class DateFormat {
-  DateFormat(String pattern);
+  DateFormat(String pattern) : assert(pattern == 'yyyy-MM-dd');
+
+  String format(DateTime date) => date.toIso8601String().substring(0, 10);
 }
