@@ -113,8 +113,8 @@ class Service:
         return "".join(path.read_text() for path in sorted(self.directory.glob(f"{name}.log")))
 
     def _create_database(self):
-        """Copy a migrated one, which saves ten seconds. Another program, or a test's own server, still migrates."""
-        is_usual = self.whist == WHIST and self.postgresql in (None, os.environ.get("DATABASE_URL"))
+        """Copy a migrated one, which saves ten seconds. Not for another program or server, or with nothing to run."""
+        is_usual = self.commands and self.whist == WHIST and self.postgresql in (None, os.environ.get("DATABASE_URL"))
         if self.postgresql:
             template = _migrated(self.postgresql)._database if is_usual else "DEFAULT"
             self._administer(f"CREATE DATABASE {self._database} TEMPLATE {template}")

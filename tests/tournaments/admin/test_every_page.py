@@ -26,6 +26,7 @@ def visit_all(pages):
 
 
 @pytest.mark.parametrize(("format", "variant"), list(zip(FormatName, ["classic", "norwegian"] * 3, strict=True)))
+@pytest.mark.slow
 def test_a_hall_tournament_is_run_to_its_end_and_every_page_opens(olga, format, variant):
     pages = olga.sets_up(7, format=format, variant=variant, round_count=None if format == "knockout" else 3)
     for number in (1, 2):
