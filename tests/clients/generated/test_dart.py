@@ -53,7 +53,8 @@ def test_with_no_settings_it_still_plays_and_erases_nothing(service, game, tmp_p
     project = DartProject(tmp_path)
     guide.assert_played(project.run(guide.code("dart"), service.url, "norwegian"))
     assert project.read(game.arguments) == said(game.answers)
-    # The service refuses this one whole, for its null `name`.
+    # The service refuses these whole, for their null `name`.
+    patches = {"TournamentSettings", "ClubSettings", "SeasonSettings", "MemberChanges"}
     found = surprises(project.bare_requests())
-    assert {field.partition(".")[0] for field in found} == {"TournamentSettings"}
-    assert found["TournamentSettings.name"] is None
+    assert {field.partition(".")[0] for field in found} == patches
+    assert {found[f"{patch}.name"] for patch in patches} == {None}
