@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -18,15 +17,11 @@ from games.tournaments import files
 from games.tournaments.files.sheet_writers import Value
 from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.models.entries import joined_names
+from games.tournaments.public.downloads import download
 from games.tournaments.selectors.hands import hand_summary
 from games.tournaments.selectors.progress import Progress
 
 Sheet = tuple[list[str], list[list[Value]]]
-_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "zip": "application/zip",
-}
 
 
 def league_table_file(reader: Reader, season: Season, kind: str) -> HttpResponse:
@@ -150,5 +145,4 @@ def _csv(sheet: Sheet) -> bytes:
 
 
 def _download(data: bytes, title: str, kind: str) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{slugify(title, allow_unicode=True) or 'whist'}.{kind}")
-    return HttpResponse(data, _TYPES[kind], headers={"Content-Disposition": disposition or ""})
+    return download(data, f"{slugify(title, allow_unicode=True) or 'whist'}.{kind}")

@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -15,16 +14,13 @@ from games.tournaments.admin.forms import bad_file_as_error, read_upload, upload
 from games.tournaments.admin.pages import Dialog, Page
 from games.tournaments.files.sheet_writers import Sheet, Value
 from games.tournaments.models import Tournament
+from games.tournaments.public.downloads import download
 from games.tournaments.public.printouts import PRINTOUTS
 from games.tournaments.selectors.boards import played_boards
 from games.tournaments.selectors.standings import as_sheet, prize_lists, standings_view
 from games.tournaments.selectors.wording import prize_title
 from games.tournaments.services import setup
 from whist_service.kernel.errors import Code, Refusal
-
-_CSV = "text/csv; charset=utf-8"
-_PBN = "application/x-pbn"
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class ImportBoards(Dialog):
@@ -80,25 +76,24 @@ def downloads(tournament: Tournament) -> dict[str, str]:
 class Download(Page):
     def get(self, request: HttpRequest) -> HttpResponse:
         name = self.kwargs["name"]
-        content, kind = self._file(name)
+        content = self._file(name)
         name = name.replace("standings", slugify(_("Standings"))).replace("hands", slugify(_("Hands")))
         filename = f"{self.tournament.day}-{slugify(self.tournament.name, allow_unicode=True) or 'tournament'}-{name}"
-        disposition = content_disposition_header(as_attachment=True, filename=filename)
-        return HttpResponse(content, kind, headers={"Content-Disposition": disposition})
+        return download(content, filename)
 
-    def _file(self, name: str) -> tuple[bytes, str]:
+    def _file(self, name: str) -> bytes:
         match name:
             case "standings.xlsx":
                 sheet = as_sheet(standings_view(self.progress))
-                return files.write_xlsx(self.tournament.name, *sheet, more_sheets=self._prize_sheets()), _XLSX
+                return files.write_xlsx(self.tournament.name, *sheet, more_sheets=self._prize_sheets())
             case "standings.csv" | "standings-semicolons.csv":
                 sheet = as_sheet(standings_view(self.progress))
-                return files.write_csv(*sheet, separator=";" if "semicolons" in name else files.csv_separator()), _CSV
+                return files.write_csv(*sheet, separator=";" if "semicolons" in name else files.csv_separator())
             case "hands.pbn":
                 if not (boards := list(played_boards(self.progress))):
                     detail = _("No cards can be shown yet. They stay hidden until all have played them.")
                     raise Refusal(Code.NOT_FOUND, detail)
-                return files.write_pbn(boards, event=self.tournament.name, date=self.tournament.day), _PBN
+                return files.write_pbn(boards, event=self.tournament.name, date=self.tournament.day)
         raise Http404
 
     def _prize_sheets(self) -> list[Sheet]:
