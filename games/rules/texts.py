@@ -1,4 +1,4 @@
-"""Marks a text for the catalogue of translations. The rules can't import Django, so their caller translates it."""
+"""Marks a text for the catalogue of translations. Code that runs without Django leaves translating to its caller."""
 
 
 def gettext_noop(text: str) -> str:

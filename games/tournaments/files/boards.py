@@ -10,8 +10,9 @@ from games.rules.cards import PACK, SUITS, Card, Hands, Trump, in_order
 from games.rules.deals import Deal, check_whole_pack
 from games.rules.refusals import Illegal
 from games.rules.seats import SEATS, Seat
+from games.rules.texts import gettext_noop
 from games.rules.tricks import TRICKS_IN_A_HAND
-from games.tournaments.files.language import explain, gettext_noop
+from games.tournaments.files.language import explain
 from games.tournaments.files.language import gettext as _
 from games.tournaments.files.pbn_records import Record, Tag, records_in
 from games.tournaments.files.refusals import MEGABYTE, BadFile, check_size, listed, quoted

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from games.rules.texts import gettext_noop
 from games.tournaments.files import headings
 from games.tournaments.files.attendance import answer_of, question_of, stays_away
 from games.tournaments.files.heading_words import EMAIL, words_of
 from games.tournaments.files.headings import Column, meaning_of
 from games.tournaments.files.language import gettext as _
-from games.tournaments.files.language import gettext_noop
 from games.tournaments.files.refusals import BadFile, listed, quoted
 from games.tournaments.files.remarks import has_letters, is_remark
 from games.tournaments.files.rows import Row

@@ -18,10 +18,6 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return translation.ngettext(singular, plural, count) if apps.ready else singular if count == 1 else plural
 
 
-def gettext_noop(message: str) -> str:
-    return message
-
-
 def explain(illegal: Illegal) -> str:
     return wording.explain(illegal) if apps.ready else illegal.detail
 

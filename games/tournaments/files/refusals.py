@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from games.rules.texts import gettext_noop
 from games.tournaments.files.language import gettext as _
-from games.tournaments.files.language import gettext_noop
 
 MEGABYTE = 1024 * 1024
 

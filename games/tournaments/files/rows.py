@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from games.rules.texts import gettext_noop
 from games.tournaments.files.language import gettext as _
-from games.tournaments.files.language import gettext_noop, thousands
+from games.tournaments.files.language import thousands
 from games.tournaments.files.refusals import BadFile
 from games.tournaments.files.text import one_line
 

@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Callable
 from xml.parsers import expat
 
+from games.rules.texts import gettext_noop
 from games.tournaments.files.language import gettext as _
-from games.tournaments.files.language import gettext_noop
 from games.tournaments.files.refusals import MEGABYTE, BadFile
 from games.tournaments.files.rows import SAVE_AGAIN, TOO_MUCH
 

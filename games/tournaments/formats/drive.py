@@ -3,12 +3,13 @@
 from collections import Counter
 
 from games.rules.seats import Team
+from games.rules.texts import gettext_noop
 from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.drive_seating import seat_next_round
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing, ScoreCard, has_results
-from games.tournaments.formats.text import Sentence, gettext_noop
+from games.tournaments.formats.text import Sentence
 
 USUAL_HANDS = 24
 ALL_HANDS = gettext_noop("The total of all hands.")

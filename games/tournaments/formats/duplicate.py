@@ -5,6 +5,7 @@ from collections.abc import Set
 from statistics import fmean
 
 from games.rules.seats import Seat
+from games.rules.texts import gettext_noop
 from games.tournaments.formats.arrow_switch import with_arrow_switch
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.kept_seats import at_kept_tables, in_kept_seats
@@ -16,7 +17,6 @@ from games.tournaments.formats.matchpoints import board_scores
 from games.tournaments.formats.movements import Placing, balanced_howell, howell, mitchell
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
-from games.tournaments.formats.text import gettext_noop
 
 Lineup = list[int | None]
 Seen = set[tuple[int, int | None]]

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from games.rules.texts import gettext_noop
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.kept_seats import at_kept_tables
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Match, Pairing
-from games.tournaments.formats.text import gettext_noop
 
 Lines = list[int | None]
 

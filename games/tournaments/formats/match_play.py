@@ -5,9 +5,9 @@ from collections import defaultdict
 from msgspec import Struct
 
 from games.rules.seats import Team
+from games.rules.texts import gettext_noop
 from games.tournaments.formats.base import Measure
 from games.tournaments.formats.records import History
-from games.tournaments.formats.text import gettext_noop
 
 WIN, DRAW, LOSS = 1.0, 0.5, 0.0
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
+from games.rules.texts import gettext_noop
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.kept_seats import at_kept_tables
 from games.tournaments.formats.match_play import DIFFERENCE, SCORED, Played, difference_and_scored, matches_by_pair
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
 from games.tournaments.formats.plan import Plan
 from games.tournaments.formats.records import Field, History, Pairing
-from games.tournaments.formats.text import gettext_noop
 
 
 class RoundRobin(Format):

@@ -7,11 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.rules.seats import Team
+from games.rules.texts import gettext_noop
 from games.tournaments.formats.attendance import Attendance, attendance
 from games.tournaments.formats.catalogue import FORMATS, next_round
 from games.tournaments.formats.plan import FormatName, Plan, PrizeKind, rounds_before_half_time
 from games.tournaments.formats.records import Field, History, Pairing, ScoreCard, has_results
-from games.tournaments.formats.text import Sentence, gettext_noop
+from games.tournaments.formats.text import Sentence
 
 DIRECTION_TITLES = {Team.NS: gettext_noop("North-South"), Team.EW: gettext_noop("East-West")}
 _PRIZE_TITLES = {

@@ -6,6 +6,7 @@ from itertools import combinations, groupby, islice
 
 from msgspec.structs import replace
 
+from games.rules.texts import gettext_noop
 from games.tournaments.formats.base import Format, Measure, Score
 from games.tournaments.formats.drive import round_scores
 from games.tournaments.formats.kept_seats import at_kept_tables
@@ -14,7 +15,6 @@ from games.tournaments.formats.match_play import DIFFERENCE, DRAW, SCORED, WIN, 
 from games.tournaments.formats.matching import cheapest_matching, seat_in_turn, times_met
 from games.tournaments.formats.plan import Plan, RanksBy
 from games.tournaments.formats.records import Field, History, Pairing
-from games.tournaments.formats.text import gettext_noop
 
 _WHOLE_GRAPH_UP_TO = 128
 _FIRST_REACH = 8

@@ -5,10 +5,6 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 
-def gettext_noop(text: str) -> str:
-    return text
-
-
 class Sentence(Struct, frozen=True):
     """A marked text and the numbers that go into it. `str` gives it in English."""
 
