@@ -32,8 +32,8 @@ class Attendance(OfAnEvening):
         self.roster = Roster(self.club)
         self.entered = self.roster.entered_in(self.evening)
         sent = self.request.POST
-        self.was_ticked = set(sent.getlist("was")) if sent else set(self.entered)
-        self.ticked = set(sent.getlist("came")) if sent else set(self.entered)
+        self.was_ticked = set(sent.getlist("was")) if sent else self.entered
+        self.ticked = set(sent.getlist("came")) if sent else self.entered
 
     def get_texts(self) -> dict[str, Any]:
         tournament, listed = self.tournament, self.roster.by_id.values()

@@ -46,10 +46,10 @@ class Roster:
             return earlier or self.with_account(player.user_id)
         return earlier if player.name == DELETED_NAME else self.named(player.name)
 
-    def entered_in(self, evening: Evening) -> dict[str, Player]:
-        """Return the player of each member who has an entry in the evening, by member id."""
+    def entered_in(self, evening: Evening) -> set[str]:
+        """Return the ids of the members who have an entry in the evening."""
         players = Player.objects.filter(entry__tournament=evening.tournament_id, replaced_at=None)
-        return {m.pk: player for player in players.select_related("entry") if (m := self.playing_as(player))}
+        return {member.pk for player in players if (member := self.playing_as(player))}
 
     def players_of(self, member: Member) -> list[Player]:
         """Return a member's players in all the club's evenings, finished or not."""

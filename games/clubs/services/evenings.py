@@ -22,8 +22,8 @@ Person = Member | str
 
 
 @transaction.atomic
-def create_evening(*, club_id: str, by: User | None, settings: Mapping[str, Any], app_id: str = "") -> Evening:
-    tournament = setup.create_tournament(by=by, settings=settings, app_id=app_id)
+def create_evening(*, club_id: str, by: User | None, settings: Mapping[str, Any]) -> Evening:
+    tournament = setup.create_tournament(by=by, settings=settings)
     return add_evening(club_id=club_id, by=by, tournament_id=tournament.pk)
 
 
