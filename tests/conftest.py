@@ -112,7 +112,7 @@ def small_pools(transactional_db, settings, monkeypatch):
 
     settings.REDIS_URL = ""
     monkeypatch.setattr(stopping, "closers", [])
-    names = ("api", "slow", "external", "live", "pages")
+    names = ("moves", "api", "slow", "costly", "external", "live", "pages")
     for name in names:
         monkeypatch.setattr(pools, name, pools.ThreadPool(name, 1, queue_timeout=60, run_timeout=60))
     yield pools

@@ -11,7 +11,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "whist_service.settings")
 django.setup()
 
 from whist_service.kernel.jobs import app  # noqa: E402
-from whist_service.server import startup  # noqa: E402
+from whist_service.server import startup, watchdog  # noqa: E402
 
 __all__ = ["app"]
 
@@ -22,5 +22,6 @@ def _prepare(**_: Any) -> None:
     try:
         startup.require_redis("celery")
         startup.migrate()
+        watchdog.start()
     except CommandError as error:
         raise SystemExit(str(error)) from None  # Celery would log any other exception, and carry on.

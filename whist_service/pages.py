@@ -47,7 +47,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if (error := sys.exception()) and (outage := refusal_for(error)):
-        return problem_response(outage) if is_api_path(request.path) else _unavailable_page(outage)
+        return problem_response(outage) if is_api_path(request.path) else plain_page(outage)
     if is_api_path(request.path):
         return problem_response(internal_error())
     return _error_page(request, 500, _("Something went wrong"), internal_error().detail)
@@ -57,7 +57,8 @@ def _error_page(request: HttpRequest, status: int, title: str, text: str) -> Htt
     return render_page(request, "error", title, status=status, text=text)
 
 
-def _unavailable_page(outage: Refusal) -> HttpResponse:
+def plain_page(outage: Refusal) -> HttpResponse:
+    """An error for a browser that needs neither the database nor a template."""
     headers = outage.headers() | {"Content-Type": "text/plain; charset=utf-8"}
     return HttpResponse(outage.detail, status=outage.code.status, headers=headers)
 

@@ -6,10 +6,10 @@ from msgspec import Meta
 
 from games.tables.views import TableView
 from games.tournaments.api import reading
-from games.tournaments.models import Tournament
+from games.tournaments.models import Round, Tournament
 from games.tournaments.selectors import overview, seating
 from games.tournaments.selectors.access import get_tournament
-from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.shared import shared
 from games.tournaments.selectors.views import RoundView, TournamentView
 from games.tournaments.services.online import tournament_id_of
 from whist_service.kernel.api.nested_fields import like, link, nest
@@ -31,9 +31,10 @@ def rounds(
     caller: Caller, tournament_id: Id, cursor: Cursor | None = None, limit: Limit = DEFAULT_LIMIT
 ) -> Page[RoundView]:
     """The rounds that have been paired, from the first, each with its matches."""
-    progress = Progress(get_tournament(tournament_id))
-    paired = progress.tournament.rounds.all()
-    return paginate(paired, "number", cursor, limit, lambda each: seating.round_view(progress, each.number))
+    paired = get_tournament(tournament_id).rounds.all()
+    return paginate(
+        paired, "number", cursor, limit, lambda each: shared(tournament_id, seating.round_view, each.number)
+    )
 
 
 @like(reading.tournament_round)
@@ -41,8 +42,9 @@ def one_round(
     caller: Caller, tournament_id: Id, number: Annotated[int, Meta(description="By default, the latest.")] | None = None
 ) -> RoundView:
     """Who sits where in a round, and the results. Null until it has been paired."""
-    progress = Progress(get_tournament(tournament_id))
-    return seating.round_view(progress, len(progress.rounds) if number is None else number)
+    if number is None:
+        number = Round.objects.filter(tournament=tournament_id).count()
+    return shared(tournament_id, seating.round_view, number)
 
 
 nest(TournamentView, "entries", reading.tournament_entries, "tournament_id")

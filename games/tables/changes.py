@@ -1,9 +1,9 @@
 """The one way in which a table changes: read it, decide, write the result, then wake whoever waits."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from games.rules.events import BidMade, CardPlayed
 from games.rules.refusals import Illegal
-from games.tables import announcements, clocks, store
+from games.tables import announcements, clocks, outages, store
 from games.tables.table import Table
 from games.tables.wording import explain
-from whist_service.kernel import jobs, metrics, notices
+from whist_service.kernel import jobs, metrics, notices, outbox
 from whist_service.kernel.errors import Code, Refusal
 
 _MAX_ATTEMPTS = 20
@@ -44,7 +44,25 @@ def change(table_id: str, decide: Callable[[Table], Table], *, expected_turn: in
 
 def begin(table: Table) -> Table:
     """Store a new table."""
-    return _commit(None, table) or table
+    return begin_all([table])[0]
+
+
+def begin_all(drafts: Sequence[Table], *, head_start: timedelta = timedelta()) -> list[Table]:
+    """Store new tables together. Their first clocks run for `head_start` longer."""
+    now = timezone.now()
+    tables = [_next_version(None, draft, now + head_start if _is_timed(draft) else now) for draft in drafts]
+    told = [announcements.notices(None, table, now) for table in tables]
+    messages = [row for table, each in zip(tables, told, strict=True) for row in _messages(None, table, each, now)]
+    store.insert(tables, messages, now)
+
+    def after_commit() -> None:
+        if head_start and timezone.now() > now + head_start:  # The commit took some of the players' time.
+            outages.give_clocks_back(timezone.now())
+        for table, new_notices in zip(tables, told, strict=True):
+            _after_commit(table, new_notices, now)
+
+    transaction.on_commit(after_commit, robust=True)
+    return [replace(table, unsaved=()) for table in tables]
 
 
 @contextmanager
@@ -70,17 +88,26 @@ def _change_cached(table_id: str, decide: Callable[[Table], Table], expected_tur
     return None
 
 
-def _commit(before: Table | None, decided: Table, written_at: datetime | None = None) -> Table | None:
-    now = timezone.now()
-    after = replace(decided, version=decided.version + 1, due_at=clocks.next_due(before, decided, now))
+def _commit(before: Table, decided: Table, written_at: datetime | None = None) -> Table | None:
+    after = _next_version(before, decided, now := timezone.now())
     new_notices = announcements.notices(before, after, now)
-    messages = notices.topic.rows(new_notices) + announcements.outbox_rows(before, after, now)
-    if before is None:
-        store.insert(after, messages, now, clocks.sweep_time(after))
-    elif not store.save(before, after, messages, now, clocks.sweep_time(after), written_at):
+    if not store.save(before, after, _messages(before, after, new_notices, now), now, written_at):
         return None
     transaction.on_commit(lambda: _after_commit(after, new_notices, now), robust=True)
     return replace(after, unsaved=())
+
+
+def _next_version(before: Table | None, decided: Table, now: datetime) -> Table:
+    due_at = clocks.next_due(before, decided, now)
+    return replace(decided, version=decided.version + 1, due_at=due_at, has_old_format=False)
+
+
+def _is_timed(table: Table) -> bool:
+    return clocks.wait_of(table) is clocks.Wait.CLOCK
+
+
+def _messages(before: Table | None, after: Table, told: list[notices.Notice], now: datetime) -> list[outbox.Row]:
+    return notices.topic.rows(told) + announcements.outbox_rows(before, after, now)
 
 
 def _after_commit(table: Table, new_notices: list[notices.Notice], now: datetime) -> None:

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from games.rules.events import Event
-from games.rules.state import State
+from games.rules.state import Result, State
 
-CURRENT = 1
+CURRENT = 2
+"""Format 2 keeps a projection's results in a column of their own. Its events are those of format 1."""
 
 Upgrades = dict[int, Callable[[dict[str, Any]], dict[str, Any]]]
 EVENT_UPGRADES: Upgrades = {}
@@ -20,6 +22,7 @@ STATE_UPGRADES: Upgrades = {}
 
 _events: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _states = msgspec.json.Decoder(State)
+_results = msgspec.json.Decoder(tuple[Result, ...])
 
 
 def write(value: object) -> str:
@@ -30,13 +33,16 @@ def read_event(data: str, format: int) -> Event:
     return _events.decode(data if format == CURRENT else _upgraded(data, format, EVENT_UPGRADES))
 
 
-def read_state(data: str, format: int) -> State:
-    return _states.decode(data if format == CURRENT else _upgraded(data, format, STATE_UPGRADES))
+def read_state(data: str, format: int, results: str | None = None) -> State:
+    state = _states.decode(data if format == CURRENT else _upgraded(data, format, STATE_UPGRADES))
+    return state if results is None else replace(state, results=_results.decode(results))
 
 
 def _upgraded(data: str, format: int, upgrades: Upgrades) -> str:
     if format > CURRENT:
         raise ValueError(f"This was stored in format {format}, by a later version of the service.")
+    if format > max(upgrades, default=0):
+        return data
     value = msgspec.json.decode(data)
     for older in range(format, CURRENT):
         value = upgrades[older](value) if older in upgrades else value

@@ -32,6 +32,7 @@ class TableRow(models.Model):
     version = models.PositiveIntegerField(help_text="Counts every write; a write names the version that it read.")
     format = models.PositiveSmallIntegerField()
     state = models.TextField()
+    results = models.TextField(null=True, help_text="The scored hands, apart so that a move need not write them.")
     roster = models.TextField()
     setup = models.TextField()
     shoe = models.TextField()
@@ -108,6 +109,16 @@ class Uptime(models.Model):
     up_since = models.DateTimeField()
     last_seen = models.DateTimeField()
     excused_until = models.DateTimeField(help_text="No clock is extended beyond this.")
+
+    class Meta:
+        default_permissions = ()
+
+
+class WebProcess(models.Model):
+    """A web process that is running, or has just died."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    served_until = models.DateTimeField(help_text="It has answered every move that reached it before this time.")
 
     class Meta:
         default_permissions = ()

@@ -1,25 +1,31 @@
-"""Extends clocks after an outage, so that nobody loses on time because the service was down.
+"""Extends clocks after an outage, so that nobody loses on time because the service refused or delayed moves.
 
-Each web process leaves a heartbeat in the database. A gap in it is an outage, whether of the web or of the database.
+Each web process leaves a heartbeat in the database. A gap in any one's is an outage, and so is what one reports.
 """
 
-import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from django.db import Error, connection
-from django.utils import timezone
+from django.db.models import Min, Value
+from django.db.models.functions import Greatest
 
-from games.tables.models import Uptime
-from whist_service.kernel.database import drop_dead_connection
+from games.tables.models import Uptime, WebProcess
 
-log = logging.getLogger(__name__)
-
-HEARTBEAT_SECONDS = 1
+HEARTBEAT_SECONDS = 0.5
 MIN_OUTAGE = timedelta(seconds=4)
+_DEAD_AFTER = timedelta(seconds=12)
 _MIN_EXTENSION = timedelta(minutes=10)
+
+
+def served_until() -> datetime | None:
+    """Every move that was sent before this time has been answered. None if no web process has ever run."""
+    seen = Uptime.objects.values_list("last_seen", flat=True).first()
+    return seen and min(seen, WebProcess.objects.aggregate(oldest=Min("served_until"))["oldest"] or seen)
+
+
+def judged_until(now: datetime) -> datetime:
+    """A clock that ran out after this time must wait, since the player's move may still be on its way through."""
+    served = served_until()
+    return served if served and now - served <= MIN_OUTAGE else now
 
 
 def extension(turn_seconds: int | None, now: datetime) -> datetime | None:
@@ -27,9 +33,10 @@ def extension(turn_seconds: int | None, now: datetime) -> datetime | None:
 
     A long clock is not given back whole for a short outage: it gets the outage's length, and at least ten minutes.
     """
-    if (uptime := Uptime.objects.first()) is None:
+    served, uptime = served_until(), Uptime.objects.first()
+    if served is None or uptime is None:
         return None
-    if now - uptime.last_seen > MIN_OUTAGE:
+    if now - served > MIN_OUTAGE:
         uptime = _coming_back(uptime, now)
     fair = uptime.excused_until
     if turn_seconds:
@@ -47,36 +54,27 @@ def record_heartbeat(now: datetime, *, was_down: bool = False) -> None:
         )
 
 
+def give_clocks_back(now: datetime) -> None:
+    """Count this moment as the end of an outage."""
+    Uptime.objects.update(up_since=now, excused_until=Greatest("excused_until", Value(now + _MIN_EXTENSION)))
+
+
+def record_process(process: str, served: datetime, now: datetime, *, is_alone: bool = False) -> None:
+    """Store how far a web process has served, and forget those that have died."""
+    if not WebProcess.objects.filter(pk=process).update(served_until=served):
+        WebProcess.objects.create(pk=process, served_until=served)
+    others = WebProcess.objects.exclude(pk=process)
+    if (dead := others if is_alone else others.filter(served_until__lt=now - _DEAD_AFTER)).exists():
+        give_clocks_back(now)
+        dead.delete()
+
+
+def forget_process(process: str) -> None:
+    WebProcess.objects.filter(pk=process).delete()
+
+
 def _coming_back(before: Uptime | None, now: datetime) -> Uptime:
     until = now + _MIN_EXTENSION
     if before:
         until = max(until, now + (now - before.last_seen), before.excused_until)
     return Uptime(pk=1, up_since=now, last_seen=now, excused_until=until)
-
-
-@contextmanager
-def heartbeat(*, is_alone: bool) -> Iterator[None]:
-    """Record a heartbeat every second, from a thread. With `is_alone`, the start itself ends an outage."""
-    stopping, begun = threading.Event(), threading.Event()
-    threading.Thread(target=_keep_beating, args=[is_alone, begun, stopping], name="heartbeat", daemon=True).start()
-    begun.wait(MIN_OUTAGE.total_seconds())
-    try:
-        yield
-    finally:
-        stopping.set()
-
-
-def _keep_beating(was_down: bool, begun: threading.Event, stopping: threading.Event) -> None:
-    is_failing = False
-    while not stopping.is_set():
-        try:
-            drop_dead_connection()
-            record_heartbeat(timezone.now(), was_down=was_down)
-            was_down = is_failing = False
-        except Error as error:
-            if not is_failing:
-                log.warning("The database is not answering: %s", error)
-            is_failing = True
-        begun.set()
-        stopping.wait(HEARTBEAT_SECONDS)
-    connection.close()

@@ -9,29 +9,30 @@ from typing import Any
 import msgspec
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from games.rules.deals import Shoe
 from games.rules.events import BidMade, CardPlayed
 from games.rules.seating import empty_seats
-from games.tables import formats
+from games.tables import clocks, formats
 from games.tables.models import EventRow, Participant, TableRow
 from games.tables.table import LoggedEvent, Roster, Setup, Table
-from whist_service.kernel import outbox
+from whist_service.kernel import outbox, work
 from whist_service.kernel.database import run_prepared
 from whist_service.kernel.errors import Code, Refusal
 
-_READ = ("id", "version", "format", "state", "roster", "setup", "shoe", "invite_code", "created_at", "due_at")
-_WRITTEN = (
-    *("version", "format", "state", "roster", "setup", "status"),
-    *("rated", "empty_seats", "updated_at", "due_at", "sweep_at"),
-)
+_DOCUMENTS = ("state", "results", "roster", "setup")
+_READ = ("id", "version", "format", *_DOCUMENTS, "shoe", "invite_code", "created_at", "due_at")
+_WRITTEN = ("version", "format", *_DOCUMENTS, "status", "rated", "empty_seats", "updated_at", "due_at", "sweep_at")
 _rosters = msgspec.json.Decoder(Roster)
 _setups = msgspec.json.Decoder(Setup)
 _shoes = msgspec.json.Decoder(Shoe)
 
 # Every move reads and writes in raw SQL, because building an ORM query costs more than running it.
 _SELECT = f"SELECT {', '.join(_READ)} FROM tables_table WHERE id = %s"
-_UPDATE = f"""UPDATE tables_table SET {", ".join(f"{column} = %s" for column in _WRITTEN)}
+# A document that has not changed is sent as null. PostgreSQL then leaves a long one where it lies.
+_CHANGES = (f"{name} = COALESCE(%s, {name})" if name in _DOCUMENTS else f"{name} = %s" for name in _WRITTEN)
+_UPDATE = f"""UPDATE tables_table SET {", ".join(_CHANGES)}
     WHERE id = %s AND version = %s AND updated_at = COALESCE(%s, updated_at) RETURNING id"""
 # One statement is one round trip, and commits by itself.
 _WRITE_ON_POSTGRESQL = f"""WITH saved AS ({_UPDATE}),
@@ -82,40 +83,38 @@ def move_at(table_id: str, turn: int) -> BidMade | CardPlayed | None:
 
 
 @transaction.atomic
-def insert(table: Table, messages: list[outbox.Row], now: datetime, sweep_at: datetime | None) -> None:
-    TableRow.objects.create(
-        **dict(zip(_WRITTEN, _written(table, now, sweep_at), strict=True)),
-        id=table.id,
-        shoe=formats.write(table.shoe),
-        invite_code=table.invite_code,
-        created_at=table.created_at,
-        variant=table.state.variant,
-        visibility=table.setup.visibility,
-        turn_seconds=table.setup.turn_seconds,
+def insert(tables: Sequence[Table], messages: list[outbox.Row], now: datetime) -> None:
+    """Store new tables, in a number of statements that does not grow with theirs."""
+    TableRow.objects.bulk_create(
+        TableRow(
+            **dict(zip(_WRITTEN, _written(None, table, now), strict=True)),
+            id=table.id,
+            shoe=formats.write(table.shoe),
+            invite_code=table.invite_code,
+            created_at=table.created_at,
+            variant=table.state.variant,
+            visibility=table.setup.visibility,
+            turn_seconds=table.setup.turn_seconds,
+        )
+        for table in tables
     )
     EventRow.objects.bulk_create(
         EventRow(table_id=table.id, seq=seq, format=formats.CURRENT, at=now, turn=turn, data=data)
+        for table in tables
         for seq, turn, data in _event_rows(table)
     )
     outbox.write(messages)
-    _index_participants(table, now)
+    Participant.objects.bulk_create(each for table in tables for each in _participants(table, now))
 
 
-def save(
-    before: Table,
-    after: Table,
-    messages: list[outbox.Row],
-    now: datetime,
-    sweep_at: datetime | None,
-    written_at: datetime | None,
-) -> bool:
+def save(before: Table, after: Table, messages: list[outbox.Row], now: datetime, written_at: datetime | None) -> bool:
     """Store a change: its events, the new state and its outbox messages, in one transaction.
 
     This is optimistic concurrency. If the row is no longer at `before.version`, it writes nothing and returns False.
     A cached `before` must match `written_at` too, since after a failover its version may stand for another state.
     """
     write = _write_on_postgresql if connection.vendor == "postgresql" else _write_on_sqlite
-    update = [*_written(after, now, sweep_at), after.id, before.version, written_at]
+    update = [*_written(before, after, now), after.id, before.version, written_at]
     same_visibility = before.setup.visibility is after.setup.visibility
     if same_visibility and before.state.status is after.state.status and set(before.user_ids) == set(after.user_ids):
         return write(after, update, messages, now)
@@ -146,26 +145,35 @@ def _write_on_sqlite(table: Table, update: list[Any], messages: list[outbox.Row]
 
 
 def _table(values: Sequence[Any]) -> Table:
-    table_id, version, format, state, roster, setup, shoe, invite_code, created_at, due_at = values
+    table_id, version, format, state, results, roster, setup, shoe, invite_code, created_at, due_at = values
+    work.checkpoint()
     return Table(
         id=table_id,
         version=version,
-        state=formats.read_state(state, format),
+        state=formats.read_state(state, format, results),
         roster=_rosters.decode(roster),
         setup=_setups.decode(setup),
         shoe=_shoes.decode(shoe),
         invite_code=invite_code,
         created_at=created_at,
         due_at=due_at,
+        has_old_format=format < formats.CURRENT,
     )
 
 
-def _written(table: Table, now: datetime, sweep_at: datetime | None) -> list[Any]:
+def _written(before: Table | None, table: Table, now: datetime) -> list[Any]:
     """The values of the `_WRITTEN` columns, in order."""
     state = table.state
-    documents = [formats.write(state), formats.write(table.roster), formats.write(table.setup)]
+    stored = (
+        (before.state.results, before.roster, before.setup) if before and not before.has_old_format else (None,) * 3
+    )
+    parts = zip((state.results, table.roster, table.setup), stored, strict=True)
+    documents = [
+        formats.write(replace(state, results=())),
+        *(None if new is old else formats.write(new) for new, old in parts),
+    ]
     listed = [state.status.value, table.is_rated, len(empty_seats(state))]
-    return [table.version, formats.CURRENT, *documents, *listed, now, table.due_at, sweep_at]
+    return [table.version, formats.CURRENT, *documents, *listed, now, table.due_at, clocks.sweep_time(table)]
 
 
 def _event_rows(table: Table) -> list[tuple[int, int | None, str]]:
@@ -178,11 +186,10 @@ def _event_rows(table: Table) -> list[tuple[int, int | None, str]]:
 def _index_participants(table: Table, now: datetime) -> None:
     Participant.objects.filter(table_id=table.id).exclude(user_id__in=table.user_ids).delete()
     Participant.objects.bulk_create(
-        [
-            Participant(table_id=table.id, user_id=each, status=table.state.status, joined_at=now)
-            for each in table.user_ids
-        ],
-        update_conflicts=True,
-        unique_fields=["table", "user"],
-        update_fields=["status"],
+        _participants(table, now), update_conflicts=True, unique_fields=["table", "user"], update_fields=["status"]
     )
+
+
+def _participants(table: Table, now: datetime) -> list[Participant]:
+    status = table.state.status
+    return [Participant(table_id=table.id, user_id=each, status=status, joined_at=now) for each in table.user_ids]

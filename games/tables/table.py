@@ -74,6 +74,8 @@ class Table(Struct, frozen=True):
     due_at: datetime | None
     """When the service must next act by itself: see `clocks.Wait`."""
     unsaved: tuple[Event, ...] = ()
+    has_old_format: bool = False
+    """Its row is in an earlier format, so the next write must be of every column."""
 
     def occupant(self, seat: Seat) -> Occupant | None:
         return self.roster[POSITION[seat]]

@@ -98,7 +98,7 @@ def _migrations(database: BaseDatabaseWrapper) -> tuple[set[tuple[str, str]], se
 def _require_stopped_service() -> None:
     heartbeats = Uptime.objects.values_list("last_seen", flat=True)
     if (last := heartbeats.first()) or _has_other_connections():
-        time.sleep(2 * outages.HEARTBEAT_SECONDS)
+        time.sleep(4 * outages.HEARTBEAT_SECONDS)
         if heartbeats.first() != last:
             raise CommandError("The service is running on this database. Stop it first.")
         if _has_other_connections():

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from whist_service.kernel import metrics
 from whist_service.kernel.throttled_log import ThrottledLog
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ class BackgroundSender(Generic[Message]):
         self._waiting: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._starting = threading.Lock()
+        self._dropped = metrics.dropped_messages.labels(name)
         self._failures = ThrottledLog(log, logging.WARNING)
 
     def send(self, message: Message) -> None:
@@ -31,6 +33,8 @@ class BackgroundSender(Generic[Message]):
             self._start()
         if self._waiting.qsize() < _MAX_WAITING:
             self._waiting.put(message)
+        else:
+            self._dropped.inc()
 
     def _start(self) -> None:
         with self._starting:
@@ -52,6 +56,7 @@ class BackgroundSender(Generic[Message]):
             try:
                 self._deliver(messages)
             except Exception as error:
+                self._dropped.inc(len(messages))
                 self._failures.write(f"{self._name} is dropping messages: {error}")
             if len(messages) < len(batch):
                 return

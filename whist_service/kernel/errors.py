@@ -1,11 +1,13 @@
 """The errors that a caller can get."""
 
 import logging
+import time
+from collections import deque
 from enum import StrEnum
 from http import HTTPStatus
 from typing import Annotated
 
-from django.db import IntegrityError, InterfaceError, OperationalError
+from django.db import IntegrityError, InterfaceError, InternalError, OperationalError
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -17,6 +19,13 @@ PROBLEM_JSON = "application/problem+json"
 # Python 3.13 renamed these two, and the OpenAPI document must not depend on the version.
 _TITLES = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 _database_errors = ThrottledLog(logging.getLogger(__name__), logging.ERROR)
+# PostgreSQL's SQLSTATEs, and SQLite's names.
+_READ_ONLY = "25006"
+_CANT_WRITE = ("53100", "58030", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")
+_MISSING_ROW = ("23503", "SQLITE_CONSTRAINT_FOREIGNKEY")
+
+write_failures: deque[tuple[float, str]] = deque(maxlen=1)
+"""When this process last found the database's disk full or faulty, and what it was told."""
 
 
 class Code(StrEnum):
@@ -36,6 +45,7 @@ class Code(StrEnum):
     FORBIDDEN = "forbidden", 403, "This token or this account may not do that."
     NOT_FOUND = "not_found", 404, "It does not exist, or you may not know of it."
     METHOD_NOT_ALLOWED = "method_not_allowed", 405, "The route does not take this method."
+    REQUEST_TIMEOUT = "request_timeout", 408, "The body stopped arriving, or came too slowly. Send the request again."
     STALE_TURN = "stale_turn", 409, "The `turn` that was named is not open to this move."
     NOT_YOUR_TURN = "not_your_turn", 409, "Another seat is to move."
     WRONG_PHASE = "wrong_phase", 409, "That can't be done at this stage."
@@ -95,19 +105,23 @@ def refusal_for(error: BaseException) -> Refusal | None:
     """Translate an exception into what the caller is told, or None for a bug. Logs the cause of a database error."""
     if isinstance(error, Refusal):
         return error
-    if isinstance(error, OperationalError | InterfaceError):
+    cause = _name_of(error.__cause__)
+    if isinstance(error, OperationalError | InterfaceError) or (
+        isinstance(error, InternalError) and cause == _READ_ONLY
+    ):
+        if cause.startswith(_CANT_WRITE):
+            write_failures.append((time.monotonic(), str(error)))
         _database_errors.write(f"The database failed: {type(error).__name__}: {error}")
         return Refusal(
             Code.UNAVAILABLE, _("The database is not answering, or has failed. Send the request again."), retry_after=1
         )
-    if isinstance(error, IntegrityError) and _names_a_missing_row(error.__cause__):
+    if isinstance(error, IntegrityError) and cause in _MISSING_ROW:
         return Refusal(Code.CONFLICT, _("An account, or something else that this names, has just been deleted."))
     return None
 
 
-def _names_a_missing_row(cause: BaseException | None) -> bool:
-    name = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", None)
-    return name in ("23503", "SQLITE_CONSTRAINT_FOREIGNKEY")
+def _name_of(cause: BaseException | None) -> str:
+    return getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", None) or ""
 
 
 def internal_error() -> Refusal:

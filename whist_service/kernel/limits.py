@@ -10,6 +10,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from whist_service.kernel import metrics, work
 from whist_service.kernel.addresses import network_of
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
@@ -20,6 +21,9 @@ _MINUTE = 60
 _EMPTY_GRAPHQL = "GraphQL requests that run no operation"
 # A process tells Redis of its requests each time they reach this share of a limit.
 _SLACK = 1 / 100
+_WORK = gettext_noop("milliseconds of CPU time for this caller's costly reads")
+_ADDRESS_WORK = "milliseconds of CPU time for costly reads from this address"
+_SERVER_WORK_IN_USERS, _ADDRESS_WORK_IN_USERS, _BUSY_ADDRESS_DIVISOR = 10, 2, 6
 
 
 class _RequestLimits(NamedTuple):
@@ -87,6 +91,35 @@ def count_request(caller: Caller, cost: int, *, writes: bool) -> None:
     _count(names.address, network, settings.ADDRESS_RATE, cost)
 
 
+def charge_work(client: work.Client, seconds: float) -> None:
+    """Count the CPU time that a request used beyond what any request may."""
+    client.free_seconds -= seconds
+    if settings.RATE_LIMITS and (caller := client.caller) and (milliseconds := int(-1000 * client.free_seconds)) > 0:
+        client.free_seconds += milliseconds / 1000
+        counters.add(_work_key(caller), _MINUTE, milliseconds, slack=100)
+        counters.add(_key(_ADDRESS_WORK, network_of(caller.address)), _MINUTE, milliseconds, slack=100)
+
+
+def check_work(caller: Caller) -> None:
+    """Refuse a read by a caller who has used their CPU time for this minute.
+
+    An address that has used much leaves each of its callers less, but never nothing. So many guests can't share out a
+    greedy job, and nor can they lock out the hall that they sit in.
+    """
+    if not settings.RATE_LIMITS or (used := counters.peek(_work_key(caller))) is None:
+        return
+    limit, by_address = 1000 * settings.WORK_SECONDS, counters.peek(_key(_ADDRESS_WORK, network_of(caller.address)))
+    if caller.is_server:
+        limit *= _SERVER_WORK_IN_USERS
+    elif by_address and by_address.count > limit * _ADDRESS_WORK_IN_USERS:
+        limit //= _BUSY_ADDRESS_DIVISOR
+    _check(used, _WORK, limit)
+
+
+def _work_key(caller: Caller) -> str:
+    return _key(_WORK, caller.principal or network_of(caller.address))
+
+
 def count_address(what: str, address: str) -> None:
     """Count a request that has no caller against its address. Each kind, `what`, has a count of its own."""
     if settings.RATE_LIMITS:
@@ -121,6 +154,8 @@ def _key(name: str, key: str) -> str:
 
 def _check(counter: RateCounter, name: str, limit: int) -> None:
     if counter.count > limit:
+        work.note_throttled()
+        metrics.throttled_requests.labels("cpu" if name == _WORK else "rate").inc()
         wait = max(1, math.ceil(counter.seconds_left))
         detail = _("Over the limit for %(name)s: %(limit)s in %(seconds)s seconds. Try again in %(wait)s seconds.")
         values = {"name": _(name), "limit": grouped(limit), "seconds": grouped(counter.seconds), "wait": grouped(wait)}

@@ -5,62 +5,56 @@ Each kind of work has its own pool, so that a report or a password hash never ho
 
 import asyncio
 import contextvars
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.utils.translation import gettext_noop
 
-from whist_service.kernel import metrics
+from whist_service.kernel import limits, metrics, work
 from whist_service.kernel.database import drop_dead_connection
 from whist_service.kernel.errors import Code, Refusal, refusal_for
+from whist_service.kernel.fair_queue import FairQueue, Share
+from whist_service.kernel.work import Attempt, Client
 
 Result = TypeVar("Result")
 
-_BYTES_PER_SLOT = 256 * 1024
+LATE_SECONDS = 2
+_THROTTLED_AT_ONCE = 20
+_SMALL_BYTES = 16 * 1024
+_MAX_QUEUED_BYTES = 64 * 1024 * 1024
 _WAITING = "This is waiting for another service. Send the request again."
-_OVERLOADED = "The service is overloaded. Send the request again."
-_STUCK = "The service is not keeping up. Send the request again."
+_OVERLOADED = gettext_noop("The service is overloaded. Send the request again.")
+_STUCK = gettext_noop("The service is not keeping up. Send the request again.")
 _OVERRAN = "This is taking too long, and may yet be done. Send it again with its `turn` or Idempotency-Key."
+_TOO_MANY = "Too many of your requests are waiting. Send fewer at once."
 
 
-@dataclass(slots=True)
-class _Attempt:
-    """One run of a request in a thread."""
-
-    waited: tuple[str, ...] = ()
-    """The names of all that the request has waited for."""
-    operations: int = 0
-    waits_for: Future[None] | None = None
-    seconds: float = 0
-
-
-_attempt: contextvars.ContextVar[_Attempt | None] = contextvars.ContextVar("attempt", default=None)
-
-
-def wait_for(name: str, work: Future[None], seconds: float) -> None:
-    """Wait for `work`, for at most `seconds`, without holding a pool's thread. Call it before writing anything.
+def wait_for(name: str, awaited: Future[None], seconds: float) -> None:
+    """Wait for `awaited`, for at most `seconds`, without holding a pool's thread. Call it before writing anything.
 
     In a pool it raises. The pool drops that answer, waits on the event loop, and runs the request again from its start.
     A request waits only once for each `name`, so this then returns at once.
     """
-    if (attempt := _attempt.get()) is None:
-        wait([work], seconds)
+    if (attempt := work.attempt.get()) is None:
+        wait([awaited], seconds)
     elif name not in attempt.waited:
-        attempt.waited, attempt.waits_for, attempt.seconds = (*attempt.waited, name), work, seconds
+        attempt.waited, attempt.waits_for, attempt.wait_seconds = (*attempt.waited, name), awaited, seconds
         raise Refusal(Code.UNAVAILABLE, _WAITING, retry_after=1)
 
 
 def count_operation() -> None:
     """A GraphQL request that has run several operations can't be run again, as one may have written something."""
-    if attempt := _attempt.get():
+    if attempt := work.attempt.get():
         attempt.operations += 1
 
 
 class ThreadPool:
-    """A few threads, each with a lasting database connection, behind a queue that sheds load with a 503.
+    """A few threads, each with a lasting database connection, behind a fair queue that sheds load with a 503.
 
     Work that has not begun after `queue_timeout` seconds is dropped. Work that has begun gets `run_timeout` more.
     """
@@ -70,73 +64,135 @@ class ThreadPool:
     ) -> None:
         self.name, self.queue_timeout, self.run_timeout = name, queue_timeout, run_timeout
         self.stuck: set[Future[Any]] = set()
-        self._threads, self._free_slots = threads, max_queued
+        self.in_flight: dict[object, float] = {}
+        """When each request that is waiting or running arrived, oldest first."""
+        self.was_disrupted = False
+        """A request was shed, late or failed by the database. Whoever reads this clears it."""
+        self._threads, self._max_queued = threads, max_queued
+        self._queue = FairQueue(self._capacity, queue_timeout)
+        self._queued_bytes, self._last_finished = 0, 0.0
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._turns: WeakKeyDictionary[Future[None], asyncio.Lock] = WeakKeyDictionary()
 
     async def run(self, function: Callable[..., Result], *args: Any, size: int = 0) -> Result:
-        """Call `function` in a thread. A large body, of `size` bytes, takes several of the queue's slots."""
-        result = await self._run_once(attempt := _Attempt(), function, args, size)
-        while (work := attempt.waits_for) and attempt.operations <= 1:
-            await asyncio.wait([asyncio.wrap_future(work)], timeout=attempt.seconds)
-            # Those who waited for the same thing go one at a time, so that they don't fill the queue.
-            async with self._turns.setdefault(work, asyncio.Lock()):
-                result = await self._run_once(attempt := _Attempt(attempt.waited), function, args, size)
+        """Call `function` in a thread, for the client in `work.client`. `size` is that of the request's body."""
+        if size > _SMALL_BYTES and self._queued_bytes + size > _MAX_QUEUED_BYTES:
+            raise self._shed(_OVERLOADED)
+        self._queued_bytes += size
+        try:
+            result = await self._run_once(attempt := Attempt(), function, args)
+            while (awaited := attempt.waits_for) and attempt.operations <= 1:
+                await asyncio.wait([asyncio.wrap_future(awaited)], timeout=attempt.wait_seconds)
+                # Those who waited for the same thing go one at a time, so that they don't fill the queue.
+                async with self._turns.setdefault(awaited, asyncio.Lock()):
+                    result = await self._run_once(attempt := Attempt(attempt.waited), function, args)
+        except work.TooCostly:
+            pass  # Out here, the traceback no longer holds all that the attempt had built.
+        else:
+            return result
+        finally:
+            self._queued_bytes -= size
+        return await costly.run(function, *args, size=size)
+
+    async def _run_once(self, attempt: Attempt, function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
+        client = work.client.get()
+        # One token never gets every thread. An address may be a whole hall, so it has no cap.
+        max_running = max(1, self._threads - 1) if client and client.has_token else self._threads
+        share = self._queue.share_of(client.key if client else "", max_running)
+        self._make_room(share, client)
+        attempt.may_be_costly = self is costly or client is None
+        if self is not moves and client:
+            attempt.gives_way = _moves_are_running
+        self.in_flight[key := object()] = arrived = time.monotonic()
+        try:
+            await self._enter(share)
+            try:
+                running = self._executor.submit(contextvars.copy_context().run, self._call, attempt, function, args)
+                result = await self._wait(running, arrived)
+            finally:
+                self._queue.leave(share, attempt.cpu_seconds if client else 0)
+        finally:
+            del self.in_flight[key]
+            self._last_finished = time.monotonic()
+            self.was_disrupted |= attempt.met_database_error or self._last_finished - arrived > LATE_SECONDS
+            share.throttled_in_a_row = share.throttled_in_a_row + 1 if attempt.was_throttled else 0
+            if share.throttled_in_a_row > _THROTTLED_AT_ONCE:  # It ignores Retry-After, so it is made to wait.
+                await asyncio.sleep(1)
         return result
 
-    async def _run_once(
-        self, attempt: _Attempt, function: Callable[..., Result], args: tuple[Any, ...], size: int
-    ) -> Result:
+    def _capacity(self) -> int:
+        # A line of moves that is advancing wants the CPU. One that stands still is waiting for the database.
+        moves_are_behind = moves._queue.has_line and time.monotonic() - moves._last_finished < 0.1
+        free = self._threads - len(self.stuck)
+        return min(free, 1) if moves_are_behind and self is not moves else free
+
+    def _make_room(self, share: Share, client: Client | None) -> None:
         if len(self.stuck) >= self._threads:  # As when the database has gone silent.
             raise self._shed(_STUCK)
-        if self._free_slots <= 0:
-            raise self._shed(_OVERLOADED)
-        slots = 1 + size // _BYTES_PER_SLOT
-        self._free_slots -= slots
-        try:
-            context = contextvars.copy_context()
-            context.run(_attempt.set, attempt)
-            return await self._wait(self._executor.submit(context.run, _call, function, args))
-        finally:
-            self._free_slots += slots
+        if client and client.has_token and len(share.waiting) >= self._max_queued // 2:
+            raise _too_many()
+        if len(self.in_flight) >= self._max_queued:
+            if len((longest := self._queue.longest()).waiting) <= len(share.waiting) + 1:
+                raise self._shed(_OVERLOADED)
+            if not (last := longest.waiting.pop()).done():
+                last.set_exception(_too_many())
 
-    async def _wait(self, work: Future[Result]) -> Result:
-        # `cancel` does nothing to work that has begun.
-        dequeue = asyncio.get_running_loop().call_later(self.queue_timeout, work.cancel)
+    async def _enter(self, share: Share) -> None:
         try:
-            async with asyncio.timeout(self.run_timeout and self.queue_timeout + self.run_timeout):
-                return await asyncio.wrap_future(work)
-        except asyncio.CancelledError:
-            if (task := asyncio.current_task()) and task.cancelling():  # Our caller was cancelled, not just the work.
-                raise
-            raise self._shed(_OVERLOADED) from None
+            await self._queue.enter(share, self.queue_timeout)
         except TimeoutError:
-            if work.done() and not work.cancelled():  # The error is its own, or it finished while the loop was busy.
-                return work.result()
-            self.stuck.add(work)
-            work.add_done_callback(self.stuck.discard)
+            raise self._shed(_OVERLOADED) from None
+
+    async def _wait(self, running: Future[Result], arrived: float) -> Result:
+        seconds = self.run_timeout and arrived + self.queue_timeout + self.run_timeout - time.monotonic()
+        try:
+            async with asyncio.timeout(seconds):
+                return await asyncio.wrap_future(running)
+        except TimeoutError:
+            if running.done() and not running.cancelled():  # The error is its own, or the loop was busy meanwhile.
+                return running.result()
+            self.stuck.add(running)
+            running.add_done_callback(self.stuck.discard)
             raise self._shed(_OVERRAN) from None
+
+    def _call(self, attempt: Attempt, function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
+        """Run `function` on a sound connection, charge its CPU time, and turn a database outage into a 503."""
+        client, database = work.client.get(), connections[DEFAULT_DB_ALIAS]
+        work.begin(attempt)
+        try:
+            drop_dead_connection()
+            if self is costly and client and client.caller:
+                limits.check_work(client.caller)
+            return function(*args)
+        except Exception as error:
+            if (refusal := refusal_for(error)) is None or refusal is error:
+                raise
+            raise refusal from error
         finally:
-            dequeue.cancel()
+            attempt.cpu_seconds = time.thread_time() - attempt.cpu_began
+            attempt.met_database_error = database.errors_occurred
+            if client:
+                limits.charge_work(client, attempt.cpu_seconds)
 
     def _shed(self, detail: str) -> Refusal:
+        self.was_disrupted = True
         metrics.shed_requests.labels(self.name).inc()
         return Refusal(Code.UNAVAILABLE, detail, retry_after=1)
 
 
-def _call(function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
-    """Run `function` on a sound connection, and turn a database outage into a 503."""
-    try:
-        drop_dead_connection()
-        return function(*args)
-    except Exception as error:
-        if (refusal := refusal_for(error)) is None or refusal is error:
-            raise
-        raise refusal from error
+def _too_many() -> Refusal:
+    metrics.throttled_requests.labels("in_flight").inc()
+    return Refusal(Code.RATE_LIMITED, _TOO_MANY, retry_after=1)
 
 
+def _moves_are_running() -> bool:
+    return bool(moves.in_flight)
+
+
+moves = ThreadPool("moves", settings.WEB_THREADS, queue_timeout=5, run_timeout=5)
 api = ThreadPool("api", settings.WEB_THREADS, queue_timeout=5, run_timeout=5)
-slow = ThreadPool("slow", 2, queue_timeout=30, run_timeout=30)
+slow = ThreadPool("slow", 2, queue_timeout=30, run_timeout=30, max_queued=5000)
+costly = ThreadPool("costly", 2, queue_timeout=30, run_timeout=30)
 external = ThreadPool("external", 2, queue_timeout=10, run_timeout=10)
 pages = ThreadPool("pages", 3, queue_timeout=30, run_timeout=None)
 # After a restart every stream reconnects at once, and a browser's EventSource gives up at a 503.

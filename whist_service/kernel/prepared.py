@@ -21,21 +21,24 @@ class Prepared:
     _query = None
     """Django's log of queries looks here."""
 
-    def __init__(self, connection: psycopg.Connection[Any]) -> None:
-        self.connection = connection
+    def __init__(self, connection: psycopg.Connection[Any], *, keep: bool) -> None:
+        """Without `keep`, the server plans the statement at each run."""
+        self.connection, self._keep = connection, keep
         self._adapters = Transformer(connection)
-        self._name = b""
+        self._name = self._numbered = b""
 
     def execute(self, sql: str, params: Sequence[object]) -> list[Any]:
         """Run the statement and return its rows. `sql` must be the same at every call."""
         libpq = self.connection.pgconn
-        if not self._name:
+        if not self._numbered:
             numbered = (sql % tuple(f"${number + 1}" for number in range(len(params)))).encode()
-            name = b"whist_" + hashlib.blake2b(numbered, digest_size=8).hexdigest().encode()
-            self._checked(libpq.prepare(name, numbered))
-            self._name = name
+            if self._keep:
+                self._name = b"whist_" + hashlib.blake2b(numbered, digest_size=8).hexdigest().encode()
+                self._checked(libpq.prepare(self._name, numbered))
+            self._numbered = numbered
         values: Any = self._adapters.dump_sequence(params, [PyFormat.TEXT] * len(params))
-        result = self._checked(libpq.exec_prepared(self._name, values))
+        run = libpq.exec_prepared if self._keep else libpq.exec_params
+        result = self._checked(run(self._name or self._numbered, values))
         self._adapters.set_pgresult(result)
         return self._adapters.load_rows(0, result.ntuples, tuple)
 

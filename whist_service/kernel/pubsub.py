@@ -30,6 +30,15 @@ def redis_client() -> redis.Redis:
     return redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1)
 
 
+def redis_takes_writes() -> bool:
+    """False if Redis is down, full or a replica. A ping would succeed in the last two cases."""
+    try:
+        return bool(redis_client().set("whist:writable", 1, ex=60))
+    except redis.RedisError:
+        redis_client().connection_pool.disconnect(inuse_connections=False)  # A new one may find the primary.
+        return False
+
+
 @cache
 def _connection() -> Any:
     """The sender thread's own connection. A pipeline from the pool would cost twice as much at every move."""

@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 
 requested = threading.Event()
+failed = threading.Event()
+"""It is stopping because a part of it died, and not because it was asked to."""
 
 closers: list[Callable[[], None]] = []
 """Each ends its open streams. They are called on the event loop, again and again, until the last request is over."""

@@ -1,6 +1,7 @@
 """Metrics of the whole service, such as overdue turns. They are read from the database and Redis at each scrape."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 import redis
@@ -11,10 +12,11 @@ from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
-from games.tables.models import TableRow
+from games.tables import outages
+from games.tables.models import TableRow, Uptime
 from whist_service.kernel.jobs import Queue
 from whist_service.kernel.models import OutboxMessage
-from whist_service.kernel.pubsub import redis_client
+from whist_service.kernel.pubsub import redis_client, redis_takes_writes
 
 _OVERDUE_AFTER = timedelta(seconds=2)
 # The sweep puts off its next look at an overdue table by less than this, and only that time has an index.
@@ -26,18 +28,20 @@ class Backlogs(Collector):
         return []  # Or registering would ask the database.
 
     def collect(self) -> Iterator[Gauge]:
-        stores = {"database": _in_the_database} | ({"redis": _in_redis} if settings.REDIS_URL else {})
-        for name, read in stores.items():
-            try:
-                gauges = list(read())
-            except (Error, redis.RedisError):
-                gauges = []
-            yield Gauge(f"whist_{name}_up", "Whether it answered just now.", value=bool(gauges))
-            yield from gauges
+        stores = [("database", _in_the_database, _has_a_heartbeat), ("redis", _in_redis, redis_takes_writes)]
+        for name, read, takes_writes in stores if settings.REDIS_URL else stores[:1]:
+            is_up = False
+            with suppress(Error, redis.RedisError):
+                yield from read()
+                is_up = takes_writes()
+            yield Gauge(f"whist_{name}_up", "Whether it answers, and takes writes.", value=is_up)
         connection.close()  # Each scrape has a new thread.
 
 
 def _in_the_database() -> Iterator[Gauge]:
+    if connection.vendor == "postgresql":  # A scrape must answer even while a table is locked.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN; SET LOCAL lock_timeout = '1s'")
     now = timezone.now()
     tables = TableRow.objects.filter(sweep_at__lte=now + _NEXT_SWEPT_WITHIN, due_at__lte=now - _OVERDUE_AFTER)
     turns = tables.aggregate(count=Count("*"), oldest=Min("due_at"))
@@ -46,6 +50,10 @@ def _in_the_database() -> Iterator[Gauge]:
     outbox = OutboxMessage.objects.aggregate(count=Count("*"), oldest=Min("due_at"))
     yield Gauge("whist_outbox_messages", "Changes that a consumer has yet to act on.", value=outbox["count"])
     yield Gauge("whist_outbox_lag_seconds", "How long the oldest has been due.", value=_age(outbox["oldest"], now))
+
+
+def _has_a_heartbeat() -> bool:
+    return Uptime.objects.filter(last_seen__gt=timezone.now() - outages.MIN_OUTAGE).exists()
 
 
 def _in_redis() -> Iterator[Gauge]:

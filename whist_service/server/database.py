@@ -1,4 +1,4 @@
-"""Describes the database, and its errors, to the operator."""
+"""Which database a process uses, and what its errors mean to the operator."""
 
 from django.db import Error, connection
 
@@ -11,6 +11,12 @@ def name() -> str:
     if connection.vendor != "postgresql":
         return str(where["NAME"])
     return f"{where['NAME']!r} on PostgreSQL" + (f" at {where['HOST']}" if where["HOST"] else "")
+
+
+def require_primary() -> None:
+    """Have this process's new connections refuse a standby, which would serve old cards and store no move."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["OPTIONS"].setdefault("target_session_attrs", "read-write")
 
 
 def explain(error: Error) -> str:

@@ -5,6 +5,7 @@ from django.db import Error, connections
 from whist_service.kernel import pools, stopping
 from whist_service.kernel.api.connection import Connection
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.server.heartbeat import heartbeat
 
 PATHS = frozenset({"/livez", "/livez/", "/healthz", "/healthz/"})
 
@@ -18,6 +19,8 @@ async def respond(connection: Connection) -> None:
             await pools.health.run(_ping_database)
         except (Error, Refusal):
             raise Refusal(Code.UNAVAILABLE, "The database is not answering.", retry_after=1) from None
+        if heartbeat.is_failing:
+            raise Refusal(Code.UNAVAILABLE, "The database can't store a move. The log says why.", retry_after=1)
     connection.headers = [("Content-Type", "application/json"), ("Cache-Control", "no-store")]
     await connection.respond(200, b'{"status":"ok"}')
 

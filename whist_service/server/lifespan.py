@@ -14,9 +14,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from uvicorn.server import HANDLED_SIGNALS
 
 from games.live.fanout.hub import get_hub
-from games.tables import outages
 from whist_service.kernel import stopping
-from whist_service.server import workers
+from whist_service.server import database, watchdog, workers
+from whist_service.server.heartbeat import heartbeat
 
 
 class Lifespan:
@@ -30,9 +30,12 @@ class Lifespan:
         await receive()
         _stop_with_the_parent()
         get_hub()  # It stores presence even while no stream is open.
-        with _background_threads(), _closing_streams_on_signal():
-            await send({"type": "lifespan.startup.complete"})
-            await receive()
+        database.require_primary()
+        watchdog.start()
+        async with heartbeat.running():
+            with nullcontext() if settings.REDIS_URL else workers.embedded(), _closing_streams_on_signal():
+                await send({"type": "lifespan.startup.complete"})
+                await receive()
         await send({"type": "lifespan.shutdown.complete"})
 
 
@@ -46,13 +49,6 @@ def _stop_with_the_parent() -> None:
 
     if parent := multiprocessing.parent_process():
         loop.add_reader(parent.sentinel, stop, parent.sentinel)
-
-
-@contextmanager
-def _background_threads() -> Iterator[None]:
-    is_embedded = not settings.REDIS_URL
-    with outages.heartbeat(is_alone=is_embedded), workers.embedded() if is_embedded else nullcontext():
-        yield
 
 
 @contextmanager

@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Any
 from wsgiref.simple_server import WSGIRequestHandler
 
-import redis
 from django.core.management import CommandError
 from prometheus_client import REGISTRY, CollectorRegistry, make_wsgi_app, multiprocess
 from prometheus_client.exposition import ThreadingWSGIServer
 
-from whist_service.kernel.pubsub import redis_client
+from whist_service.kernel.pubsub import redis_takes_writes
 from whist_service.server.backlogs import Backlogs
 
 _MAX_SILENCE_SECONDS = 5
@@ -80,12 +79,9 @@ def _of_children() -> Iterator[CollectorRegistry]:
 
 
 def _health(environ: dict[str, Any], start_response: Any) -> list[bytes]:
-    try:
-        is_healthy = heartbeat.is_recent() and redis_client().ping()
-    except redis.RedisError:
-        is_healthy = False
+    is_healthy = heartbeat.is_recent() and redis_takes_writes()
     start_response("200 OK" if is_healthy else "503 Service Unavailable", [("Content-Type", "text/plain")])
-    return [b"ok\n" if is_healthy else b"Not in touch with Redis.\n"]
+    return [b"ok\n" if is_healthy else b"Redis is out of reach, or takes no writes.\n"]
 
 
 class _Quiet(WSGIRequestHandler):

@@ -5,12 +5,16 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
+import redis
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections
 from filelock import FileLock
+
+from whist_service.kernel.pubsub import redis_client
+from whist_service.server import database
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +24,7 @@ _DATABASE_TIMEOUT_SECONDS = 60
 
 
 def migrate() -> None:
+    database.require_primary()
     _await_database()
     with _migration_lock():
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
@@ -29,6 +34,17 @@ def migrate() -> None:
 def require_redis(command: str) -> None:
     if not settings.REDIS_URL:
         raise CommandError(f"`{command}` needs REDIS_URL. Without it, `whist serve` alone does all the work.")
+    refuse_redis_cluster()
+
+
+def refuse_redis_cluster() -> None:
+    """Stop if REDIS_URL leads to a Redis Cluster. A Redis that is down is no reason to stop."""
+    with suppress(redis.RedisError):
+        if settings.REDIS_URL and redis_client().info("cluster").get("cluster_enabled"):
+            raise CommandError(
+                "REDIS_URL leads to a Redis Cluster, on which Celery can't keep its queues. "
+                "Use a single Redis, or turn off your provider's cluster mode."
+            )
 
 
 def require_free_port(host: str, port: int) -> None:
@@ -77,9 +93,14 @@ def _migration_lock() -> Iterator[None]:
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+    # A pooler keeps only a transaction's locks, so this one is held on a connection of its own. Waiting for it in
+    # the server would take the pooler's connections from the process that migrates.
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as holder, holder.cursor() as cursor:
+        while True:
+            cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL application_name = ''")
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+            if cursor.fetchone() == (True,):
+                break
+            cursor.execute("ROLLBACK")
+            time.sleep(0.1)
+        yield

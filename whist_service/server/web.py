@@ -27,6 +27,7 @@ def serve(host: str, port: int, *, workers: int, stdout: OutputWrapper) -> None:
         port=port,
         workers=workers,
         loop="whist_service.server.windows_loop:new_loop" if sys.platform == "win32" else "auto",
+        http="whist_service.server.http_protocol:Protocol",
         lifespan="on",
         log_config=None,
         access_log=False,

@@ -2,9 +2,10 @@
 
 import logging
 import os
+import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -15,9 +16,9 @@ from celery.concurrency.thread import TaskPool
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
-from whist_service.kernel import jobs, metrics
+from whist_service.kernel import jobs, metrics, stopping
 from whist_service.kernel.jobs import Queue
-from whist_service.server import monitoring, scheduling
+from whist_service.server import monitoring, scheduling, startup
 from whist_service.server.log_lines import context
 
 log = logging.getLogger(__name__)
@@ -80,7 +81,9 @@ class FastRetryConsumer(Consumer):
                 log.warning("Waiting for Redis: %s", error)
             warned = True
 
-        return conn.ensure_connection(warn, interval_start=1, interval_step=0, interval_max=1, callback=maybe_shutdown)
+        conn = conn.ensure_connection(warn, interval_start=1, interval_step=0, interval_max=1, callback=maybe_shutdown)
+        startup.refuse_redis_cluster()  # Redis may have been down at the start.
+        return conn
 
     def on_connection_error_after_connected(self, exc: Exception) -> None:
         # If the worker holds a job for later, kombu 5.7 tries to hand it back through the connection that it has
@@ -103,13 +106,25 @@ def embedded() -> Iterator[None]:
     """Run the worker and the scheduler as threads of this process."""
     worker: Any = jobs.app.WorkController(**worker_options(list(Queue)))
     scheduler = scheduling.scheduler()
+    is_over = threading.Event()
     for run in (worker.start, scheduler.start):
-        threading.Thread(target=run, daemon=True).start()
+        threading.Thread(target=_run_or_stop_serving, args=[run, is_over], daemon=True).start()
     try:
         yield
     finally:
+        is_over.set()
         scheduler.stop()
         worker.pool.stop()
+
+
+def _run_or_stop_serving(run: Callable[[], object], is_over: threading.Event) -> None:
+    """Without bots and clocks the service would only look alive, so it ends, for its supervisor to start it again."""
+    try:
+        run()
+    finally:
+        if not is_over.is_set():
+            stopping.failed.set()
+            signal.raise_signal(signal.SIGTERM)
 
 
 def _seconds_late(headers: dict[str, Any]) -> float:

@@ -59,11 +59,15 @@ REDIS_URL = environment.url("REDIS_URL", ("redis", "rediss"), _form, path=r"/?\d
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 # Left to itself, Celery would take any certificate.
 CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED} if REDIS_URL.startswith("rediss://") else False
-CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_timeout": 2, "socket_connect_timeout": 1, "socket_keepalive": True, "max_retries": 0}
-    if REDIS_URL
-    else {"polling_interval": 0.01}
-)
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"polling_interval": 0.01}
+if REDIS_URL:
+    CELERY_BROKER_TRANSPORT = "whist_service.server.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        **{"socket_timeout": 2, "socket_connect_timeout": 1, "socket_keepalive": True, "max_retries": 0},
+        "health_check_interval": 2,  # Finds a connection that has gone silent.
+        "ack_emulation": False,  # Sweeps redo a lost job. So taking one writes nothing, and works in a full Redis.
+    }
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_PUBLISH_RETRY = False

@@ -20,6 +20,7 @@ from games.tables.table import LoggedEvent, Table
 from games.tables.views import view_table, view_turn
 from whist_service.kernel import pools
 from whist_service.kernel.callers import Caller
+from whist_service.kernel.errors import Refusal
 
 _MOVES = (CardPlayed, TrickWon, BidMade, ContractSet)
 
@@ -82,11 +83,26 @@ class TableFollower(Follower):
 class LongPoll(TableFollower):
     is_stream = False
 
+    async def open(self, after: int | None, field: str = "after") -> None:
+        """Start from the table in memory. That may lag a little, so only the database may refuse a caller."""
+        if after is None or not self._open_from_memory(after):
+            await super().open(after, field)
+        self.on_end.append(self._watch.linger)
+
+    def _open_from_memory(self, after: int) -> bool:
+        if (table := self._watch.table) is None or after > table.state.seq:
+            return False
+        try:
+            self._move_to(table)
+        except Refusal:
+            return False
+        self._after = after
+        return True
+
     async def page(self, seconds: float) -> EventPage:
         """Return the events that are there already, or wait up to `seconds` for the next."""
-        if self._after < self._table.state.seq:
+        if (events := self._watch.recent_events(self._after, self._table.state.seq)) is None:
             return await self._read_page(self._after)
-        events: list[LoggedEvent] = []
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not events:

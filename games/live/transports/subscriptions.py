@@ -1,5 +1,7 @@
 """The GraphQL subscriptions."""
 
+import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -15,13 +17,17 @@ from games.live.fanout.table_followers import TableStream
 from games.live.messages import Message, PlayerMessage, TableMessage
 from games.rules.event_types import AnyEventView
 from games.tables.views import TableView
-from whist_service.kernel import pools
+from whist_service.kernel import limits, pools, work
 from whist_service.kernel.api.graphql_batches import Batches
 from whist_service.kernel.api.graphql_types import output_type
 from whist_service.kernel.api.inputs import validate
 from whist_service.kernel.api.operations import Operation, operation_of
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.languages import in_language
+
+_MAX_UNPACED = 16
+_MAX_CHARGE_SECONDS = 0.02
+"""While a slow reader holds up a message, the loop does other people's work."""
 
 After = Annotated[int | None, strawberry.argument(description="The last `seq` that the caller has.")]
 Views = Annotated[bool | None, strawberry.argument(description="Send a `snapshot` after every change.")]
@@ -99,8 +105,18 @@ def _admit(context: SubscriptionContext, operation: Operation) -> None:
 
 async def _each(batches: AsyncIterator[list[Message]]) -> AsyncIterator[Any]:
     async for batch in batches:
+        if len(batch) <= _MAX_UNPACED:
+            for message in batch:
+                yield message
+            continue
+        # A replay is rendered on the event loop, so it is charged to its caller, and leaves time for everyone else.
         for message in batch:
+            began = time.thread_time()
             yield message
+            seconds = min(time.thread_time() - began, _MAX_CHARGE_SECONDS)
+            if client := work.client.get():
+                limits.charge_work(client, seconds)
+            await asyncio.sleep(2 * seconds if pools.moves.in_flight else 0)
 
 
 def _field(resolver: Callable[..., Awaitable[AsyncIterator[Any]]], shape: Any) -> Any:

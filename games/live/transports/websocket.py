@@ -24,7 +24,7 @@ from games.live.fanout.followers import Follower
 from games.live.fanout.hub import get_hub
 from games.live.transports.http import CLOSE_TIMEOUT_SECONDS
 from games.live.transports.subscriptions import SubscriptionContext
-from whist_service.kernel import limits, pools
+from whist_service.kernel import limits, pools, work
 from whist_service.kernel.addresses import client_address
 from whist_service.kernel.api.connection import Connection
 from whist_service.kernel.api.graphql_fields import Context
@@ -141,6 +141,7 @@ class Socket:
         return self._results(Envelope(query, variable_values, operation_name))
 
     async def _results(self, request: Envelope) -> AsyncGenerator[Any, None]:
+        work.client.set(work.Client(self._authorization, has_token=True, caller=self._follower.caller))
         try:
             if len(self._operations) > MAX_OPERATIONS:
                 raise Refusal(Code.RATE_LIMITED, f"One socket may run {MAX_OPERATIONS} operations at once.")

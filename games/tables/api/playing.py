@@ -37,6 +37,7 @@ class BidAction(Struct, tag="bid", forbid_unknown_fields=True):
     Scope.PLAY,
     body="action",
     graphql=("playCard", "makeBid"),
+    is_move=True,
     errors=_CARD_ERRORS,
     example={"type": "play", "card": "SA"},
 )
@@ -51,7 +52,7 @@ def take_action(caller: Caller, table_id: Id, action: PlayAction | BidAction) ->
     return make_bid(caller, table_id, action.bid, action.turn)
 
 
-@operation("POST", "/tables/{table_id}/play", Scope.PLAY, errors=_CARD_ERRORS, example={"card": "SA"})
+@operation("POST", "/tables/{table_id}/play", Scope.PLAY, is_move=True, errors=_CARD_ERRORS, example={"card": "SA"})
 def play_card(caller: Caller, table_id: Id, card: Card, turn: TurnNumber | None = None) -> TableView:
     """Play a card, which must be one of the view's `hand.legal_cards`.
 
@@ -60,7 +61,7 @@ def play_card(caller: Caller, table_id: Id, card: Card, turn: TurnNumber | None 
     return view_for(playing.act(table_id=table_id, user_id=caller.user_id, move=card, turn=turn), caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/bid", Scope.PLAY, errors=_MOVE_ERRORS, example={"bid": "pass"})
+@operation("POST", "/tables/{table_id}/bid", Scope.PLAY, is_move=True, errors=_MOVE_ERRORS, example={"bid": "pass"})
 def make_bid(caller: Caller, table_id: Id, bid: Bid, turn: TurnNumber | None = None) -> TableView:
     """Bid pass or grand.
 
@@ -69,7 +70,7 @@ def make_bid(caller: Caller, table_id: Id, bid: Bid, turn: TurnNumber | None = N
     return view_for(playing.act(table_id=table_id, user_id=caller.user_id, move=bid, turn=turn), caller.user_id)
 
 
-@operation("POST", "/tables/{table_id}/resume", Scope.PLAY, errors=(Code.NOT_SEATED,))
+@operation("POST", "/tables/{table_id}/resume", Scope.PLAY, is_move=True, errors=(Code.NOT_SEATED,))
 def resume_seat(caller: Caller, table_id: Id) -> TableView:
     """Come back: my seat is no longer away."""
     return view_for(playing.resume(table_id=table_id, user_id=caller.user_id), caller.user_id)

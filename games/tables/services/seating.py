@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence, Set
+from datetime import timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -18,7 +19,7 @@ from games.rules.setup import create
 from games.rules.terms import BotLevel, Status
 from games.rules.variants import VariantName
 from games.tables import access, announcements, store
-from games.tables.changes import begin, change, rules_refusals
+from games.tables.changes import begin, begin_all, change, rules_refusals
 from games.tables.table import Occupant, Setup, Table
 from games.tables.wording import fill
 from whist_service.kernel.errors import Code, Refusal, invalid
@@ -40,6 +41,38 @@ def create_table(
     entropy: str | None = None,
 ) -> Table:
     """Make a table with these players seated, and `maker` as its host. `start` needs all four, and deals."""
+    draft = draft_table(
+        variant=variant,
+        players=players,
+        maker=maker,
+        rules=rules,
+        setup=setup,
+        deals=deals,
+        break_ties=break_ties,
+        start=start,
+        entropy=entropy,
+    )
+    return begin(draft)
+
+
+def create_tables(*, drafts: Sequence[Table], head_start: timedelta) -> list[Table]:
+    """Store the tables of a round at once. Each first clock gets `head_start` more, to cover the commit."""
+    return begin_all(drafts, head_start=head_start)
+
+
+def draft_table(
+    *,
+    variant: VariantName,
+    players: Mapping[Seat, Player],
+    maker: User | None = None,
+    rules: Rules | None = None,
+    setup: Setup | None = None,
+    deals: Sequence[Deal] = (),
+    break_ties: bool = False,
+    start: bool = False,
+    entropy: str | None = None,
+) -> Table:
+    """Like `create_table`, but nothing is stored and no clock runs."""
     shoe = Shoe(secrets.token_bytes(32), tuple(deals))
     with rules_refusals():
         created = create(variant, rules or Rules(), shoe, break_ties=break_ties)
@@ -57,7 +90,7 @@ def create_table(
         )
         for seat, player in players.items():
             table = _seat(table, seat, player, is_maker=player == maker)
-        return begin(table.with_events(play.start(table.state, shoe, entropy)) if start else table)
+        return table.with_events(play.start(table.state, shoe, entropy)) if start else table
 
 
 def join(

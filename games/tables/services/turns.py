@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from msgspec.structs import replace
 
+from games.bots import compiled_cache
 from games.bots.fallback import dependable_move
 from games.rules import play
 from games.rules.knowledge import knowledge_of_mover
@@ -16,7 +17,7 @@ from games.tables.changes import change
 from games.tables.clocks import Wait
 from games.tables.models import TableRow
 from games.tables.table import Table
-from whist_service.kernel import jobs
+from whist_service.kernel import jobs, metrics
 
 STAND_IN_LEVEL = BotLevel.CLUB
 THINKING_TIME = timedelta(milliseconds=100)
@@ -28,7 +29,18 @@ _UNTIL_SWEPT_AGAIN = timedelta(seconds=3)
 
 def take_due_turn(*, table_id: str) -> Table:
     """Move for a bot, or for a player who is out of time. It checks first, so it may run twice or early."""
-    return change(table_id, _decide)
+    was_experts_turn = False
+
+    def decide(table: Table) -> Table:
+        nonlocal was_experts_turn
+        decided = _decide(table)
+        was_experts_turn = clocks.waits_for_expert(table) and bool(decided.unsaved)
+        return decided
+
+    changed = change(table_id, decide)
+    if was_experts_turn:
+        metrics.expert_moves.labels("club").inc()
+    return changed
 
 
 def think(*, table_id: str, turn: int, queued_at: datetime) -> None:
@@ -37,6 +49,8 @@ def think(*, table_id: str, turn: int, queued_at: datetime) -> None:
     if table.state.turn != turn or not clocks.waits_for_expert(table):
         return
     knowledge, effort = knowledge_of_mover(table.state), effort_after(began - queued_at)
+    can_think = compiled_cache.can_compile() and compiled_cache.is_warm()
+    metrics.expert_moves.labels("club" if not can_think else "reduced" if effort < 1 else "full").inc()
     move = dependable_move(BotLevel.EXPERT, knowledge, _seed(table), effort)
     jobs.enqueue("tables.play_thought", table_id, turn, move, at=max(table.due_at or began, began + THINKING_TIME))
 
@@ -59,7 +73,7 @@ def play_thought(*, table_id: str, turn: int, move: Move) -> Table:
 def sweep() -> None:
     """Queue every table that is overdue: players' clocks, and whatever job was lost."""
     now = timezone.now()
-    overdue = TableRow.objects.filter(sweep_at__lte=now)
+    overdue = TableRow.objects.filter(sweep_at__lte=outages.judged_until(now))
     table_ids = list(overdue.order_by("sweep_at").values_list("id", flat=True)[:_SWEEP_BATCH_SIZE])
     if table_ids:
         overdue.filter(id__in=table_ids).update(sweep_at=now + _UNTIL_SWEPT_AGAIN)
@@ -71,8 +85,13 @@ def _decide(table: Table) -> Table:
     now, state, wait = timezone.now(), table.state, clocks.wait_of(table)
     if table.due_at is None or table.due_at > now:
         return table
-    if not wait.is_bot_turn and (extended := outages.extension(table.setup.turn_seconds, now)):
-        return replace(table, due_at=extended)
+    if not wait.is_bot_turn:
+        # In this order: a heartbeat records an outage before it says that it has served past it.
+        is_early = table.due_at > outages.judged_until(now)
+        if extended := outages.extension(table.setup.turn_seconds, now):
+            return replace(table, due_at=extended)
+        if is_early:
+            return table
     if wait is Wait.DESERTED:
         return table.with_events(play.abandon(state))
     knowledge = knowledge_of_mover(state)

@@ -12,6 +12,7 @@ from games.tournaments.models import EntryStatus, TournamentStatus
 from games.tournaments.selectors import boards, overview, seating, standings
 from games.tournaments.selectors.access import get_tournament, listed_in, made_through, tournaments_of
 from games.tournaments.selectors.progress import Progress
+from games.tournaments.selectors.shared import shared
 from games.tournaments.selectors.views import (
     BracketRoundView,
     EntryView,
@@ -98,7 +99,7 @@ def tournament_rounds(
 )
 def tournament_round(caller: Caller, tournament_id: Id, number: int) -> RoundView:
     """Who sits where in a round, and the results."""
-    return seating.round_view(Progress(get_tournament(tournament_id)), number)
+    return shared(tournament_id, seating.round_view, number)
 
 
 @operation(
@@ -110,20 +111,20 @@ def tournament_standings(
     top: Annotated[int, Meta(ge=1, le=MAX_ENTRIES, description="Only so many rows.")] | None = None,
 ) -> StandingsView:
     """The standings now, with each tie-break stated."""
-    view = standings.standings_view(Progress(get_tournament(tournament_id)))
+    view = shared(tournament_id, standings.standings_view)
     return replace(view, rows=view.rows[:top])
 
 
 @operation("GET", "/tournaments/{tournament_id}/prizes", Scope.READ, servers="too", cost=_WHOLE_TOURNAMENT, slow=True)
 def tournament_prizes(caller: Caller, tournament_id: Id) -> Prizes:
     """The prize lists: overall, by category, for each half and for the lowest score."""
-    return Prizes(standings.prize_lists(Progress(get_tournament(tournament_id))))
+    return Prizes(shared(tournament_id, standings.prize_lists))
 
 
 @operation("GET", "/tournaments/{tournament_id}/bracket", Scope.READ, servers="too", cost=_WHOLE_TOURNAMENT, slow=True)
 def tournament_bracket(caller: Caller, tournament_id: Id) -> Bracket:
     """A knockout's bracket, up to the final. It has no rounds in another format, or before the draw."""
-    return Bracket(seating.bracket(Progress(get_tournament(tournament_id))))
+    return Bracket(shared(tournament_id, seating.bracket))
 
 
 @operation("GET", "/tournaments/{tournament_id}/boards", Scope.READ, servers="too")

@@ -1,7 +1,7 @@
 """Boards from a PBN file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 
 from msgspec import Struct
@@ -39,11 +39,13 @@ class Board(Struct, frozen=True):
         return Deal(self.dealer, self.cards, self.trump)
 
 
-def read_pbn(data: bytes) -> list[Board]:
-    """Read one board from each record that has a deal, in the file's order."""
+def read_pbn(data: bytes, *, between_records: Callable[[], None] | None = None) -> list[Board]:
+    """Read one board from each record that has a deal, in the file's order. `between_records` may pause the work."""
     check_size(data, PBN_MAX_BYTES)
     boards: list[Board] = []
     for record in records_in(decode(data, _(_EXPORT_AGAIN)).text):
+        if between_records:
+            between_records()
         if "deal" not in record or _NO_CARDS.fullmatch(record["deal"].value):
             continue
         boards.append(_board(record, boards[-1].board if boards else 0))

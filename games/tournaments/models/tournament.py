@@ -268,6 +268,9 @@ class Tournament(models.Model):
     start_tried_for = models.DateTimeField(null=True, editable=False, help_text="A start time is acted on once.")
     movement_version = models.PositiveSmallIntegerField(default=MOVEMENT_VERSION, db_default=1, editable=False)
     scoring_version = models.PositiveSmallIntegerField(default=SCORING_VERSION, db_default=1, editable=False)
+    revision = models.CharField(
+        max_length=ID_LENGTH, default="", db_default="", editable=False, help_text="New at every change."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, editable=False)
     app = models.ForeignKey(
@@ -287,6 +290,16 @@ class Tournament(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.revision = new_id()  # Or a stale copy would bring an old one back.
+        if options.get("update_fields"):
+            options["update_fields"] = [*options["update_fields"], "revision"]
+        super().save(*args, **options)
+
+    def mark_changed(self) -> None:
+        """Outdate what `selectors.shared` keeps. It is random, since a count would repeat after a rollback."""
+        Tournament.objects.filter(pk=self.pk).update(revision=new_id())
 
     @property
     def is_online(self) -> bool:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
@@ -15,7 +14,7 @@ from django.views.decorators.http import require_safe
 from accounts.communities import COMMON
 from games.tournaments.formats.records import has_results
 from games.tournaments.links import play_url
-from games.tournaments.models import Match, Tournament, TournamentStatus
+from games.tournaments.models import Tournament, TournamentStatus
 from games.tournaments.public import boards, wording
 from games.tournaments.public.bracket import sheets
 from games.tournaments.selectors.access import listed_in
@@ -23,11 +22,11 @@ from games.tournaments.selectors.kept_seats import seat_notes
 from games.tournaments.selectors.overview import entry_views
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import round_view
+from games.tournaments.selectors.shared import shared
 from games.tournaments.selectors.standings import prize_lists, standings_view
 from whist_service.kernel.languages import page_language
 
 _MAX_LISTED = 50
-_CACHE_SECONDS = 20
 _TITLES = {
     "entrants": _("Entrants"),
     "standings": _("Standings"),
@@ -55,13 +54,10 @@ def live(request: HttpRequest, tournament_id: str, show: str | None = None) -> H
     if show is not None and show not in offered:
         raise Http404
     translation.activate(page_language(request, tournament.language))
-    last_logged = tournament.audit_log.values_list("pk", flat=True).first()
-    results = Match.objects.filter(round__tournament=tournament).exclude(result=None).count()
-    key = f"room:{tournament.pk}:{translation.get_language()}:{last_logged}:{results}:{show or ''}"
     context = {
         "tournament": tournament,
         # The footer is not cached, since its choice of language holds the reader's own CSRF token.
-        "panels": cache.get_or_set(key, lambda: _render_panels(Progress(tournament), show), _CACHE_SECONDS),
+        "panels": shared(tournament.pk, _render_panels, show),
         "play_url": play_url(tournament.pk),
         "offered": {name: _TITLES[name] for name in offered},
         "show": show,

@@ -25,6 +25,7 @@ def locked(tournament_id: str) -> Iterator[Tournament]:
             raise no_such_tournament()
         yield tournament
         tournament_changed.send(Tournament, tournament=tournament)
+        tournament.mark_changed()
 
 
 @contextmanager

@@ -36,6 +36,8 @@ def forget_players(
         _censor(AuditEntry.objects.filter(tournament__in=tournaments), name)
     rename_players(players, DELETED_NAME, by)
     stored.update(user=None)
+    for tournament in tournaments:
+        tournament.mark_changed()
 
 
 def _forget_in(tournament: Tournament, user: User) -> None:

@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import timedelta
 
 import msgspec
 from django.utils import timezone
@@ -29,6 +30,9 @@ from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.notices import Notice, NoticeKind
 
 ORIGIN = "tournament:"
+_MIN_HEAD_START = timedelta(seconds=1)
+_HEAD_START_PER_TABLE = timedelta(milliseconds=20)
+"""Time for all its players to open their tables at once."""
 
 
 def tournament_id_of(origin: str) -> str | None:
@@ -37,7 +41,7 @@ def tournament_id_of(origin: str) -> str | None:
 
 
 def create_tables(progress: Progress, matches: list[Match], round_number: int) -> None:
-    tournament = progress.tournament
+    tournament, began = progress.tournament, timezone.now()
     users = User.objects.in_bulk([p.user_id for players in progress.players.values() for p in players if p.user_id])
     deals = {number: _deals(progress, number) for number in {match.board_set for match in matches} if number}
     setup = Setup(
@@ -52,10 +56,11 @@ def create_tables(progress: Progress, matches: list[Match], round_number: int) -
     rules = tournament.rules(round_number)
     app_id = tournament.app_id or ""
     consenting = seatable(app_id, users) if app_id else set()
+    drafts = []
     for match in matches:
         players = dict(_occupants(progress, match, users))
         may_watch = all(each.id in consenting for each in players.values() if isinstance(each, User))
-        match.table_id = seating.create_table(
+        draft = seating.draft_table(
             variant=VariantName(tournament.variant),
             players=players,
             rules=replace(rules, trump_order=None) if deals else rules,  # A board brings its own trump.
@@ -63,8 +68,13 @@ def create_tables(progress: Progress, matches: list[Match], round_number: int) -
             deals=deals.get(match.board_set or 0, ()),
             break_ties=tournament.system.eliminates,
             start=True,
-        ).id
+        )
+        match.table_id = draft.id
+        drafts.append(draft)
     Match.objects.bulk_update(matches, ["table_id"], batch_size=200)
+    # What is left until the commit is like the work so far, and as slow if the database is far away.
+    head_start = _MIN_HEAD_START + 4 * (timezone.now() - began) + len(drafts) * _HEAD_START_PER_TABLE
+    seating.create_tables(drafts=drafts, head_start=head_start)
 
 
 def open_match_of(tournament: Tournament, entry_number: int) -> Match | None:

@@ -12,4 +12,5 @@ def rename_players(players: Sequence[Player], name: str, by: User | None) -> Non
         if player.name != name:
             player.name = name
             player.save(update_fields=["name"])
+            player.entry.tournament.mark_changed()
             audit(player.entry.tournament, by, Action.ENTRY_CHANGED, entry=player.entry)

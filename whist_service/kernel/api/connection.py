@@ -7,14 +7,10 @@ from typing import Generic, TypeVar
 from django.http import HttpResponse
 from starlette.types import Receive, Scope, Send
 
-from whist_service.kernel.api.inputs import too_large
-
 Result = TypeVar("Result")
 
 IS_WEBSOCKET = "whist.is_websocket"
 """The key in `request.META` that marks a WebSocket's handshake."""
-# Answering before a client has finished sending resets its connection, and it never reads the error.
-_MAX_BYTES_DISCARDED = 64 * 1024 * 1024
 
 
 @dataclass
@@ -29,22 +25,6 @@ class Connection:
     @property
     def is_websocket(self) -> bool:
         return bool(self.scope["type"] == "websocket")
-
-    async def read_body(self, max_bytes: int) -> bytes | None:
-        """Read the whole body. Returns None if the client leaves first."""
-        chunks, size = [], 0
-        while not self.is_websocket and size <= max_bytes + _MAX_BYTES_DISCARDED:
-            message = await self.receive()
-            if message["type"] == "http.disconnect":
-                return None
-            size += len(chunk := message.get("body", b""))
-            if size <= max_bytes:
-                chunks.append(chunk)
-            if not message.get("more_body"):
-                break
-        if size > max_bytes:
-            raise too_large(max_bytes)
-        return b"".join(chunks)
 
     async def respond(self, status: int, body: bytes) -> None:
         """Send a whole response. To a WebSocket's handshake, that is a rejection."""

@@ -11,6 +11,7 @@ from graphql import DocumentNode, FieldNode, FragmentDefinitionNode, GraphQLErro
 from graphql.language import FragmentSpreadNode, SelectionSetNode
 from strawberry.extensions import SchemaExtension
 
+from whist_service.kernel import work
 from whist_service.kernel.api.graphql_batches import Batches, SubscriptionBatches
 from whist_service.kernel.api.graphql_plan import Plan, plan_of
 from whist_service.kernel.api.graphql_types import input_path
@@ -68,6 +69,11 @@ def describe(error: GraphQLError) -> GraphQLError:
     return error
 
 
+class _GivesWay(graphql.ValidationRule):
+    def enter_field(self, *_: object) -> None:
+        work.checkpoint()
+
+
 def _parse_and_validate(schema: graphql.GraphQLSchema, query: str) -> tuple[DocumentNode, dict[str | None, Plan]]:
     """Returns the document, and a plan for each of its operations that selects a nested field."""
     if len(query) > MAX_CHARACTERS:
@@ -75,7 +81,7 @@ def _parse_and_validate(schema: graphql.GraphQLSchema, query: str) -> tuple[Docu
     try:
         document = graphql.parse(query, max_tokens=MAX_TOKENS)
         _measure(document)
-        errors = graphql.validate(schema, document, max_errors=1)
+        errors = graphql.validate(schema, document, [*graphql.specified_rules, _GivesWay], max_errors=1)
     except RecursionError:
         raise _query_error(f"is nested more than {MAX_DEPTH} deep") from None
     if errors:

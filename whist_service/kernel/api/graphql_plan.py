@@ -10,6 +10,7 @@ import graphql
 from graphql import FieldNode, FragmentDefinitionNode, GraphQLNamedType, OperationDefinitionNode, SelectionSetNode
 from strawberry.utils.str_converters import to_snake_case
 
+from whist_service.kernel import work
 from whist_service.kernel.api.graphql_types import source_of
 from whist_service.kernel.api.nested_fields import NestedField, nested_fields
 from whist_service.kernel.callers import Caller
@@ -19,6 +20,7 @@ MAX_ROWS = 25_000
 CALL_ROWS = 20
 """What it counts as to call an operation for one parent, apart from the rows that come back."""
 SLOW_CALL_ROWS = 1000
+_MAX_QUICK_ROWS = 500
 
 Path = tuple[str, ...]
 """The keys of the answer that lead to a field, without list positions."""
@@ -125,6 +127,8 @@ class Estimate:
                 "or start from a field that takes an id."
             )
             raise Refusal(Code.TOO_LARGE, detail)
+        if self.is_mutation and total > _MAX_QUICK_ROWS:  # Once it has written, it can't change pools.
+            work.declare_costly()
 
     def _add(self, field: Selected, count: int, given: dict[str, Any]) -> None:
         own = {each.name.value: graphql.value_from_ast_untyped(each.value, self._variables) for each in field.arguments}

@@ -16,7 +16,7 @@ from strawberry.types.execution import ExecutionResult
 from strawberry.types.graphql import OperationType
 from strawberry.utils.str_converters import to_camel_case
 
-from whist_service.kernel import limits, pools
+from whist_service.kernel import limits, pools, work
 from whist_service.kernel.api import graphql_requests
 from whist_service.kernel.api.connection import IS_WEBSOCKET, Connection, KeepOpen, KeepOpenResponse
 from whist_service.kernel.api.graphql_fields import Context
@@ -36,6 +36,10 @@ def execute(
 ) -> ExecutionResult | None:
     """Run a query or a mutation. Returns None for a subscription, which only a WebSocket can carry."""
     allowed = (OperationType.QUERY, OperationType.MUTATION) if may_write else (OperationType.QUERY,)
+    work.note_caller(context.caller)
+    work.note_reading()
+    if "mutation" not in envelope.query:
+        limits.check_work(context.caller)
     try:
         return schema.execute_sync(
             envelope.query,
@@ -56,9 +60,13 @@ def execute(
 
 def pool_for(query: str, size: int) -> pools.ThreadPool:
     """Choose a request's thread pool without parsing it, by its size and by the operations that it names."""
+    if _fields_marked("costly").search(query):
+        return pools.costly
     if size > _MAX_QUICK_QUERY_BYTES or _fields_marked("slow").search(query):
         return pools.slow
-    return pools.external if _fields_marked("external").search(query) else pools.api
+    if _fields_marked("external").search(query):
+        return pools.external
+    return pools.moves if _fields_marked("is_move").search(query) else pools.api
 
 
 class GraphQLView(ApiView):
@@ -112,7 +120,7 @@ class GraphQLView(ApiView):
 
 def _pool_for_body(body: bytes) -> pools.ThreadPool:
     if len(body) > _MAX_QUICK_QUERY_BYTES:
-        return pools.slow
+        return pools.costly if any(field in body for field in _costly_fields()) else pools.slow
     try:
         return pool_for(msgspec.json.decode(body, type=Envelope).query, len(body))
     except (ValueError, msgspec.DecodeError, RecursionError):
@@ -133,3 +141,8 @@ def _fields_marked(option: str) -> re.Pattern[str]:
     # A nested field's name may be a plain field's too, but only the first has a selection.
     patterns = [*(rf"{name}\b" for name in names), *(rf"{to_camel_case(name)}[\s,\ufeff]*[({{@#]" for name in nested)]
     return re.compile(rf"\b({'|'.join(patterns)})")
+
+
+@cache
+def _costly_fields() -> list[bytes]:
+    return [to_camel_case(each.name).encode() for each in all_operations() if each.costly]

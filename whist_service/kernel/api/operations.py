@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -11,7 +12,7 @@ import msgspec
 from django.utils.module_loading import autodiscover_modules
 from rest_framework.authentication import BaseAuthentication
 
-from whist_service.kernel import idempotency, pools
+from whist_service.kernel import idempotency, pools, work
 from whist_service.kernel.api.connection import KeepOpen
 from whist_service.kernel.api.inputs import MAX_BODY_BYTES
 from whist_service.kernel.api.policies import Policy, Servers
@@ -52,6 +53,10 @@ class Operation:
     """How many requests a call counts as, against the rate limits."""
     slow: bool = False
     """Run it in the `slow` thread pool, because it may take a good part of a second."""
+    costly: bool = False
+    """Run it in the `costly` thread pool, because anyone can make it take seconds. It must write nothing."""
+    is_move: bool = False
+    """Run it in the `moves` thread pool, which goes before all others, because a clock is running."""
     external: bool = False
     """Run it in the `external` thread pool, because it may wait for another service, with `pools.wait_for`."""
     errors: tuple[Code, ...] = ()
@@ -154,18 +159,27 @@ class Operation:
 
     @property
     def pool(self) -> pools.ThreadPool:
+        if self.is_move or self.costly:
+            return pools.moves if self.is_move else pools.costly
         if self.external:
             return pools.external
         return pools.slow if self.slow else pools.live if self._streamed_type else pools.api
 
     def run(self, caller: Caller, arguments: dict[str, Any]) -> Any:
         pools.count_operation()
-        return self.function(caller, **arguments)
+        if not self.policy.writes:
+            work.note_reading()
+            return self.function(caller, **arguments)
+        work.note_writing()
+        # A password or an organiser's change takes as long as it takes, and has limits of its own.
+        with work.uncharged() if self.slow else nullcontext():
+            return self.function(caller, **arguments)
 
     def run_once(self, caller: Caller, arguments: dict[str, Any], key: idempotency.Key) -> tuple[bytes, bool]:
         """Run it unless `key` was used before. Returns the result as JSON, and whether that is a replay."""
         request = msgspec.json.encode([self.name, arguments], order="deterministic")
-        atomic = not (self.slow or self.external)
+        atomic = not (self.slow or self.costly or self.external)
+        work.note_writing()
         return idempotency.once(
             caller, key, request, lambda: msgspec.json.encode(self.run(caller, arguments)), atomic=atomic
         )

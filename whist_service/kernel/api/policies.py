@@ -8,7 +8,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from whist_service.kernel import limits
+from whist_service.kernel import limits, work
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 
@@ -59,6 +59,9 @@ class Policy:
             raise Refusal(Code.FORBIDDEN, _NOT_A_SERVER)
 
     def throttle(self, caller: Caller) -> None:
+        work.note_caller(caller)
+        if not self.writes or self.scope is Scope.READ:
+            limits.check_work(caller)
         limits.count_request(caller, self.cost, writes=self.writes)
         for listener in on_admitted:
             listener(caller)

@@ -6,7 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from whist_service.server import monitoring, startup, web
+from whist_service.kernel import stopping
+from whist_service.server import monitoring, startup, watchdog, web
 
 
 class Command(BaseCommand):
@@ -30,8 +31,12 @@ class Command(BaseCommand):
         if workers > 1 and sys.platform == "win32":
             raise CommandError("--workers above 1 doesn't work on Windows. Start each process on a port of its own.")
         startup.require_free_port(host, port)
+        startup.refuse_redis_cluster()
         startup.migrate()
+        watchdog.start()
         # Uvicorn raises the signal again once it has drained. This makes that a clean exit.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with monitoring.for_web(options):
             web.serve(host, port, workers=workers, stdout=self.stdout)
+        if stopping.failed.is_set():
+            raise CommandError("The thread that runs bots and clocks has died. The log says why.")

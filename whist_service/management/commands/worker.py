@@ -4,11 +4,12 @@ import socket
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand
+from celery.worker import state
+from django.core.management import BaseCommand, CommandError
 
 from whist_service.kernel import jobs
 from whist_service.kernel.jobs import Queue
-from whist_service.server import database, gc_tuning, monitoring, startup, workers
+from whist_service.server import database, gc_tuning, monitoring, startup, watchdog, workers
 
 
 class Command(BaseCommand):
@@ -25,9 +26,13 @@ class Command(BaseCommand):
         logging.captureWarnings(True)  # Celery warns before it does this itself, in lines that are not JSON.
         startup.require_redis("whist worker")
         startup.migrate()
+        watchdog.start()
         monitoring.for_background(options)
         gc_tuning.freeze()
         self.stdout.write(f"Working on: {', '.join(options['queues'])}. The database is {database.name()}.")
         self.stdout.flush()
         name = f"whist{os.getpid()}@{socket.gethostname()}"  # `celery inspect` needs each worker to have its own.
-        jobs.app.Worker(hostname=name, quiet=True, **workers.worker_options(options["queues"])).start()
+        worker = jobs.app.Worker(hostname=name, quiet=True, **workers.worker_options(options["queues"]))
+        worker.start()
+        if state.should_stop is None and state.should_terminate is None:  # A signal sets one of these.
+            raise CommandError("The worker has died. The log says why.")

@@ -1,0 +1,47 @@
+"""What a whole room reads at once, such as the standings. Each process works it out once for each change."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from django.utils import translation
+
+from games.tournaments.selectors.access import get_tournament, no_such_tournament
+from games.tournaments.selectors.progress import Progress
+from whist_service.kernel import work
+from whist_service.kernel.database import run_prepared
+
+View = TypeVar("View")
+
+_MAX_VIEWS = 128
+_MAX_AGE_SECONDS = 20
+"""For a change that went round the services, such as one made in a shell."""
+
+
+@dataclass
+class _Kept:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    revision: str | None = None
+    expires: float = 0
+    view: Any = None
+
+
+def shared(tournament_id: str, build: Callable[..., View], *arguments: object) -> View:
+    """Return `build(progress, *arguments)`, which must be the same for every reader. Never change the result."""
+    if not (rows := run_prepared("SELECT revision FROM tournaments_tournament WHERE id = %s", [tournament_id])):
+        raise no_such_tournament()
+    kept, revision = _kept(tournament_id, build, arguments, translation.get_language()), rows[0][0]
+    with kept.lock, work.uncharged():
+        if kept.revision != revision or kept.expires < time.monotonic():
+            tournament = get_tournament(tournament_id)
+            kept.view = build(Progress(tournament), *arguments)
+            kept.revision, kept.expires = tournament.revision, time.monotonic() + _MAX_AGE_SECONDS
+        return kept.view  # type: ignore[no-any-return]
+
+
+@lru_cache(_MAX_VIEWS)
+def _kept(*key: object) -> _Kept:
+    return _Kept()
