@@ -1,12 +1,11 @@
-"""python -m benchmarks.chaos [--short] [--seed N] [--targets embedded postgresql]"""
+"""python -m benchmarks.chaos [--short] [--seed N] [--targets embedded postgresql pgbouncer]"""
 
 import argparse
 import itertools
 import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import closing
 from random import Random
 
 from benchmarks import chaos
@@ -14,10 +13,9 @@ from benchmarks.chaos import audit
 from benchmarks.chaos.client import Client, Wire
 from benchmarks.chaos.faults import Fault, faults_of
 from benchmarks.chaos.players import Crew, Organiser
+from benchmarks.chaos.stacks import TARGETS, Stack
 from tests.support.api import PASSWORD, eventually
-from tests.support.cluster import Cluster
-from tests.support.metrics import metric
-from tests.support.service import Service, free_port
+from tests.support.service import Service
 
 _SECONDS_TO_FINISH = 120
 _MOVES_BETWEEN_FAULTS = 40
@@ -32,49 +30,30 @@ def main() -> None:
     found = []
     for target in options.targets:
         print(f"{target}, seed {options.seed}", flush=True)
-        with TARGETS[target]() as (service, cluster):
-            found += _run(service, faults_of(service, cluster), 1 if options.short else 3, Random(options.seed))
+        with TARGETS[target]() as stack:
+            faults = faults_of(stack, short=options.short) * (1 if options.short else 3)
+            found += _run(stack, faults, Random(options.seed))
     if found:
         raise SystemExit("\n".join(["FAILED", *found]))
     print("Passed: each acknowledged move is stored once, each game ended and replays, and each result counts once.")
 
 
-@contextmanager
-def _embedded() -> Iterator[tuple[Service, None]]:
-    with _watched(Service()) as service:
-        yield service, None
-
-
-@contextmanager
-def _on_postgresql() -> Iterator[tuple[Service, Cluster]]:
-    with Cluster() as cluster:
-        service = Service(cluster.url, webs=2)
-        service.commands["worker1"] = service.commands["worker"]
-        with _watched(service):
-            yield service, cluster
-
-
-def _watched(service: Service) -> Service:
-    service.commands["web0"] += ["--metrics-port", str(free_port())]
-    return service
-
-
-TARGETS = {"embedded": _embedded, "postgresql": _on_postgresql}
-
-
-def _run(service: Service, faults: dict[str, Fault], repeats: int, random: Random) -> list[str]:
+def _run(stack: Stack, faults: list[Fault], random: Random) -> list[str]:
+    service, late = stack.service, []
     wire, enough = Wire(service.urls), threading.Event()
     crews, organiser = _gather(service, Client(wire), random)
-    schedule = [*faults] * repeats * (3 if len(faults) == 1 else 1)
-    random.shuffle(schedule)
+    random.shuffle(faults)
     with closing(wire.http), ThreadPoolExecutor(len(crews) + 1) as threads:
         playing = [threads.submit(each.play_until, enough) for each in (*crews, organiser)]
         try:
-            for name in schedule:
-                _await_play(crews, wire)
+            _await_play(crews, wire)
+            for fault in faults:
                 time.sleep(random.uniform(0, 1))
-                faults[name](seconds := random.uniform(0.2, 3))
-                print(f"  took away {name} for {seconds:.1f} s", flush=True)
+                fault.strike(seconds := random.uniform(0.2, 3) if fault.seconds is None else fault.seconds)
+                healed = _await_play(crews, wire)
+                print(f"  {fault.name}{f' for {seconds:.1f} s' * bool(seconds)}: play resumed after {healed:.1f} s")
+                if fault.heals_within and healed > fault.heals_within:
+                    late.append(f"Play did not resume within {fault.heals_within} s of {fault.name}.")
             enough.set()
             wait(playing, _SECONDS_TO_FINISH)
         finally:
@@ -82,13 +61,13 @@ def _run(service: Service, faults: dict[str, Fault], repeats: int, random: Rando
         if errors := [repr(error) for each in playing if (error := each.exception())]:
             return [*errors, service.log()[-20_000:]]
         wire.given_up.clear()
-        eventually(lambda: not metric(int(service.commands["web0"][-1]), "whist_outbox_messages"), what="the outbox")
+        eventually(lambda: not stack.metric("whist_outbox_messages"), what="the outbox")
         print(
             f"  {sum(map(_moves_of, crews))} acknowledged moves in {sum(len(crew.games) for crew in crews)} games, and"
             f" {len(organiser.tournament_ids)} tournaments. Requests sent again: {dict(wire.failures)}"
         )
         checks = [*map(audit.of_crew, crews), audit.of_tournaments(organiser), audit.of_database(service)]
-        return list(itertools.chain(*checks))
+        return list(itertools.chain(late, *checks))
 
 
 def _gather(service: Service, nobody: Client, random: Random) -> tuple[list[Crew], Organiser]:
@@ -99,15 +78,18 @@ def _gather(service: Service, nobody: Client, random: Random) -> tuple[list[Crew
     return crews, Organiser(nobody.sign_in("login", username="organiser", password=PASSWORD))
 
 
-def _await_play(crews: list[Crew], wire: Wire) -> None:
-    """So that each fault strikes a service at work, with its bots moving again."""
-    before = [_moves_of(crew) for crew in crews]
+def _await_play(crews: list[Crew], wire: Wire) -> float:
+    """Wait until the service is at work, for the next fault. Returns the seconds until all crews and bots moved."""
+    before, began = [_moves_of(crew) for crew in crews], time.monotonic()
 
-    def has_resumed() -> bool:
+    def has_resumed(in_all: int) -> bool:
         made = [_moves_of(crew) - moves for crew, moves in zip(crews, before, strict=True)]
-        return wire.given_up.is_set() or (min(made) >= 2 and sum(made) >= _MOVES_BETWEEN_FAULTS)
+        return wire.given_up.is_set() or (min(made) >= 3 and sum(made) >= in_all)
 
-    eventually(has_resumed, seconds=_SECONDS_TO_FINISH, what="play to resume")
+    eventually(lambda: has_resumed(0), seconds=_SECONDS_TO_FINISH, what="play to resume")
+    seconds = time.monotonic() - began
+    eventually(lambda: has_resumed(_MOVES_BETWEEN_FAULTS), seconds=_SECONDS_TO_FINISH, what="play to go on")
+    return seconds
 
 
 def _moves_of(crew: Crew) -> int:

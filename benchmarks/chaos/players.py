@@ -7,6 +7,8 @@ from random import Random
 
 from benchmarks.chaos.client import Client, Json
 
+_RATED_TURN_SECONDS = 5
+"""Shorter than most faults, and these players always move at once. So a timeout is a turn that the service lost."""
 _TOURNAMENT = {
     **{"name": "Chaos", "variant": "norwegian", "format": "swiss", "round_count": 3, "hands_per_round": 1},
     **{"auto_advance": True, "break_seconds": 0, "bot_delay_ms": 50},
@@ -48,7 +50,7 @@ class Crew:
 
     def _start(self) -> Game:
         maker, *others = self.players
-        variant, clock = self.random.choice(["classic", "norwegian"]), None if others else 1
+        variant, clock = self.random.choice(["classic", "norwegian"]), _RATED_TURN_SECONDS if others else 1
         options = {"variant": variant, "rules": {"hands": 1}, "turn_seconds": clock, "bot_delay_ms": 20}
         path = "/tables/" + (table := maker.post("/tables", options))["id"]
         for player in others:

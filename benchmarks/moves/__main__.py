@@ -6,6 +6,7 @@ from pathlib import Path
 
 import uvloop
 
+from benchmarks.evening import run as evening
 from benchmarks.moves import report
 from benchmarks.moves.meter import measure
 from benchmarks.moves.systems import SYSTEMS, whist_at
@@ -14,7 +15,13 @@ from benchmarks.moves.systems import SYSTEMS, whist_at
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks.moves", description="Play real games, and measure moves.")
     usual = [target for target in report.TITLES if not target.endswith("bots")]
-    parser.add_argument("--targets", nargs="+", choices=report.TITLES, default=usual, help="default: all but bots")
+    parser.add_argument(
+        "--targets",
+        nargs="+",
+        choices=[*report.TITLES, "evening"],
+        default=[*usual, "evening"],
+        help="default: all but bots",
+    )
     for name, default, meaning in [
         ("tables", 20, "games at once"),
         ("hands", 4, "hands in a game"),
@@ -23,6 +30,8 @@ def parse_options() -> argparse.Namespace:
         ("warm-up", 5, "seconds of play before that"),
         ("webs", 1, "web processes, on PostgreSQL"),
         ("workers", 1, "worker processes, on PostgreSQL"),
+        ("players", 1000, "at the evening, a multiple of four"),
+        ("greedy", 1, "guests at the evening who repeat a costly query"),
     ]:
         parser.add_argument(f"--{name}", type=int, default=default, help=f"{meaning} (default: {default})")
     parser.add_argument("--against", metavar="COMMIT", help="also measure this commit, in the same rounds")
@@ -32,6 +41,13 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
+    if set(options.targets) & set(report.TITLES):
+        _compare(options)
+    if "evening" in options.targets:
+        print(f"\n{evening.report(options.players, options.greedy)}")
+
+
+def _compare(options: argparse.Namespace) -> None:
     load_before = os.getloadavg()[0]
     results: report.Results = {target: [] for target in report.TITLES if target in options.targets}
     sizes = {"tables": options.tables, "warm_up": options.warm_up, "seconds": options.seconds}

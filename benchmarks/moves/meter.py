@@ -58,13 +58,13 @@ async def measure(load: Load, pids: list[int], *, tables: int, warm_up: float, s
             while meter.moves < tables:
                 await asyncio.sleep(0.05)
         await asyncio.sleep(warm_up)
-        server_before = _cpu_seconds(pids)
+        server_before = cpu_seconds(pids)
         meter.moves, meter.latencies = 0, []
         client_before, began = time.process_time(), time.perf_counter()
         await asyncio.sleep(seconds)
         elapsed, client = time.perf_counter() - began, time.process_time() - client_before
         moves, latencies = meter.moves, list(meter.latencies)
-        server, memory = _cpu_seconds(pids) - server_before, _memory_bytes(pids)
+        server, memory = cpu_seconds(pids) - server_before, _memory_bytes(pids)
         for task in playing:
             task.cancel()
     centiles = statistics.quantiles(latencies, n=100, method="inclusive")
@@ -78,7 +78,7 @@ def _family(pids: list[int]) -> Iterable[psutil.Process]:
         yield from parent.children(recursive=True)
 
 
-def _cpu_seconds(pids: list[int]) -> float:
+def cpu_seconds(pids: list[int]) -> float:
     total = 0.0
     for process in _family(pids):
         with suppress(psutil.NoSuchProcess):

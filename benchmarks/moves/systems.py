@@ -21,6 +21,7 @@ from tests.support.service import ROOT, WHIST, Service, free_port, is_listening
 
 _PEER_SOURCE = Path(__file__).parent / "peer"
 _PEER_INSTALLED = ROOT / "build" / "peer"
+_LIMITS_ON = {"WHIST_RATE_LIMITS": "on"}
 Command = tuple[str, ...]
 
 
@@ -31,14 +32,14 @@ class Running(NamedTuple):
 
 @contextmanager
 def embedded(options: Namespace, whist: Command = WHIST) -> Iterator[Running]:
-    with Service(whist=whist) as service:
+    with Service(env=_LIMITS_ON, whist=whist) as service:
         yield _whist(service, [], options)
 
 
 @contextmanager
 def postgresql(options: Namespace, whist: Command = WHIST) -> Iterator[Running]:
     with Cluster() as cluster:
-        service = Service(cluster.url, webs=options.webs, whist=whist)
+        service = Service(cluster.url, webs=options.webs, env=_LIMITS_ON, whist=whist)
         service.commands |= {f"worker{number}": service.commands["worker"] for number in range(1, options.workers)}
         with service:
             yield _whist(service, [cluster.process.pid], options)

@@ -16,23 +16,30 @@ class Connection(asyncio.Protocol):
         self._body = b""
         self._on_event: Callable[[dict[str, Any]], None] | None = None
         self._answer: asyncio.Future[bytes] | None = None
+        self._marker = b""
+        self.on_lost: Callable[[], object] = bool
 
     @classmethod
     async def open(cls, port: int) -> Self:
         return (await asyncio.get_running_loop().create_connection(cls, "127.0.0.1", port))[1]
 
+    async def request(self, method: str, path: str, body: object, token: str) -> tuple[int, bytes]:
+        answer = await self._send(method, path, b"" if body is None else msgspec.json.encode(body), token)
+        return self._parser.get_status_code(), answer
+
     async def post(self, path: str, body: object, token: str = "") -> bytes:
-        answer = await self._send("POST", path, msgspec.json.encode(body), token)
-        if self._parser.get_status_code() >= 300:
-            raise RuntimeError(f"POST {path}: {self._parser.get_status_code()} {answer[:300]!r}")
+        status, answer = await self.request("POST", path, body, token)
+        if status >= 300:
+            raise RuntimeError(f"POST {path}: {status} {answer[:300]!r}")
         return answer
 
-    async def listen(self, path: str, token: str, on_event: Callable[[dict[str, Any]], None]) -> None:
-        """Returns once the stream is open. From then on each Server-Sent Event that has an id goes to `on_event`."""
-        self._on_event = on_event
-        await self._send("GET", path, b"", token)
-        if self._parser.get_status_code() != 200:
-            raise RuntimeError(f"GET {path}: {self._parser.get_status_code()}")
+    async def listen(
+        self, path: str, token: str, on_event: Callable[[dict[str, Any]], None], marker: bytes = b"id:"
+    ) -> None:
+        """Returns once the stream is open. From then on each message that starts with `marker` goes to `on_event`."""
+        self._on_event, self._marker = on_event, marker
+        if (status := (await self.request("GET", path, None, token))[0]) != 200:
+            raise (ConnectionError if status == 503 else RuntimeError)(f"GET {path}: {status}")
 
     def close(self) -> None:
         self._transport.close()
@@ -43,6 +50,8 @@ class Connection(asyncio.Protocol):
             f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{authorization}"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
         )
+        if self._transport.is_closing():
+            raise ConnectionError("The server has hung up.")
         self._body, self._answer = b"", asyncio.get_running_loop().create_future()
         self._transport.write(head.encode() + body)
         return self._answer
@@ -53,22 +62,28 @@ class Connection(asyncio.Protocol):
     def connection_lost(self, error: Exception | None) -> None:
         if self._answer and not self._answer.done():
             self._answer.set_exception(ConnectionError("The server hung up."))
+        self.on_lost()
 
     def data_received(self, data: bytes) -> None:
         self._parser.feed_data(data)
 
     def on_headers_complete(self) -> None:
         if self._on_event:
-            self.on_message_complete()
+            self._answered()
 
     def on_body(self, chunk: bytes) -> None:
         self._body += chunk
         if self._on_event:
             *messages, self._body = self._body.split(b"\n\n")
             for message in messages:
-                if message.startswith(b"id:") or b"\nid:" in message:
+                if message.startswith(self._marker):
                     self._on_event(msgspec.json.decode(message.partition(b"data:")[2].partition(b"\n")[0]))
 
     def on_message_complete(self) -> None:
+        self._answered()
+        if self._on_event:
+            self.close()
+
+    def _answered(self) -> None:
         if self._answer and not self._answer.done():
             self._answer.set_result(self._body)

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 from msgspec.structs import replace
+from prometheus_client import REGISTRY
 
 from games.bots import choose_move, club, compiled_cache
 from games.bots.fallback import dependable_move
@@ -125,3 +126,15 @@ def test_a_game_goes_on_while_the_expert_is_compiled(postgresql, tmp_path):
         assert not list(tmp_path.glob("*/complete"))
         eventually(lambda: list(tmp_path.glob("*/complete")), seconds=200)
         assert play_my_turns(me, table_id)["end_reason"] == "played_out"
+
+
+def test_metrics_tell_how_hard_the_experts_could_think(api, queued):
+    def counted():
+        efforts = ("full", "reduced", "club")
+        return [REGISTRY.get_sample_value("whist_expert_moves_total", {"effort": each}) or 0 for each in efforts]
+
+    table_id, before = expert_to_lead(api), counted()
+    for waited in (-3600, 1, 1):
+        turns.think(table_id=table_id, turn=1, queued_at=timezone.now() - timedelta(seconds=waited))
+    run_out(table_id)
+    assert [now - then for now, then in zip(counted(), before, strict=True)] == [1, 2, 1]

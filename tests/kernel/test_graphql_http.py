@@ -130,7 +130,8 @@ def test_a_persisted_query_is_told_to_send_its_text(api, method):
 
 @on_a_loop
 async def test_a_get_waits_for_the_pool_of_its_fields_and_is_shed_in_the_type_that_it_asks_for(small_pools):
-    async with http_client(Router()) as http, occupied(small_pools.slow, size=10**12):  # Its queue is full.
+    async with http_client(Router()) as http, occupied(small_pools.slow):
+        small_pools.slow.queue_timeout = 0.01
 
         async def get(query):
             return await http.get("/graphql", params={"query": query}, headers={"Accept": APOLLO})
@@ -139,6 +140,7 @@ async def test_a_get_waits_for_the_pool_of_its_fields_and_is_shed_in_the_type_th
         for query in ("{\nexportMyData { exportedAt } }", "{ __typename }" + " " * 10_000):
             shed = await get(query)
             assert (*outcome(shed), shed.headers["Content-Type"]) == (503, "unavailable", GRAPHQL_RESPONSE)
+    small_pools.slow.queue_timeout = 60
 
 
 @pytest.mark.parametrize("empty", [{}, [], "", None])

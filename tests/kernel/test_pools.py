@@ -48,11 +48,13 @@ async def test_a_full_queue_refuses_the_rest_and_serves_all_that_it_took():
 
 
 @on_a_loop
-async def test_large_bodies_fill_the_queue_sooner():
-    async with occupied(pool := one_thread(), size=100 * 256 * 1024):
-        with pytest.raises(Refusal):
-            await pool.run(int)
-    assert await pool.run(int) == 0
+async def test_large_bodies_have_a_bound_of_their_own_which_small_ones_pass():
+    async with occupied(pool := one_thread(), size=64 * 1024 * 1024):
+        with pytest.raises(Refusal, match="overloaded"):
+            await pool.run(int, size=100_000)
+        small = asyncio.create_task(pool.run(int, size=1000))
+        await asyncio.sleep(0)
+    assert (await small, await pool.run(int, size=100_000)) == (0, 0)
 
 
 @on_a_loop

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from accounts.models import Token, User
 from games.live import presence, tickets
-from games.live.fanout import followers, hub, table_followers
+from games.live.fanout import followers, hub, table_followers, watches
 from tests.support.api import Api, eventually
 from tests.support.games import Game
 from whist_service.kernel import limits, pubsub
@@ -171,3 +171,21 @@ def test_behind_a_trusted_proxy_each_reader_counts_under_their_own_address(api, 
     settings.RATE_LIMITS, settings.ADDRESS_RATE, settings.TRUSTED_PROXIES = True, 1, [ip_network("127.0.0.1")]
     hall, home = "203.0.113.1", "203.0.113.2"
     assert [connect(me, "/me/stream", x_forwarded_for=each).status for each in (hall, home, hall)] == [200, 200, 429]
+
+
+def test_a_long_poll_that_comes_back_reads_no_table_and_no_log(connect, api, monkeypatch):
+    game, spectator = Game(api), api.guest()
+    poll = f"{game.path}/events?after={game.view()['seq']}&wait="
+    assert json.loads(connect(spectator, f"{poll}0.01").text)["events"] == []
+    game.play(1)
+    expected, reads = spectator.get(f"{poll}0"), []
+    for module, name in (watches.Watches, "load"), (table_followers.LongPoll, "_read_page"):
+        monkeypatch.setattr(module, name, lambda *_, name=name: reads.append(name))
+    assert [json.loads(connect(spectator, f"{poll}5").text) for _ in range(3)] == [expected] * 3
+    assert (len(expected["events"]), reads) == (1, [])
+
+
+def test_a_table_in_memory_is_still_closed_to_strangers(connect, api):
+    game = Game(api, visibility="private")
+    assert connect(game.mover, f"{game.path}/events?wait=0.01").status == 200
+    assert connect(api.guest(), f"{game.path}/events?wait=0.01").status == 404

@@ -54,7 +54,7 @@ def test_dead_connections_are_all_replaced_by_one_new_one(server, http2, kill, m
 
 @pytest.mark.parametrize("http2", [True])
 def test_a_ping_finds_that_a_proxy_has_gone_silent(server, http2):
-    with Proxy(server) as proxy:
+    with Proxy(server.url) as proxy:
         open_four(server, proxy.url, http2)
         proxy.forget()
         assert post(proxy.url, http2) == 204
@@ -63,7 +63,7 @@ def test_a_ping_finds_that_a_proxy_has_gone_silent(server, http2):
 
 @pytest.mark.parametrize("http2", [False])
 def test_without_pings_a_silent_proxy_costs_one_timeout_for_all_connections(server, http2, settings):
-    with Proxy(server) as proxy:
+    with Proxy(server.url) as proxy:
         open_four(server, proxy.url, http2)
         proxy.forget()
         settings.DELIVERY_TIMEOUT_SECONDS = 0.2

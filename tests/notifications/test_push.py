@@ -329,7 +329,7 @@ def test_refused_credentials_are_tried_twice_and_the_device_is_kept(api, app_for
 
 def test_apns_gets_a_push_at_the_first_attempt_after_a_connection_went_silent(api, app_for, settings, impatient):
     app, player = app_for("apns"), api.guest()
-    with Proxy(app.server) as proxy:
+    with Proxy(app.server.url) as proxy:
         path, settings.APNS_URL = app.register(player), proxy.url
         ping(player, path)
         proxy.forget()

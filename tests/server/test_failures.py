@@ -77,7 +77,7 @@ def test_a_worker_that_holds_a_job_for_later_outlasts_redis(stack):
     held = "jobs.send('tables.take_due_turn', ('gone',), countdown=600)"
     stack.run("shell", "-c", f"from whist_service.kernel import jobs; {held}; {held}")
     with Redis(port=stack.redis_port) as redis:
-        eventually(lambda: sum(b"gone" in job for job in redis.hvals("unacked")) == 2)
+        eventually(lambda: not any(b"gone" in job for job in redis.lrange("game", 0, -1)))
     stack.stop("redis", how=signal.SIGKILL)
     eventually(lambda: health(stack, "worker") == 503)
     stack.start("redis")

@@ -63,16 +63,16 @@ async def test_a_request_is_resolved_once(game, monkeypatch):
 @pytest.mark.parametrize(
     ("body", "pool"),
     [
-        (json.dumps({"query": 'mutation { playCard(tableId: "t", card: SA) { seq } }'}), "api"),
+        (json.dumps({"query": 'mutation { playCard(tableId: "t", card: SA) { seq } }'}), "moves"),
         (json.dumps({"query": "{ me { id } }", "variables": {"name": "parseDeals"}}), "api"),
-        (json.dumps({"query": 'mutation {\nparseDeals(file: "") { deals { board } } }'}), "slow"),
-        ('{"query": "mutation { r: \\u0070arseDeals { deals } }"}', "slow"),
+        (json.dumps({"query": 'mutation {\nparseDeals(file: "") { deals { board } } }'}), "costly"),
+        ('{"query": "mutation { r: \\u0070arseDeals { deals } }"}', "costly"),
         (json.dumps({"query": "{ me { id } }" + " " * 20_000}), "slow"),
         ("[" * 9000, "slow"),
     ],
     ids=["move", "variable", "field", "escaped", "long", "not json"],
 )
-def test_graphql_is_slow_by_the_fields_that_it_names(body, pool):
+def test_graphql_gets_its_pool_by_the_fields_that_it_names(body, pool):
     assert GraphQLView.get_route("POST").pool_for(body.encode()).name == pool
 
 
@@ -105,7 +105,7 @@ async def test_slow_queries_on_a_socket_hold_up_no_move(game):
 
 
 @on_a_loop
-async def test_streams_open_while_the_threads_for_moves_are_busy(game):
+async def test_streams_open_while_the_apis_threads_are_busy(game):
     me, app = game.mover, Router()
     async with occupied(pools.api), http_client(app) as http:
         polled = await http.get(f"/api/v1{game.path}/events?wait=1", headers=me.headers)

@@ -50,3 +50,30 @@ def test_the_player_is_shown_the_new_deadline(api):
     run_out(game.id)
     assert store.load(game.id).state.turn == turn["number"]
     assert datetime.fromisoformat(game.view()["turn"]["deadline"]) - back > timedelta(seconds=29)
+
+
+def test_a_clock_is_not_judged_while_a_move_sent_in_time_may_still_be_waiting(api):
+    game, now = Game(api, turn_seconds=30), timezone.now()
+    outages.record_heartbeat(now - timedelta(days=1))
+    outages.Uptime.objects.update(last_seen=now + timedelta(minutes=1))
+    outages.record_process("busy", now - timedelta(seconds=1), now)
+    assert run_out(game.id).state.turn == 1
+    outages.record_process("busy", now + timedelta(minutes=1), now)
+    assert run_out(game.id).state.turn == 2
+
+
+def test_one_web_process_that_dies_gives_clocks_back_though_another_lives(long_up):
+    outages.record_process("dead", DOWN_AT, DOWN_AT)
+    for second in range(1, 15):
+        outages.record_heartbeat(after(second))
+        outages.record_process("alive", after(second), after(second))
+    assert outages.extension(30, after(14)) == after(13 + 30)
+    assert [each.pk for each in outages.WebProcess.objects.all()] == ["alive"]
+
+
+def test_one_that_stops_in_good_order_gives_nothing_back(long_up):
+    outages.record_process("stopped", DOWN_AT, DOWN_AT)
+    outages.forget_process("stopped")
+    for second in range(1, 15):
+        outages.record_heartbeat(after(second))
+    assert outages.extension(30, after(14)) is None

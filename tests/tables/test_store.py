@@ -14,6 +14,8 @@ from games.tables.changes import change
 from games.tables.models import EventRow, TableRow
 from tests.support.api import first_action
 from tests.support.games import Game
+from tests.support.tournaments import play_out
+from whist_service.kernel.database import run_prepared
 from whist_service.kernel.models import OutboxMessage
 
 
@@ -139,3 +141,27 @@ def test_a_failure_after_the_commit_does_not_fail_the_move(api, monkeypatch, dja
     monkeypatch.setattr("whist_service.kernel.pubsub.publish", None)
     with django_capture_on_commit_callbacks(execute=True):
         assert game.play(1)["turn"]["number"] == 2
+
+
+def test_a_move_writes_as_much_late_in_a_game_as_early(transactional_db, api):
+    def written_by_a_move():
+        view, sent = (mover := game.mover).view(game.id), []
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(store, "run_prepared", lambda sql, values: sent.extend(values) or run_prepared(sql, values))
+            mover.move(view)
+        return sum(len(value) for value in sent if isinstance(value, str))
+
+    game = Game(api, rules={"hands": 100})
+    early = written_by_a_move()
+    play_out(game.id, hands=99)
+    assert written_by_a_move() < 1.1 * early
+    assert len(store.load(game.id).state.results) == 99
+    call_command("verify_tables", stdout=io.StringIO())
+
+
+def test_a_row_of_format_1_keeps_its_results_at_the_next_move(api):
+    game = Game(api, rules={"hands": 3})
+    state = play_out(game.id, hands=2).state
+    TableRow.objects.filter(id=game.id).update(format=1, state=formats.write(state), results=None)
+    game.play(2)
+    assert (len(state.results), store.load(game.id).state.results) == (2, state.results)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import connection
 
@@ -39,6 +39,7 @@ class Attempt:
 
     waited: tuple[str, ...] = ()
     """The names of all that the request has waited for."""
+    arrived: float = field(default_factory=time.monotonic)
     waits_for: Future[None] | None = None
     wait_seconds: float = 0
     operations: int = 0
@@ -85,6 +86,12 @@ def note_writing() -> None:
 def note_throttled() -> None:
     if run := attempt.get():
         run.was_throttled = True
+
+
+def asked_at() -> float:
+    """Whatever was read from the database after this moment is fresh enough for this request."""
+    run = attempt.get()
+    return run.arrived if run and not run.has_written and run.is_repeatable else time.monotonic()
 
 
 def checkpoint() -> None:

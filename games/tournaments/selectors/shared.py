@@ -1,5 +1,6 @@
 """What a whole room reads at once, such as the standings. Each process works it out once for each change."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -25,7 +26,7 @@ _MAX_AGE_SECONDS = 20
 class _Kept:
     lock: threading.Lock = field(default_factory=threading.Lock)
     revision: str | None = None
-    expires: float = 0
+    begun: float = -math.inf
     view: Any = None
 
 
@@ -33,12 +34,13 @@ def shared(tournament_id: str, build: Callable[..., View], *arguments: object) -
     """Return `build(progress, *arguments)`, which must be the same for every reader. Never change the result."""
     if not (rows := run_prepared("SELECT revision FROM tournaments_tournament WHERE id = %s", [tournament_id])):
         raise no_such_tournament()
-    kept, revision = _kept(tournament_id, build, arguments, translation.get_language()), rows[0][0]
+    kept, asked_at = _kept(tournament_id, build, arguments, translation.get_language()), work.asked_at()
     with kept.lock, work.uncharged():
-        if kept.revision != revision or kept.expires < time.monotonic():
-            tournament = get_tournament(tournament_id)
-            kept.view = build(Progress(tournament), *arguments)
-            kept.revision, kept.expires = tournament.revision, time.monotonic() + _MAX_AGE_SECONDS
+        # While results pour in, all who were waiting share one view, though the revision has moved on again.
+        is_current = kept.revision == rows[0][0] and kept.begun > asked_at - _MAX_AGE_SECONDS
+        if not is_current and kept.begun <= asked_at:
+            begun, tournament = time.monotonic(), get_tournament(tournament_id)
+            kept.view, kept.revision, kept.begun = build(Progress(tournament), *arguments), tournament.revision, begun
         return kept.view  # type: ignore[no-any-return]
 
 

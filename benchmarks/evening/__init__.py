@@ -1,0 +1,1 @@
+"""A championship evening: a hall of phones plays three Swiss rounds from one address, with the limits on."""
