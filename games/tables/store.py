@@ -1,6 +1,5 @@
 """The event store: reads and writes tables and their logs."""
 
-import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
 from datetime import datetime
@@ -18,7 +17,7 @@ from games.tables import clocks, formats
 from games.tables.models import EventRow, Participant, TableRow
 from games.tables.table import LoggedEvent, Roster, Setup, Table
 from whist_service.kernel import outbox, work
-from whist_service.kernel.database import run_prepared
+from whist_service.kernel.database import run_prepared, sqlite_writers
 from whist_service.kernel.errors import Code, Refusal
 
 _DOCUMENTS = ("state", "results", "roster", "setup")
@@ -48,8 +47,6 @@ _WRITE_ON_POSTGRESQL = f"""WITH saved AS ({_UPDATE}),
 _APPEND_ON_SQLITE = f"""INSERT INTO tables_event (table_id, at, seq, turn, data, format)
     VALUES (%s, %s, %s, %s, %s, {formats.CURRENT})"""
 _POST_ON_SQLITE = "INSERT INTO kernel_outboxmessage (due_at, consumer, payload, attempts) VALUES (%s, %s, %s, 0)"
-# SQLite makes a second writer sleep and try again, for up to 100 ms at a time. A queue wakes it at once.
-_sqlite_writers = threading.Lock()
 
 
 def no_such_table() -> Refusal:
@@ -134,7 +131,7 @@ def _write_on_postgresql(table: Table, update: list[Any], messages: list[outbox.
 def _write_on_sqlite(table: Table, update: list[Any], messages: list[outbox.Row], now: datetime) -> bool:
     at = connection.ops.adapt_datetimefield_value(now)
     # Within a transaction this thread holds SQLite's lock already, and must not queue behind one who waits for it.
-    lock = nullcontext() if connection.in_atomic_block else _sqlite_writers
+    lock = nullcontext() if connection.in_atomic_block else sqlite_writers
     with lock, transaction.atomic(savepoint=False), connection.cursor() as cursor:
         if not run_prepared(_UPDATE, update):
             return False

@@ -93,14 +93,14 @@ async def test_a_read_that_proves_costly_moves_aside_and_a_write_runs_once(small
 
 
 @on_a_loop
-async def test_a_request_is_charged_for_its_own_cpu_time_and_not_for_what_is_shared(limited, settings):
+async def test_a_request_is_charged_for_its_own_cpu_time_and_not_for_what_is_shared(limited):
     def shared():
         with work.uncharged():
             burn(0.15)
 
     pool = new_pool(1)
     for user, function in ("own", lambda: burn(0.15)), ("shared", shared), ("waiting", lambda: time.sleep(0.15)):
-        spend(user, 5.95)
+        spend(user, 5.95, address=f"198.51.100.{len(user)}")
         await send(pool, user, function)
     assert [may_read(user) for user in ("own", "shared", "waiting")] == [False, True, True]
 

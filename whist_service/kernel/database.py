@@ -13,6 +13,10 @@ from whist_service.kernel import work
 
 _local = threading.local()
 _pooled: WeakSet[Any] = WeakSet()
+_WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
+
+sqlite_writers = threading.RLock()
+"""SQLite makes a second writer sleep and try again, so a run of moves would starve it. In this queue it gets its turn."""
 
 
 def run_prepared(sql: str, params: Sequence[object]) -> list[Any]:
@@ -59,9 +63,13 @@ def set_up(connection: Any, **_: Any) -> None:
             connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = True
 
 
-def _give_way(execute: Callable[..., Any], *statement: Any) -> Any:
+def _give_way(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
     work.checkpoint()
-    return execute(*statement)
+    database = context["connection"]
+    if database.vendor == "sqlite" and not database.in_atomic_block and sql.startswith(_WRITES):
+        with sqlite_writers:
+            return execute(sql, params, many, context)
+    return execute(sql, params, many, context)
 
 
 def drop_dead_connection() -> None:

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from games.tables import store
 from games.tournaments.selectors.shared import shared
-from games.tournaments.services import entries
 from tests.support.tournaments import Evening, signed_in
 from whist_service.kernel import work
 
@@ -31,7 +30,7 @@ def test_what_has_not_changed_is_not_worked_out_again(api, path):
 
 
 def test_each_change_shows_at_once(api):
-    evening = Evening(entrants=2, venue="hall")
+    evening = Evening(entrants=4, venue="hall")
     evening.start(1)
     reader = signed_in(api, evening.organiser)
 
@@ -42,7 +41,7 @@ def test_each_change_shows_at_once(api):
     for change in (
         lambda: evening.score(1, {1: evening.sheet(9)}),
         lambda: evening.score(1, {1: evening.sheet(2)}, "The sheet was misread"),
-        lambda: evening.do(entries.add_entries, rows=[entries.EntrantRow(0, "Cy", partner="Di")], reason="Late"),
+        lambda: evening.enter(1, "Came late"),
     ):
         change()
         assert scores() == evening.scores() != seen[-1]
