@@ -37,25 +37,27 @@ class Hall:
 class Caller:
     def __init__(self, hall: Hall, number: int, token: str = "") -> None:
         self.hall, self.token, self._tries = hall, token, number
-        self._connection: Connection | None = None
+        self._connections: dict[int, Connection] = {}
 
-    async def connect(self) -> Connection:
-        """To the next web process that listens, as a load balancer would."""
+    def _next_port(self) -> int:
+        """Each request goes to the next web process, as a load balancer would send it."""
+        self._tries += 1
+        return self.hall.ports[self._tries % len(self.hall.ports)]
+
+    async def _connect(self) -> Connection:
         while True:
-            self._tries += 1
             with suppress(OSError):
-                return await Connection.open(self.hall.ports[self._tries % len(self.hall.ports)])
-            await asyncio.sleep(0)
+                return await Connection.open(self._next_port())
 
     async def send(self, method: str, path: str, body: object = None, *, timed_as: str = "") -> tuple[int, bytes]:
         began, number = time.perf_counter(), self.hall.round
         while True:
-            self._connection = self._connection or await self.connect()
             try:
-                status, answer = await self._connection.request(method, path, body, self.token)
-            except ConnectionError:
-                self._connection = None
+                connection = self._connections.pop(port := self._next_port(), None) or await Connection.open(port)
+                status, answer = await connection.request(method, path, body, self.token)
+            except OSError:
                 continue
+            self._connections[port] = connection
             if status != 503:
                 self.hall.seconds[number, timed_as].append(time.perf_counter() - began)
                 return status, answer
@@ -74,7 +76,7 @@ class Caller:
     async def follow(self, path: Callable[[], str], on_message: Callable[[Json], None], marker: bytes) -> None:
         """Keep a stream open until cancelled."""
         while True:
-            with closing(stream := await self.connect()), suppress(ConnectionError):
+            with closing(stream := await self._connect()), suppress(ConnectionError):
                 stream.on_lost = (lost := asyncio.Event()).set
                 await stream.listen(f"/api/v1{path()}", self.token, on_message, marker)
                 await lost.wait()

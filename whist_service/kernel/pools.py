@@ -102,7 +102,7 @@ class ThreadPool:
         self._make_room(share, client)
         attempt.may_be_costly = self is costly or client is None
         if self is not moves and client:
-            attempt.gives_way = _moves_are_running
+            attempt.gives_way = _others_are_running if self is costly else _moves_are_running
         self.in_flight[key := object()] = arrived = time.monotonic()
         try:
             await self._enter(share)
@@ -189,7 +189,11 @@ def _moves_are_running() -> bool:
     return bool(moves.in_flight)
 
 
-moves = ThreadPool("moves", settings.WEB_THREADS, queue_timeout=5, run_timeout=5)
+def _others_are_running() -> bool:
+    return any(pool.in_flight for pool in (moves, api, slow, live, pages))
+
+
+moves = ThreadPool("moves", 2 * settings.WEB_THREADS, queue_timeout=5, run_timeout=5)
 api = ThreadPool("api", settings.WEB_THREADS, queue_timeout=5, run_timeout=5)
 slow = ThreadPool("slow", 2, queue_timeout=30, run_timeout=30, max_queued=5000)
 costly = ThreadPool("costly", 2, queue_timeout=30, run_timeout=30)

@@ -16,7 +16,7 @@ from whist_service.kernel.callers import Caller
 
 QUICK_SECONDS = 0.025
 """The CPU time that any request may use. More is charged to its caller, and moves a read to the `costly` pool."""
-_SLICE_SECONDS = 0.002
+_SLICE_SECONDS = 0.001
 _PAUSE_SECONDS = 0.001
 _MAX_PAUSES = 5
 
@@ -65,7 +65,7 @@ attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
 
 def begin(run: Attempt) -> None:
     attempt.set(run)
-    run.cpu_began, run.next_checkpoint = time.thread_time(), time.monotonic() + 2 * _SLICE_SECONDS
+    run.cpu_began, run.next_checkpoint = time.thread_time(), time.monotonic() + 4 * _SLICE_SECONDS
 
 
 def note_caller(caller: Caller) -> None:

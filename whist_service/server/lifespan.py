@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -18,6 +19,9 @@ from whist_service.kernel import stopping
 from whist_service.server import database, watchdog, workers
 from whist_service.server.heartbeat import heartbeat
 
+_SWITCH_SECONDS = 0.001
+"""A move needs the GIL some ten times. Beside a busy thread it waits this long for each, and the default is 5 ms."""
+
 
 class Lifespan:
     def __init__(self, app: ASGIApp) -> None:
@@ -32,6 +36,7 @@ class Lifespan:
         get_hub()  # It stores presence even while no stream is open.
         database.require_primary()
         watchdog.start()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         async with heartbeat.running():
             with nullcontext() if settings.REDIS_URL else workers.embedded(), _closing_streams_on_signal():
                 await send({"type": "lifespan.startup.complete"})
@@ -57,7 +62,7 @@ def _closing_streams_on_signal() -> Iterator[None]:
     loop = asyncio.get_running_loop()
 
     def close_streams() -> None:
-        loop.call_later(0.1, close_streams)  # For those that were still being opened.
+        loop.call_later(0.1, close_streams)
         for close in stopping.closers:
             close()
 

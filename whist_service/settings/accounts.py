@@ -96,7 +96,7 @@ USER_RATE = environment.number("WHIST_USER_RATE", 1_800, minimum=1)
 APP_RATE = environment.number("WHIST_APP_RATE", 120_000, minimum=1)
 ADDRESS_RATE = environment.number("WHIST_ADDRESS_RATE", 60_000, minimum=1)
 WORK_SECONDS = environment.number("WHIST_WORK_SECONDS", 6, minimum=1)
-SIGN_UP_RATE = environment.number("WHIST_SIGN_UP_RATE", 2_000, minimum=1)
+SIGN_UP_RATE = environment.number("WHIST_SIGN_UP_RATE", 5_000, minimum=1)
 try:
     TRUSTED_PROXIES = [ip_network(word, strict=False) for word in environment.words("WHIST_TRUSTED_PROXIES")]
 except ValueError as error:

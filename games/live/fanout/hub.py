@@ -26,6 +26,7 @@ MAX_STREAMS_PER_SERVER = 10_000
 REPLACEABLE_AFTER_SECONDS = 120
 POLL_SECONDS = 1.0
 _CHECK_BATCH_SIZE = 500
+_MIN_CLOSED_AT_ONCE, _MAX_STEPS_TO_CLOSE = 20, 60
 
 
 @cache
@@ -43,7 +44,8 @@ class Hub:
         self._revoked_principals: set[str] = set()
         self._unchecked: list[str] = []
         self._revoked = asyncio.Event()
-        stopping.closers.append(self._close_all)
+        self._closed_at_once = _MIN_CLOSED_AT_ONCE
+        stopping.closers.append(self._close_some)
         self._subscriber.listen(CREDENTIALS_CHANNEL, self._on_revocation)
         polls = (self.watches.poll, self._poll_presence, self.players.poll, self._poll_credentials)
         work = [self._subscriber.run(), self._check_revoked(), *map(_repeat, polls)]
@@ -55,9 +57,11 @@ class Hub:
         self.players.join(stream)
         return stream
 
-    def _close_all(self) -> None:
-        """End every stream, so that its reader moves to another server and this one need not wait for it."""
-        for follower in [each for followers in self._followers.values() for each in followers]:
+    def _close_some(self) -> None:
+        """End streams, so that their readers move to another server. All at once would hold up its moves."""
+        followers = [each for followers in self._followers.values() for each in followers]
+        self._closed_at_once = max(self._closed_at_once, len(followers) // _MAX_STEPS_TO_CLOSE)
+        for follower in followers[: self._closed_at_once]:
             follower.close()
 
     def add(self, follower: Follower) -> None:

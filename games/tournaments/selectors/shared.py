@@ -18,6 +18,8 @@ from whist_service.kernel.database import run_prepared
 View = TypeVar("View")
 
 _MAX_VIEWS = 128
+_REST = 4
+"""Between two builds of a view it waits this many times as long as one takes, which leaves the CPU to moves."""
 _MAX_AGE_SECONDS = 20
 """For a change that went round the services, such as one made in a shell."""
 
@@ -27,6 +29,7 @@ class _Kept:
     lock: threading.Lock = field(default_factory=threading.Lock)
     revision: str | None = None
     begun: float = -math.inf
+    rests_until: float = 0
     view: Any = None
 
 
@@ -39,8 +42,10 @@ def shared(tournament_id: str, build: Callable[..., View], *arguments: object) -
         # While results pour in, all who were waiting share one view, though the revision has moved on again.
         is_current = kept.revision == rows[0][0] and kept.begun > asked_at - _MAX_AGE_SECONDS
         if not is_current and kept.begun <= asked_at:
-            begun, tournament = time.monotonic(), get_tournament(tournament_id)
+            time.sleep(max(0, kept.rests_until - time.monotonic()))
+            begun, cpu_begun, tournament = time.monotonic(), time.thread_time(), get_tournament(tournament_id)
             kept.view, kept.revision, kept.begun = build(Progress(tournament), *arguments), tournament.revision, begun
+            kept.rests_until = time.monotonic() + _REST * (time.thread_time() - cpu_begun)
         return kept.view  # type: ignore[no-any-return]
 
 
