@@ -1,18 +1,21 @@
 """How a request, a stream and a WebSocket travel through the ASGI application."""
 
 import asyncio
+import gc
 import json
 
 import pytest
 from django.http import HttpResponse
 from django.urls import URLResolver, resolve
 from django.utils.deprecation import MiddlewareMixin
+from rest_framework.request import Request
 
 from tests.support.games import Game
 from tests.support.in_process import Socket, http_client, occupied, on_a_loop
 from whist_service.kernel import limits, pools
 from whist_service.kernel.api.graphql_view import GraphQLView
 from whist_service.kernel.api.operations import PATH_PARAMETER, all_operations
+from whist_service.kernel.api.rest import ApiView
 from whist_service.kernel.rate_counters import RateCounters
 from whist_service.server.router import Router
 
@@ -173,3 +176,13 @@ def test_a_ticket_is_checked_only_where_it_opens_a_stream(api):
 async def test_only_graphql_takes_a_websocket(game, path):
     headers = [(b"authorization", game.mover.headers["Authorization"].encode())]
     assert (await Socket(Router(), path, headers).receive())["type"] == "websocket.close"
+
+
+def test_a_request_leaves_nothing_for_the_garbage_collector(api):
+    gc.collect()
+    gc.disable()
+    try:
+        assert api.guest().get("/me")
+        assert not [each for each in gc.get_objects() if type(each) is Request or issubclass(type(each), ApiView)]
+    finally:
+        gc.enable()

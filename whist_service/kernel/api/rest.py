@@ -39,6 +39,14 @@ class Route(NamedTuple):
 class ApiView(APIView):
     """The base of the operations' views and the GraphQL view."""
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().dispatch(request, *args, **kwargs)
+        finally:
+            # DRF leaves both in cycles, with the response. Collecting those pauses every stream, every few seconds.
+            getattr(self.request, "parser_context", {}).clear()
+            vars(self).clear()
+
     def get_policy(self) -> Policy | None:
         """What the default permission and throttle enforce. None lets the request through."""
         return None
