@@ -23,7 +23,7 @@ def call(path: str, body: object = None) -> Any:
             with urlopen(request, timeout=40) as answer:
                 return json.load(answer)
         except HTTPError as refusal:
-            if refusal.code not in (429, 503):
+            if refusal.code not in (408, 429, 503):
                 sys.exit(json.load(refusal)["detail"])
             time.sleep(int(refusal.headers.get("Retry-After", pause)))
         except OSError:

@@ -16,3 +16,12 @@ outages = Counter("whist_outages", "Heartbeats that found moves refused or delay
 silent_connections = Counter("whist_silent_connections", "Database connections that were cut for not answering.")
 dropped_messages = Counter("whist_dropped_messages", "Messages that never reached Redis.", ["sender"])
 expert_moves = Counter("whist_expert_moves", "Moves of expert bots, by how hard they could think.", ["effort"])
+
+# Prometheus misses the first increase of a series that was not there before.
+for _counter, _labels in (
+    (throttled_requests, ("rate", "cpu", "in_flight")),
+    (dropped_requests, ("headers", "body", "answer")),
+    (expert_moves, ("full", "reduced", "club")),
+):
+    for _label in _labels:
+        _counter.labels(_label)

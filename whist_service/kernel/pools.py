@@ -69,6 +69,7 @@ class ThreadPool:
         self.was_disrupted = False
         """A request was shed, late or failed by the database. Whoever reads this clears it."""
         self._threads, self._max_queued = threads, max_queued
+        self._shed_requests = metrics.shed_requests.labels(name)
         self._queue = FairQueue(self._capacity, queue_timeout)
         self._queued_bytes, self._last_finished = 0, 0.0
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
@@ -176,7 +177,7 @@ class ThreadPool:
 
     def _shed(self, detail: str) -> Refusal:
         self.was_disrupted = True
-        metrics.shed_requests.labels(self.name).inc()
+        self._shed_requests.inc()
         return Refusal(Code.UNAVAILABLE, detail, retry_after=1)
 
 

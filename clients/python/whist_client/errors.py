@@ -4,7 +4,7 @@ from typing import Any
 
 import httpx
 
-_TRANSIENT_STATUSES = (429, 500, 502, 503, 504)
+_TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
 
 
 class WhistError(Exception):

@@ -21,7 +21,8 @@ export class WhistError extends Error {
 
   /** Whether the same request may succeed in a moment. */
   get isTransient() {
-    return this.code === "offline" || this.code === "token_failed" || this.status >= 500 || this.status === 429 || this.retryAfter !== null;
+    const isPassing = this.status >= 500 || this.status === 408 || this.status === 429 || this.retryAfter !== null;
+    return isPassing || this.code === "offline" || this.code === "token_failed";
   }
 }
 
