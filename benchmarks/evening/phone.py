@@ -57,7 +57,8 @@ class Caller:
                 status, answer = await connection.request(method, path, body, self.token)
             except OSError:
                 continue
-            self._connections[port] = connection
+            if self._connections.setdefault(port, connection) is not connection:
+                connection.close()
             if status != 503:
                 self.hall.seconds[number, timed_as].append(time.perf_counter() - began)
                 return status, answer
@@ -93,18 +94,17 @@ class Phone(Caller):
 
     async def attend(self) -> None:
         """Play each round that is announced. Read the standings after each game, and again when its round is over."""
-        listening = asyncio.create_task(self.follow(lambda: "/me/stream", self._hear, b"event:"))
-        try:
+        async with asyncio.TaskGroup() as group:
+            listening = group.create_task(self.follow(lambda: "/me/stream", self._hear, b"event:"))
             while (notice := await self._news.get())["kind"] != "tournament_finished":
                 if notice["table_id"] not in self._played:
                     self.hall.round = max(self.hall.round, notice["round"])
                     if self._played:
-                        await self._read_standings()
+                        group.create_task(self._read_standings())
                     self._played.add(notice["table_id"])
                     await self._play(notice["table_id"])
-                    await self._read_standings()
+                    group.create_task(self._read_standings())
             await self._read_standings()
-        finally:
             listening.cancel()
 
     def _hear(self, message: Json) -> None:
@@ -124,7 +124,7 @@ class Phone(Caller):
         def hear(event: Json) -> None:
             nonlocal seq
             seq = event["seq"]
-            self.hall.lost_turns[self.hall.round] += event.get("seat") == seat and event.get("by", "player") != "player"
+            self.hall.lost_turns[self.hall.round] += event.get("seat") == seat and event.get("by") == "timeout"
             follower.hear(event)
 
         listening = asyncio.create_task(self.follow(lambda: f"{path}/stream?after={seq}", hear, b"id:"))

@@ -6,12 +6,15 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.in_process import occupied, on_a_loop
-from whist_service.kernel import limits, work
+from games.tables import store
+from tests.support.games import Game
+from tests.support.in_process import http_client, occupied, on_a_loop
+from whist_service.kernel import delays, limits, work
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Refusal
 from whist_service.kernel.pools import ThreadPool
 from whist_service.kernel.rate_counters import RateCounters
+from whist_service.server.router import Router
 
 
 @pytest.fixture
@@ -20,13 +23,18 @@ def limited(settings, monkeypatch):
     settings.RATE_LIMITS, settings.WORK_SECONDS, settings.REDIS_URL = True, 6, ""
 
 
+@pytest.fixture
+def game(small_pools, api):
+    return Game(api)
+
+
 def new_pool(threads):
     return ThreadPool("test", threads, queue_timeout=600, run_timeout=None, max_queued=20)
 
 
-def send(pool, token, function, *args):
+def send(pool, token, function, *args, moving=False):
     async def as_client():
-        work.client.set(work.Client(token, has_token=True, caller=Caller(token, address="192.0.2.1")))
+        work.client.set(work.Client(token, has_token=True, is_moving=moving, caller=Caller(token, address="192.0.2.1")))
         return await pool.run(function, *args)
 
     return asyncio.create_task(as_client())
@@ -118,3 +126,51 @@ def test_many_guests_at_one_address_get_less_each_and_the_hall_is_not_locked_out
     spend("player", 0.5)
     assert (may_read("guest0"), may_read("player"), may_read("newcomer")) == (False, True, True)
     assert may_read("elsewhere", address="192.0.2.2")
+
+
+def test_quick_reads_without_a_token_pass_whatever_their_address_has_used(limited):
+    spend("", 100)
+    assert may_read("")
+    token = work.attempt.set(work.Attempt(may_be_costly=True))
+    assert not may_read("")
+    work.attempt.reset(token)
+
+
+def test_a_token_is_one_client_however_it_is_spelled():
+    assert {work.Client.of_header(each).key for each in ("Bearer abc", "bearer   abc", " BEARER abc ")} == {"abc"}
+
+
+@on_a_loop
+async def test_a_cancelled_request_keeps_its_place_while_it_keeps_its_thread():
+    async with occupied(pool := new_pool(1)) as busy:
+        busy.cancel()
+        await asyncio.wait([busy])
+        waiting = send(pool, "other", int, "7")
+        await asyncio.sleep(0)
+        assert pool.in_flight == 2
+    assert await asyncio.wait_for(waiting, 30) == 7
+
+
+@pytest.mark.parametrize("name", ["moves", "api", "live"])
+@pytest.mark.parametrize(("tokens", "is_outage"), [(["greedy"] * 2, False), (["greedy", "player"], True)])
+@on_a_loop
+async def test_only_a_wait_behind_others_is_an_outage(small_pools, monkeypatch, name, tokens, is_outage):
+    monkeypatch.setattr(delays, "LATE_SECONDS", 0.3)
+    monkeypatch.setattr(small_pools, "delays", seen := delays.Delays())
+    pool, moving = getattr(small_pools, name), name == "moves"
+    await send(pool, "greedy", burn, 0.02)
+    await asyncio.gather(
+        send(pool, tokens[0], time.sleep, 0.4, moving=moving), send(pool, tokens[1], int, moving=moving)
+    )
+    assert seen.is_outage is is_outage
+
+
+@on_a_loop
+async def test_a_graphql_move_with_a_costly_selection_is_made_even_over_the_limit(game, limited):
+    view = (mover := game.mover).view(game.id)
+    spend(mover.id, 100)
+    move = f'playCard(tableId: "{game.id}", card: {view["hand"]["legal_cards"][0]})'
+    async with http_client(Router()) as http:
+        query = {"query": f"mutation {{ {move} {{ seq reviews {{ __typename }} }} }}"}
+        await http.post("/graphql", json=query, headers=mover.headers)
+    assert store.load(game.id).state.seq == view["seq"] + 1

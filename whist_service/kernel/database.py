@@ -16,7 +16,7 @@ _pooled: WeakSet[Any] = WeakSet()
 _WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
 
 sqlite_writers = threading.RLock()
-"""SQLite makes a second writer sleep and try again, so a run of moves would starve it. In this queue it gets its turn."""
+"""SQLite makes a second writer sleep and try again, so a run of moves would starve it. Here it gets its turn."""
 
 
 def run_prepared(sql: str, params: Sequence[object]) -> list[Any]:

@@ -10,6 +10,7 @@ from itertools import count
 
 _SETBACK = 20
 """A millisecond of CPU time puts a client's next request behind those that arrive in the next 20."""
+_RESTED_WITHIN_SECONDS = 0.1
 _MIN_SHARES_TO_PRUNE = 1000
 
 
@@ -25,6 +26,11 @@ class Share:
     is_in_line: bool = False
     throttled_in_a_row: int = 0
 
+    @property
+    def is_rested(self) -> bool:
+        """Whether its next request would wait for nothing of its own making."""
+        return not (self.running or self.waiting) and self.turn < time.monotonic() + _RESTED_WITHIN_SECONDS
+
 
 class FairQueue:
     """Use it only on the event loop. `capacity` says how many requests may run now."""
@@ -34,12 +40,17 @@ class FairQueue:
         self._shares: dict[str, Share] = {}
         self._line: list[tuple[float, int, Share]] = []
         self._arrivals = count()
-        self._running = 0
+        self._running = self._waiting = 0
         self._prune_at = _MIN_SHARES_TO_PRUNE
 
     @property
     def has_line(self) -> bool:
         return bool(self._line)
+
+    @property
+    def size(self) -> int:
+        """How many requests are waiting or running."""
+        return self._waiting + self._running
 
     def share_of(self, key: str, max_running: int) -> Share:
         if (share := self._shares.get(key)) is None:
@@ -58,6 +69,7 @@ class FairQueue:
         self._admit()
         if ticket.done():
             return
+        self._waiting += 1
         try:
             async with asyncio.timeout(timeout):
                 await ticket
@@ -67,6 +79,8 @@ class FairQueue:
             elif not ticket.cancelled() and not ticket.exception():  # It was let in at that very moment.
                 self.leave(share, 0)
             raise
+        finally:
+            self._waiting -= 1
 
     def leave(self, share: Share, cpu_seconds: float) -> None:
         now = time.monotonic()

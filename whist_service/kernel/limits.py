@@ -108,6 +108,8 @@ def check_work(caller: Caller) -> None:
     """
     if not settings.RATE_LIMITS or (used := counters.peek(_work_key(caller))) is None:
         return
+    if not caller.principal and not work.is_costly():  # A whole hall shares this count, so its quick reads must pass.
+        return
     limit, by_address = 1000 * settings.WORK_SECONDS, counters.peek(_key(_ADDRESS_WORK, network_of(caller.address)))
     if caller.is_server:
         limit *= _SERVER_WORK_IN_USERS

@@ -8,6 +8,7 @@ import contextvars
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext, suppress
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -17,13 +18,13 @@ from django.utils.translation import gettext_noop
 
 from whist_service.kernel import limits, metrics, work
 from whist_service.kernel.database import drop_dead_connection
+from whist_service.kernel.delays import delays
 from whist_service.kernel.errors import Code, Refusal, refusal_for
 from whist_service.kernel.fair_queue import FairQueue, Share
 from whist_service.kernel.work import Attempt, Client
 
 Result = TypeVar("Result")
 
-LATE_SECONDS = 2
 _THROTTLED_AT_ONCE = 20
 _SMALL_BYTES = 16 * 1024
 _MAX_QUEUED_BYTES = 64 * 1024 * 1024
@@ -64,16 +65,16 @@ class ThreadPool:
     ) -> None:
         self.name, self.queue_timeout, self.run_timeout = name, queue_timeout, run_timeout
         self.stuck: set[Future[Any]] = set()
-        self.in_flight: dict[object, float] = {}
-        """When each request that is waiting or running arrived, oldest first."""
-        self.was_disrupted = False
-        """A request was shed, late or failed by the database. Whoever reads this clears it."""
         self._threads, self._max_queued = threads, max_queued
         self._shed_requests = metrics.shed_requests.labels(name)
         self._queue = FairQueue(self._capacity, queue_timeout)
         self._queued_bytes, self._last_finished = 0, 0.0
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._turns: WeakKeyDictionary[Future[None], asyncio.Lock] = WeakKeyDictionary()
+
+    @property
+    def in_flight(self) -> int:
+        return self._queue.size
 
     async def run(self, function: Callable[..., Result], *args: Any, size: int = 0) -> Result:
         """Call `function` in a thread, for the client in `work.client`. `size` is that of the request's body."""
@@ -100,49 +101,70 @@ class ThreadPool:
         # One token never gets every thread. An address may be a whole hall, so it has no cap.
         max_running = max(1, self._threads - 1) if client and client.has_token else self._threads
         share = self._queue.share_of(client.key if client else "", max_running)
-        self._make_room(share, client)
         attempt.may_be_costly = self is costly or client is None
         if self is not moves and client:
             attempt.gives_way = _others_are_running if self is costly else _moves_are_running
-        self.in_flight[key := object()] = arrived = time.monotonic()
+        # A player needs these to move, or to see their turn. One who waits behind their own requests is owed nothing.
+        is_owed = client is not None and share.is_rested and (client.is_moving or self in (api, live))
+        is_owed_move = is_owed and client is not None and client.is_moving
         try:
-            await self._enter(share)
-            try:
-                running = self._executor.submit(contextvars.copy_context().run, self._call, attempt, function, args)
-                result = await self._wait(running, arrived)
-            finally:
-                self._queue.leave(share, attempt.cpu_seconds if client else 0)
+            with delays.answering_a_move() if is_owed_move else nullcontext():
+                await self._enter(share, client, is_owed=is_owed)
+                return await self._run_in_thread(share, attempt, function, args)
         finally:
-            del self.in_flight[key]
-            self._last_finished = time.monotonic()
-            self.was_disrupted |= attempt.met_database_error or self._last_finished - arrived > LATE_SECONDS
+            delays.is_outage |= is_owed_move and attempt.met_database_error
             share.throttled_in_a_row = share.throttled_in_a_row + 1 if attempt.was_throttled else 0
             if share.throttled_in_a_row > _THROTTLED_AT_ONCE:  # It ignores Retry-After, so it is made to wait.
                 await asyncio.sleep(1)
-        return result
+
+    async def _enter(self, share: Share, client: Client | None, *, is_owed: bool) -> None:
+        began = time.monotonic()
+        try:
+            self._make_room(share, client)
+            await self._queue.enter(share, self.queue_timeout)
+        except (Refusal, TimeoutError) as error:
+            delays.is_outage |= is_owed
+            raise error if isinstance(error, Refusal) else self._shed(_OVERLOADED) from None
+        if is_owed:
+            delays.note_wait(time.monotonic() - began)
+
+    async def _run_in_thread(
+        self, share: Share, attempt: Attempt, function: Callable[..., Result], args: tuple[Any, ...]
+    ) -> Result:
+        def leave() -> None:
+            self._last_finished = time.monotonic()
+            self.stuck.discard(running)
+            self._queue.leave(share, attempt.cpu_seconds if is_charged else 0)
+
+        def leave_from_thread(_: object) -> None:
+            with suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(leave)
+
+        loop, is_charged = asyncio.get_running_loop(), work.client.get() is not None
+        running = self._executor.submit(contextvars.copy_context().run, self._call, attempt, function, args)
+        try:
+            return await self._wait(running, attempt.arrived)
+        finally:
+            if running.done():
+                leave()
+            else:  # It overran or was cancelled, and keeps its place for as long as it keeps its thread.
+                running.add_done_callback(leave_from_thread)
 
     def _capacity(self) -> int:
         # A line of moves that is advancing wants the CPU. One that stands still is waiting for the database.
         moves_are_behind = moves._queue.has_line and time.monotonic() - moves._last_finished < 0.1
-        free = self._threads - len(self.stuck)
-        return min(free, 1) if moves_are_behind and self is not moves else free
+        return 1 if moves_are_behind and self is not moves else self._threads
 
     def _make_room(self, share: Share, client: Client | None) -> None:
         if len(self.stuck) >= self._threads:  # As when the database has gone silent.
             raise self._shed(_STUCK)
         if client and client.has_token and len(share.waiting) >= self._max_queued // 2:
             raise _too_many()
-        if len(self.in_flight) >= self._max_queued:
+        if self.in_flight >= self._max_queued:
             if len((longest := self._queue.longest()).waiting) <= len(share.waiting) + 1:
                 raise self._shed(_OVERLOADED)
             if not (last := longest.waiting.pop()).done():
                 last.set_exception(_too_many())
-
-    async def _enter(self, share: Share) -> None:
-        try:
-            await self._queue.enter(share, self.queue_timeout)
-        except TimeoutError:
-            raise self._shed(_OVERLOADED) from None
 
     async def _wait(self, running: Future[Result], arrived: float) -> Result:
         seconds = self.run_timeout and arrived + self.queue_timeout + self.run_timeout - time.monotonic()
@@ -153,7 +175,6 @@ class ThreadPool:
             if running.done() and not running.cancelled():  # The error is its own, or the loop was busy meanwhile.
                 return running.result()
             self.stuck.add(running)
-            running.add_done_callback(self.stuck.discard)
             raise self._shed(_OVERRAN) from None
 
     def _call(self, attempt: Attempt, function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
@@ -162,7 +183,7 @@ class ThreadPool:
         work.begin(attempt)
         try:
             drop_dead_connection()
-            if self is costly and client and client.caller:
+            if self is costly and client and client.caller and not client.is_moving:
                 limits.check_work(client.caller)
             return function(*args)
         except Exception as error:
@@ -176,7 +197,6 @@ class ThreadPool:
                 limits.charge_work(client, attempt.cpu_seconds)
 
     def _shed(self, detail: str) -> Refusal:
-        self.was_disrupted = True
         self._shed_requests.inc()
         return Refusal(Code.UNAVAILABLE, detail, retry_after=1)
 

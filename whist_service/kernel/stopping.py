@@ -8,4 +8,4 @@ failed = threading.Event()
 """It is stopping because a part of it died, and not because it was asked to."""
 
 closers: list[Callable[[], None]] = []
-"""Each ends some of its streams. They are called on the event loop, ten times a second, until the last request is over."""
+"""Each ends some of its streams. The event loop calls them ten times a second, until the last request is over."""

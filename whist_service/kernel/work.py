@@ -28,9 +28,16 @@ class Client:
     key: str
     """Their token, cookie or address."""
     has_token: bool = False
+    is_moving: bool = False
+    """The request holds a move, in whichever pool it runs."""
     caller: Caller | None = None
     """Set once the token has been checked."""
     free_seconds: float = QUICK_SECONDS
+
+    @classmethod
+    def of_header(cls, authorization: str, caller: Caller | None = None) -> "Client":
+        """One token is one client, however its `Authorization` header is spelled."""
+        return cls("".join(authorization.split()[-1:]), has_token=True, caller=caller)
 
 
 @dataclass(slots=True)
@@ -73,6 +80,11 @@ def note_caller(caller: Caller) -> None:
         sender.caller = caller
 
 
+def note_moving() -> None:
+    if sender := client.get():
+        sender.is_moving = True
+
+
 def note_reading() -> None:
     if run := attempt.get():
         run.is_repeatable = True
@@ -86,6 +98,10 @@ def note_writing() -> None:
 def note_throttled() -> None:
     if run := attempt.get():
         run.was_throttled = True
+
+
+def is_costly() -> bool:
+    return bool((run := attempt.get()) and run.may_be_costly)
 
 
 def asked_at() -> float:

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from games.tables import outages
 from whist_service.kernel import metrics, pools
+from whist_service.kernel.delays import delays
 from whist_service.kernel.errors import Refusal, write_failures
 from whist_service.kernel.ids import new_id
 
@@ -55,21 +56,21 @@ class Heartbeat:
         while True:
             due = time.monotonic() + outages.HEARTBEAT_SECONDS
             await asyncio.sleep(outages.HEARTBEAT_SECONDS)
-            pools.moves.was_disrupted |= time.monotonic() - due > pools.LATE_SECONDS
+            delays.note_wait(time.monotonic() - due)
             await self._beat()
 
     async def _beat(self, *, is_alone: bool = False) -> None:
-        if pools.moves.was_disrupted:
-            pools.moves.was_disrupted, self._was_down, self._disk_check_due = False, True, 0
+        if delays.is_outage:
+            delays.is_outage, self._was_down, self._disk_check_due = False, True, 0
             metrics.outages.inc()
-        unanswered_for = time.monotonic() - next(iter(pools.moves.in_flight.values()), time.monotonic())
+        served_until = timezone.now() - timedelta(seconds=delays.longest_unanswered)
         try:
-            await pools.health.run(self._record, timezone.now() - timedelta(seconds=unanswered_for), is_alone)
+            await pools.health.run(self._record, served_until, is_alone)
         except Exception as error:
             if not self.is_failing:
                 cause = error.__cause__ or error
                 log.error("Moves can't be stored: %s", cause, exc_info=not isinstance(error, Refusal))
-            self.is_failing = pools.moves.was_disrupted = True
+            self.is_failing = delays.is_outage = True
         else:
             if self.is_failing:
                 log.warning("Moves can be stored again. Players get their clocks back.")

@@ -71,8 +71,9 @@ class Router:
             return
         if is_get := scope.get("method") in ("GET", "HEAD"):
             body = b""  # No view reads it, and the queue for streams is too long to hold bodies.
-        pool = route.pool_for(scope["query_string"] if is_get else body)
         work.client.set(_client_of(scope))
+        if (pool := route.pool_for(scope["query_string"] if is_get else body)) is pools.moves:
+            work.note_moving()
         reply = await pool.run(wsgi_bridge.call, django, scope, body, match, size=len(body))
         if reply.keep_open is None:
             connection.headers = reply.headers
@@ -90,7 +91,7 @@ class Router:
 def _client_of(scope: Scope) -> work.Client:
     headers = dict(scope["headers"])
     if token := headers.get(b"authorization"):
-        return work.Client(token.decode("latin-1"), has_token=True)
+        return work.Client.of_header(token.decode("latin-1"))
     peer = str(scope["client"][0]) if scope.get("client") else ""
     network = network_of(client_address(peer, ",".join(Headers(scope=scope).getlist("x-forwarded-for"))))
     # The organiser's laptop shares its address with every phone in the hall.

@@ -141,7 +141,7 @@ class Socket:
         return self._results(Envelope(query, variable_values, operation_name))
 
     async def _results(self, request: Envelope) -> AsyncGenerator[Any, None]:
-        work.client.set(work.Client(self._authorization, has_token=True, caller=self._follower.caller))
+        work.client.set(work.Client.of_header(self._authorization, self._follower.caller))
         try:
             if len(self._operations) > MAX_OPERATIONS:
                 raise Refusal(Code.RATE_LIMITED, f"One socket may run {MAX_OPERATIONS} operations at once.")

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from django.utils import translation
@@ -33,22 +32,30 @@ class _Kept:
     view: Any = None
 
 
+_views: dict[object, _Kept] = {}
+
+
 def shared(tournament_id: str, build: Callable[..., View], *arguments: object) -> View:
     """Return `build(progress, *arguments)`, which must be the same for every reader. Never change the result."""
     if not (rows := run_prepared("SELECT revision FROM tournaments_tournament WHERE id = %s", [tournament_id])):
         raise no_such_tournament()
-    kept, asked_at = _kept(tournament_id, build, arguments, translation.get_language()), work.asked_at()
-    with kept.lock, work.uncharged():
-        # While results pour in, all who were waiting share one view, though the revision has moved on again.
+    key, asked_at = (tournament_id, build, arguments, translation.get_language()), work.asked_at()
+    with (kept := _views.setdefault(key, _Kept())).lock, work.uncharged():
         is_current = kept.revision == rows[0][0] and kept.begun > asked_at - _MAX_AGE_SECONDS
+        # While results pour in, all who were waiting share one view, though the revision has moved on again.
         if not is_current and kept.begun <= asked_at:
-            time.sleep(max(0, kept.rests_until - time.monotonic()))
-            begun, cpu_begun, tournament = time.monotonic(), time.thread_time(), get_tournament(tournament_id)
-            kept.view, kept.revision, kept.begun = build(Progress(tournament), *arguments), tournament.revision, begun
-            kept.rests_until = time.monotonic() + _REST * (time.thread_time() - cpu_begun)
+            try:
+                _build(kept, tournament_id, build, arguments)
+            finally:
+                _views.pop(key, None)
+            _views[key] = kept
+            for oldest in list(_views)[:-_MAX_VIEWS]:
+                _views.pop(oldest, None)
         return kept.view  # type: ignore[no-any-return]
 
 
-@lru_cache(_MAX_VIEWS)
-def _kept(*key: object) -> _Kept:
-    return _Kept()
+def _build(kept: _Kept, tournament_id: str, build: Callable[..., object], arguments: tuple[object, ...]) -> None:
+    time.sleep(max(0, kept.rests_until - time.monotonic()))
+    begun, cpu_begun, tournament = time.monotonic(), time.thread_time(), get_tournament(tournament_id)
+    kept.view, kept.revision, kept.begun = build(Progress(tournament), *arguments), tournament.revision, begun
+    kept.rests_until = time.monotonic() + _REST * (time.thread_time() - cpu_begun)

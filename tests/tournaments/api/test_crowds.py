@@ -80,3 +80,10 @@ def test_with_a_distant_database_every_first_clock_is_whole_at_the_commit(db):
         matches = evening.start(1).matches
     whole = timezone.now() + timedelta(seconds=5)
     assert [store.load(match.table_id).due_at >= whole for match in matches] == [True] * 4
+
+
+def test_asking_for_rounds_that_do_not_exist_pushes_out_no_view(api):
+    (evening := Evening(entrants=4, venue="hall")).play(1)
+    (reader := api.guest()).get(f"{evening.path}/standings")
+    assert {reader.send("GET", f"{evening.path}/rounds/{number}").status_code for number in range(2, 140)} == {404}
+    assert statements(reader.get, f"{evening.path}/standings") == 2

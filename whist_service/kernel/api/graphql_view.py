@@ -60,13 +60,15 @@ def execute(
 
 def pool_for(query: str, size: int) -> pools.ThreadPool:
     """Choose a request's thread pool without parsing it, by its size and by the operations that it names."""
+    if is_move := "mutation" in query and _fields_marked("is_move").search(query):
+        work.note_moving()
     if _fields_marked("costly").search(query):
         return pools.costly
     if size > _MAX_QUICK_QUERY_BYTES or _fields_marked("slow").search(query):
         return pools.slow
     if _fields_marked("external").search(query):
         return pools.external
-    return pools.moves if _fields_marked("is_move").search(query) else pools.api
+    return pools.moves if is_move else pools.api
 
 
 class GraphQLView(ApiView):
