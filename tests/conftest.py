@@ -10,7 +10,7 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from tests.support.api import Api
-from tests.support.in_process import in_process_api, run_async
+from tests.support.in_process import in_process_api
 from tests.support.programs import require
 from tests.support.service import Service
 from whist_service.server import gc_tuning
@@ -118,4 +118,4 @@ def small_pools(transactional_db, settings, monkeypatch):
     yield pools
     get_hub.cache_clear()
     for name in names:
-        run_async(getattr(pools, name).run(connections.close_all))
+        getattr(pools, name)._executor.submit(connections.close_all).result()

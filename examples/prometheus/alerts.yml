@@ -59,7 +59,7 @@ groups:
       - alert: WhistMessagesDropped
         expr: sum by (sender) (increase(whist_dropped_messages_total[5m])) > 0
         labels: {severity: warning}
-        annotations: {summary: "Messages from {{ $labels.sender }} did not reach Redis, so streams or bots were late."}
+        annotations: {summary: "Messages from the {{ $labels.sender }} sender did not reach Redis. No move is lost."}
 
       - alert: WhistSheddingLoad
         expr: sum by (pool) (increase(whist_shed_requests_total[5m])) > 0

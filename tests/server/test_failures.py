@@ -116,6 +116,7 @@ def test_a_database_that_goes_silent_is_a_503_too(stack, cluster):
     cluster.signal(signal.SIGSTOP)
     try:
         assert mover.http.get("/healthz").status_code == 503
+        assert [metric(stack.metrics["web0"], f"whist_{each}_up") for each in ("database", "redis")] == [0, 1]
         assert mover.refused("POST", f"{game.path}/actions", first_action(view))["code"] == "unavailable"
     finally:
         cluster.signal(signal.SIGCONT)

@@ -1,7 +1,8 @@
 """Metrics of the whole service, such as overdue turns. They are read from the database and Redis at each scrape."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 
 import redis
@@ -21,6 +22,8 @@ from whist_service.kernel.pubsub import redis_client, redis_takes_writes
 _OVERDUE_AFTER = timedelta(seconds=2)
 # The sweep puts off its next look at an overdue table by less than this, and only that time has an index.
 _NEXT_SWEPT_WITHIN = timedelta(seconds=15)
+_MAX_WAIT_SECONDS = 4
+_reader = ThreadPoolExecutor(1, "backlogs")
 
 
 class Backlogs(Collector):
@@ -28,14 +31,27 @@ class Backlogs(Collector):
         return []  # Or registering would ask the database.
 
     def collect(self) -> Iterator[Gauge]:
-        stores = [("database", _in_the_database, _has_a_heartbeat), ("redis", _in_redis, redis_takes_writes)]
-        for name, read, takes_writes in stores if settings.REDIS_URL else stores[:1]:
-            is_up = False
-            with suppress(Error, redis.RedisError):
-                yield from read()
-                is_up = takes_writes()
-            yield Gauge(f"whist_{name}_up", "Whether it answers, and takes writes.", value=is_up)
-        connection.close()  # Each scrape has a new thread.
+        reading = _reader.submit(_read_database)
+        try:
+            yield from reading.result(_MAX_WAIT_SECONDS)
+        except TimeoutError:  # It is silent, or a pooler has no connection to spare. A scrape must answer even so.
+            reading.cancel()
+            yield from _read("database", list, lambda: False)
+        if settings.REDIS_URL:
+            yield from _read("redis", _in_redis, redis_takes_writes)
+
+
+def _read(store: str, gauges: Callable[[], Iterable[Gauge]], takes_writes: Callable[[], bool]) -> Iterator[Gauge]:
+    is_up = False
+    with suppress(Error, redis.RedisError):
+        yield from gauges()
+        is_up = takes_writes()
+    yield Gauge(f"whist_{store}_up", "Whether it answers, and takes writes.", value=is_up)
+
+
+def _read_database() -> list[Gauge]:
+    with closing(connection):
+        return list(_read("database", _in_the_database, _has_a_heartbeat))
 
 
 def _in_the_database() -> Iterator[Gauge]:
