@@ -68,6 +68,20 @@ async def test_a_newcomer_does_not_wait_behind_one_callers_line():
 
 
 @on_a_loop
+async def test_a_hall_without_tokens_takes_its_turns_but_cannot_take_them_all():
+    async def from_the_hall():
+        work.client.set(work.Client("192.0.2.1"))
+        await pool.run(served.append, "hall")
+
+    served, pool = [], ThreadPool("test", 1, queue_timeout=600, run_timeout=None)
+    async with occupied(pool):
+        tasks = [asyncio.create_task(from_the_hall()) for _ in range(40)] + [send(pool, "one", served.append, "one")]
+        await asyncio.sleep(0)
+    await asyncio.gather(*tasks)
+    assert served.index("one") == 16
+
+
+@on_a_loop
 async def test_one_token_never_holds_every_thread():
     pool, gate, loop = new_pool(2), asyncio.Event(), asyncio.get_running_loop()
     held = [send(pool, "greedy", lambda: asyncio.run_coroutine_threadsafe(gate.wait(), loop).result()) for _ in "abc"]

@@ -26,6 +26,7 @@ from whist_service.kernel.work import Attempt, Client
 Result = TypeVar("Result")
 
 _THROTTLED_AT_ONCE = 20
+_SHARES_OF_AN_ADDRESS = 16
 _SMALL_BYTES = 16 * 1024
 _MAX_QUEUED_BYTES = 64 * 1024 * 1024
 _WAITING = "This is waiting for another service. Send the request again."
@@ -67,7 +68,8 @@ class ThreadPool:
         self.stuck: set[Future[Any]] = set()
         self._threads, self._max_queued = threads, max_queued
         self._shed_requests = metrics.shed_requests.labels(name)
-        self._queue = FairQueue(self._capacity, queue_timeout)
+        # Being set back must not in itself make a request time out.
+        self._queue = FairQueue(self._capacity, max_setback_seconds=queue_timeout / 2)
         self._queued_bytes, self._last_finished = 0, 0.0
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._turns: WeakKeyDictionary[Future[None], asyncio.Lock] = WeakKeyDictionary()
@@ -98,9 +100,7 @@ class ThreadPool:
 
     async def _run_once(self, attempt: Attempt, function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
         client = work.client.get()
-        # One token never gets every thread. An address may be a whole hall, so it has no cap.
-        max_running = max(1, self._threads - 1) if client and client.has_token else self._threads
-        share = self._queue.share_of(client.key if client else "", max_running)
+        share = self._share_of(client)
         attempt.may_be_costly = self is costly or client is None
         if self is not moves and client:
             attempt.gives_way = _others_are_running if self is costly else _moves_are_running
@@ -116,6 +116,16 @@ class ThreadPool:
             share.throttled_in_a_row = share.throttled_in_a_row + 1 if attempt.was_throttled else 0
             if share.throttled_in_a_row > _THROTTLED_AT_ONCE:  # It ignores Retry-After, so it is made to wait.
                 await asyncio.sleep(1)
+
+    def _share_of(self, client: Client | None) -> Share:
+        if client is None:
+            return self._queue.share_of("", self._threads)
+        if client.has_token:  # One token never gets every thread.
+            return self._queue.share_of(client.key, max(1, self._threads - 1))
+        # An address may be a whole hall that is signing up, so it counts as several clients.
+        count = 1 if self is costly else _SHARES_OF_AN_ADDRESS
+        shares = [self._queue.share_of(f"{client.key} {number}", self._threads) for number in range(count)]
+        return min(shares, key=lambda share: (share.running + len(share.waiting), not share.is_rested))
 
     async def _enter(self, share: Share, client: Client | None, *, is_owed: bool) -> None:
         began = time.monotonic()
