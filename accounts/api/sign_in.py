@@ -1,8 +1,10 @@
 """Signing up, signing in and resetting a password."""
 
-from accounts import backends, emails, passwords, services, tokens
+from django.db import transaction
+
+from accounts import backends, emails, passwords, services, signals, tokens
 from accounts.api.inputs import PASSWORD_COST, Device, Email, MailedCode, Name, Password, Username
-from accounts.models import Token
+from accounts.models import Token, User
 from accounts.views import SignInView, view_user
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.api.policies import require_scope
@@ -49,9 +51,14 @@ def register(
 
 @operation("POST", "/auth/login", None, cost=PASSWORD_COST, slow=True, errors=(Code.UNAUTHENTICATED,), example=_ACCOUNT)
 def log_in(caller: Caller, username: Username, password: Password, device: Device = "") -> SignInView:
-    """Get a new session token for an account."""
+    """Get a new session token for an account. With a guest's session token, the account gets that guest's games."""
     user = backends.check_credentials(username=username, password=password, address=caller.address)
-    return SignInView(tokens.issue(user, device), view_user(user))
+    with transaction.atomic():
+        if caller.user_id and Scope.ACCOUNT in caller.scopes:
+            held = services.lock_users([caller.user_id, user.id])
+            if (guest := held.get(caller.user_id)) and guest.is_guest:
+                signals.guest_signed_in.send(User, guest=guest, user=user, app_id="")
+        return SignInView(tokens.issue(user, device), view_user(user))
 
 
 @operation("POST", "/auth/logout", None, any_token=True, servers="too")

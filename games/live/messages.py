@@ -13,6 +13,10 @@ from games.tables.views import TableView
 from whist_service.kernel.notices import Notice
 
 ServerTime = Annotated[datetime, Meta(description="Compare deadlines with this, not with the device's clock.")]
+HiddenFrom = Annotated[
+    tuple[str, ...],
+    Meta(description="Only in the answer to its sender: the players here who won't see it until a game together ends."),
+]
 Message = tuple[str, Struct]
 """A field of `TableMessage` or `PlayerMessage`, and its value."""
 
@@ -51,6 +55,7 @@ class ChatLineView(Struct, frozen=True):
     name: str
     text: str
     at: datetime
+    hidden_from: HiddenFrom = ()
 
 
 class Waiting(Struct, frozen=True):

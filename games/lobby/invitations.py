@@ -19,7 +19,7 @@ from games.tables import access, store
 from games.tables.changes import rules_refusals
 from games.tables.models import Participant
 from games.tables.table import Table
-from games.tables.table_talk import in_play_with
+from games.tables.table_talk import kept_from_talking
 from whist_service.kernel import limits, notices
 from whist_service.kernel.errors import Code, Refusal, invalid
 from whist_service.kernel.notices import Notice, NoticeKind
@@ -45,7 +45,7 @@ def invite(*, table_id: str, inviter_id: str, username: str | None = None, user_
     if not access.may_sit_with(invitee.id, table, mixed_at(previous_of(table_id))):
         raise Refusal(Code.FORBIDDEN, _("That player can't be invited to this table."))
     # A game shows its players each other's ids, but not their usernames.
-    if user_id in in_play_with(inviter_id):
+    if user_id in kept_from_talking(inviter_id):
         raise Refusal(Code.NO_TABLE_TALK, _("You are in a game with that player. Invite them when it is over."))
     return send(table, inviter_id, invitee.id)
 
@@ -91,6 +91,14 @@ def announce_lapse(which: Q) -> None:
     """Outdates the notices of these invitations, which can no longer be accepted."""
     unanswered = Invitation.objects.filter(which, accepted=False)
     notices.outdate(unanswered.values_list("invitee_id", flat=True))
+
+
+def move_to(*, guest_id: str, user_id: str) -> None:
+    """Gives a guest's invitations, sent and received, to the user whom they have signed in as."""
+    Invitation.objects.filter(inviter_id=guest_id).exclude(invitee_id=user_id).update(inviter_id=user_id)
+    held = Invitation.objects.filter(invitee_id=user_id).values("table_id")
+    if Invitation.objects.filter(invitee_id=guest_id).exclude(table__in=held).update(invitee_id=user_id):
+        notices.outdate([guest_id, user_id])
 
 
 def dismiss(*, invitation_id: str, user_id: str) -> None:

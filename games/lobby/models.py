@@ -32,7 +32,10 @@ class Rematch(models.Model):
 
 
 class QueueStatus(StrEnum):
-    """The status of a queue entry. `lapsed` means that a player disconnected, `cancelled` that the partner left."""
+    """The status of a queue entry.
+
+    `lapsed` means that a player disconnected, `cancelled` that the partner left or that another game has begun.
+    """
 
     AWAITING_PARTNER = "awaiting_partner"
     WAITING = "waiting"
@@ -53,6 +56,8 @@ class QueueEntry(models.Model):
     pace = models.CharField(max_length=20)
     bots_after_seconds = models.PositiveIntegerField(null=True)
     bot_level = models.CharField(max_length=20)
+    with_bot_accounts = models.BooleanField(default=False, db_default=False)
+    max_games = models.PositiveSmallIntegerField(default=1, db_default=1)
     pair_code = models.CharField(max_length=16, null=True, unique=True)
     table = models.ForeignKey(TableRow, models.CASCADE, null=True, related_name="+")
     since = models.DateTimeField(default=timezone.now, help_text="When it got its status.")

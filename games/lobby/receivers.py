@@ -7,7 +7,8 @@ from django.dispatch import receiver
 
 from accounts import signals
 from accounts.models import User
-from games.lobby import invitations
+from games.live import chat
+from games.lobby import invitations, rematches
 from games.lobby.matchmaking import matcher, queue
 from games.lobby.views import invitation_viewer, view_entry
 from games.tables import announcements
@@ -15,6 +16,8 @@ from whist_service.kernel import notices
 from whist_service.kernel.notices import Notice
 
 _MAX_INVITATION_NOTICES = 100
+
+chat.link_sources.append(rematches.links_of)
 
 
 @receiver(announcements.joined)
@@ -26,6 +29,13 @@ def answer_invitation(table_id: str, user_id: str, **_: Any) -> None:
 def leave_lobby(user: User, **_: Any) -> None:
     queue.forget(user_id=user.id)
     invitations.announce_lapse(Q(inviter=user))
+
+
+@receiver(signals.guest_signed_in)
+def follow_guest(guest: User, user: User, **_: Any) -> None:
+    if guest != user:
+        queue.drop_guest(guest_id=guest.id)
+        invitations.move_to(guest_id=guest.id, user_id=user.id)
 
 
 @receiver(signals.export_requested)

@@ -1,6 +1,7 @@
 """Rematches, and accepting invitations, since any invitation may be to a rematch."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -21,10 +22,8 @@ from whist_service.kernel.errors import Code, Refusal
 @transaction.atomic
 def request(*, table_id: str, user: User) -> Table:
     """Seats a player at the rematch. The first to ask creates its table and invites the others."""
-    if (row := TableRow.objects.select_for_update(no_key=True).filter(id=table_id).first()) is None:
-        raise store.no_such_table()
-    previous = store.from_row(row)
-    seat = access.require_seat(previous, user.id)
+    previous = _locked(table_id)
+    access.require_seat(previous, user.id)
     if previous.setup.organised:
         raise Refusal(Code.FORBIDDEN, _("A tournament's game has no rematch."))
     if not previous.state.status.is_over:
@@ -32,8 +31,15 @@ def request(*, table_id: str, user: User) -> Table:
             Code.WRONG_PHASE,
             fill(_("A rematch comes after the game, and the table is %(status)s."), status=previous.state.status),
         )
-    rematch = Rematch.objects.filter(previous=row).exclude(table__status=Status.ABANDONED).first()
-    table = store.load(rematch.table_id) if rematch else _create_table(previous, seat, user)
+    # If these players have had their rematch, they all meet again after the latest one.
+    while (table := _rematch_of(previous)) and table.state.status is Status.FINISHED:
+        if set(table.user_ids) != set(previous.user_ids):
+            break
+        previous = _locked(table.id)
+    if table is None or table.state.status.is_over:
+        table = _create_table(previous, access.require_seat(previous, user.id), user)
+    elif table.state.status is Status.PLAYING and not table.seat_of(user.id):
+        raise Refusal(Code.WRONG_PHASE, _("The rematch has started without you."))
     return _take_seat(table, user, None, previous)
 
 
@@ -41,6 +47,23 @@ def request(*, table_id: str, user: User) -> Table:
 def accept(*, invitation_id: str, user: User, seat: Seat | None) -> Table:
     table = store.load(invitations.find(invitation_id, among=user.invitations.all()).table_id)
     return _take_seat(table, user, seat, invitations.previous_of(table.id))
+
+
+def links_of(table_id: str) -> list[tuple[str, str]]:
+    """The ids of this table and its rematch, and of the table before and this one."""
+    links = Rematch.objects.filter(Q(previous_id=table_id) | Q(table_id=table_id))
+    return list(links.values_list("previous_id", "table_id"))
+
+
+def _locked(table_id: str) -> Table:
+    if (row := TableRow.objects.select_for_update(no_key=True).filter(id=table_id).first()) is None:
+        raise store.no_such_table()
+    return store.from_row(row)
+
+
+def _rematch_of(previous: Table) -> Table | None:
+    rematch = Rematch.objects.filter(previous_id=previous.id).first()
+    return store.load(rematch.table_id) if rematch else None
 
 
 def _create_table(previous: Table, seat: Seat, host: User) -> Table:

@@ -75,6 +75,17 @@ class QueueEntryView(Struct, frozen=True):
     user_ids: list[str]
     pair_code: Annotated[str | None, Meta(description="For the partner to join with.")]
     table_id: Annotated[str | None, Meta(description="Once it is `matched`. The game has begun.")]
+    with_bot_accounts: bool
+    max_games: int
+
+
+class QueueSize(Struct, frozen=True):
+    """How many are waiting for one variant and pace, the caller included."""
+
+    variant: VariantName
+    pace: Pace
+    people: int
+    bot_accounts: int
 
 
 def view_listing(row: TableRow) -> TableListing:
@@ -126,4 +137,6 @@ def view_entry(entry: QueueEntry) -> QueueEntryView:
         user_ids=sorted(place.user_id for place in entry.places.all()),
         pair_code=entry.pair_code if status is QueueStatus.AWAITING_PARTNER else None,
         table_id=entry.table_id,
+        with_bot_accounts=entry.with_bot_accounts,
+        max_games=entry.max_games,
     )

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games.rules.deals import Shoe
-from games.rules.events import BidMade, CardPlayed
+from games.rules.events import BidMade, CardPlayed, GameStarted
 from games.rules.seating import empty_seats
 from games.tables import clocks, formats
 from games.tables.models import EventRow, Participant, TableRow
@@ -71,6 +71,13 @@ def read_log(table_id: str, after: int, through: int) -> list[LoggedEvent]:
         LoggedEvent(seq, at, formats.read_event(data, format))
         for seq, at, data, format in rows.values_list("seq", "at", "data", "format")
     ]
+
+
+def started_at(table: Table) -> datetime | None:
+    """When the game started, or None if it never has."""
+    state = table.state
+    through = state.results[0].first_seq if state.results else state.hand.dealt_at_seq if state.hand else state.seq
+    return next((each.at for each in read_log(table.id, 0, through) if isinstance(each.event, GameStarted)), None)
 
 
 def move_at(table_id: str, turn: int) -> BidMade | CardPlayed | None:

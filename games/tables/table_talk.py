@@ -11,6 +11,13 @@ def in_play_with(user_id: str) -> set[str]:
     return set(Participant.objects.filter(table_id__in=mine).values_list("user_id", flat=True)) - {user_id}
 
 
+def kept_from_talking(user_id: str) -> set[str]:
+    """Those in a rated or a tournament game with the user. They may not talk at other tables either."""
+    rows = TableRow.objects.filter(participants__user_id=user_id, participants__status=Status.PLAYING)
+    tables = (table for table in map(store.from_row, rows) if table.is_rated or table.setup.organised)
+    return {each for table in tables for each in table.user_ids} - {user_id}
+
+
 def starting_occupants(reader_id: str) -> dict[str, Occupant]:
     """Map each player who is in a game with the reader to how they were at its start."""
     rows = TableRow.objects.filter(participants__user_id=reader_id, participants__status=Status.PLAYING)

@@ -78,6 +78,7 @@ ROWS = {
     "forgot_password": Row(NO_TOKEN, ANYONE, email=EMAIL),
     "reset_password": Row(NO_TOKEN, ANYONE, code="$reset_code", new_password=PASSWORD),
     "service": Row(NO_TOKEN, ANYONE),
+    "web_push_key": Row(NO_TOKEN, ANYONE),
     "log_out": Row(ANY_TOKEN, ANYONE, ANY_SERVER),
     "me": Row(READ, ANYONE),
     "update_me": Row(ACCOUNT, ANYONE, app_player=OK, name="New name"),
@@ -135,6 +136,7 @@ ROWS = {
     "play_card": Row(PLAY, MOVER, table_id="$playing", card="SA"),
     "make_bid": Row(PLAY, MOVER, table_id="$bidding", bid="pass"),
     "concede_game": Row(PLAY, SEATED, table_id="$playing"),
+    "set_bot_delay": Row(PLAY, MAKER, table_id="$playing", bot_delay_ms=0),
     "resume_seat": Row(PLAY, SEATED, table_id="$playing"),
     "hint": Row(READ, MOVER, table_id="$playing"),
     "hand_review": Row(READ, WATCHERS, table_id="$finished", number=1),
@@ -151,6 +153,7 @@ ROWS = {
     # Lobby
     "public_tables": Row(READ, ANYONE),
     "connected_players": Row(READ, ANYONE),
+    "queue_sizes": Row(READ, ANYONE),
     "invite_link": Row(READ, SEATED, table_id="$waiting"),
     "table_by_code": Row(READ, ANYONE, code="$invite_code"),
     "join_by_code": Row(PLAY, ANYONE, code="$invite_code"),

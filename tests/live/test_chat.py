@@ -50,12 +50,26 @@ def test_a_private_tables_chat_does_not_exist_to_an_outsider(api):
     assert outsider.refused("POST", f"{path}/chat", {"text": "x"})["code"] == "not_found"
 
 
-def test_partners_cannot_talk_by_way_of_another_table(api):
-    game, third = Game(api), api.guest()
-    north, south = game.players["N"], game.players["S"]
-    path = waiting_table(north, south, third)
-    say(north, path, "lead spades")
+@pytest.mark.parametrize("kind", ["rated", "tournament"])
+def test_partners_cannot_talk_by_way_of_another_table_and_the_sender_is_told(api, kind):
+    game = Game(api, players=[api.account() if kind == "rated" else api.guest() for _ in range(4)])
+    change(game.id, lambda table: table.with_setup(organised=kind == "tournament"))
+    north, south, third = game.players["N"], game.players["S"], api.guest()
+    path = waiting_table(north, south)
+    problem = north.refused("POST", f"{path}/chat", {"text": "lead hearts"})
+    assert (problem["code"], "rated or tournament game" in problem["detail"]) == ("no_table_talk", True)
+    third.post(f"{path}/join")
+    assert say(north, path, "lead spades")["hidden_from"] == [south.id]
     assert (heard(south, path), heard(third, path)) == ([], ["lead spades"])
+    assert third.get(f"{path}/chat")["items"][0]["hidden_from"] == []
+
+
+def test_friends_in_an_unrated_game_talk_at_other_tables(api):
+    game = Game(api, turn_seconds=86_400)
+    north, south = game.players["N"], game.players["S"]
+    path = waiting_table(north, south)
+    assert say(north, path, "another?")["hidden_from"] == []
+    assert (heard(south, path), heard(south, game.path)) == (["another?"], [])
 
 
 def test_a_blocked_player_is_not_heard(api):

@@ -155,8 +155,8 @@ def test_an_invitation_goes_when_the_inviter_blocks_the_invitee(host, friend, pa
     assert invitations_told(friend) == friend.get("/invitations")["items"] == []
 
 
-def test_a_guest_is_invited_by_id_once_the_game_with_them_is_over(api, host, path):
-    guests = [api.guest() for _ in range(3)]
+def test_a_player_is_invited_by_id_once_the_rated_game_with_them_is_over(api, host, path):
+    guests = [api.account() for _ in range(3)]
     game, body = Game(api, players=[host, *guests]), {"user_id": guests[0].id}
     assert host.refused("POST", f"{path}/invitations", body)["code"] == "no_table_talk"
     directing.abandon(table_id=game.id)

@@ -15,6 +15,7 @@ from games.ratings.models import Record
 from games.tables.models import Participant
 from tests.support.api import eventually
 from tests.support.clock import run_out
+from tests.support.games import Game, against_bots
 
 CLASSIC = {"variant": "classic"}
 
@@ -90,6 +91,83 @@ def test_bots_fill_in_after_the_chosen_wait(api):
     match_after(10)
     assert statuses(players) == ["matched", "waiting"]
     assert [each["level"] for each in game_of(players[0])["seats"]] == [None, "beginner", "beginner", "beginner"]
+
+
+def test_two_who_come_seconds_apart_are_counted_and_play_together(api):
+    first = queued(api, 1, bots_after_seconds=30)
+    match_after(5)
+    second, other = queued(api, 1, bots_after_seconds=30), queued(api, 1, pace="slow")
+    assert other[0].get("/lobby/queues") == [
+        {"variant": "classic", "pace": "normal", "people": 2, "bot_accounts": 0},
+        {"variant": "classic", "pace": "slow", "people": 1, "bot_accounts": 0},
+    ]
+    match_after(25)
+    assert game_of(first[0])["id"] == game_of(second[0])["id"]
+    assert [each["pace"] for each in other[0].get("/lobby/queues")] == ["slow"]
+
+
+@pytest.mark.parametrize(
+    ("pace", "turn_seconds", "status"),
+    [
+        ("normal", 30, "cancelled"),
+        ("normal", None, "cancelled"),
+        ("normal", 86_400, "matched"),
+        ("correspondence", 30, "matched"),
+    ],
+)
+def test_starting_a_live_game_with_friends_leaves_the_queue(api, pace, turn_seconds, status):
+    (me,) = queued(api, 1, pace=pace, bots_after_seconds=0)
+    Game(api, players=[api.guest(), me, api.guest(), api.guest()], turn_seconds=turn_seconds)
+    matcher.match()
+    assert statuses([me]) == [status]
+
+
+def test_bots_with_no_clock_can_be_played_while_waiting(api):
+    (me,) = queued(api, 1, bots_after_seconds=0)
+    against_bots(me, turn_seconds=None)
+    matcher.match()
+    assert statuses([me]) == ["matched"]
+
+
+def test_one_who_queues_during_a_live_game_is_matched_after_it(api):
+    game = Game(api, turn_seconds=30)
+    enter(me := game.players["N"], bots_after_seconds=0)
+    matcher.match()
+    assert statuses([me]) == ["waiting"]
+    for seat in "NS":
+        game.players[seat].post(f"{game.path}/concede")
+    matcher.match()
+    assert statuses([me]) == ["matched"]
+
+
+def bot_account(api):
+    (bot := api.account()).call("PATCH", "/me", {"is_bot": True})
+    return bot
+
+
+def test_people_meet_a_bot_account_only_if_they_choose_to(api):
+    enter(bot := bot_account(api))
+    people = queued(api, 3)
+    matcher.match()
+    assert statuses([bot, *people]) == ["waiting"] * 4
+    assert bot.get("/lobby/queues")[0]["bot_accounts"] == 1
+    for person in people:
+        enter(person, with_bot_accounts=True)
+    matcher.match()
+    assert statuses([bot, *people]) == ["matched"] * 4
+
+
+def test_a_bot_account_queues_for_several_games(api):
+    bot, wish = bot_account(api), {"bots_after_seconds": 0, "max_games": 2}
+    for expected in ("matched", "matched", "waiting"):
+        assert enter(bot, **wish)["status"] == "waiting"
+        matcher.match()
+        assert statuses([bot]) == [expected]
+    first, _ = bot.get("/tables")["items"]
+    bot.post(f"/tables/{first['id']}/concede")
+    matcher.match()
+    assert statuses([bot]) == ["matched"]
+    assert api.account().refused("POST", "/matchmaking", CLASSIC | wish)["field"] == "max_games"
 
 
 @pytest.mark.parametrize("path", ["/matchmaking", "/me"])

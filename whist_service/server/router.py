@@ -40,10 +40,11 @@ class Router:
         connection, path = Connection(scope, receive, send), scope["path"]
         try:
             match = self._resolve(path) if is_api_path(path) else None
-            if connection.is_websocket and not (match and match.url_name == "graphql"):
+            if connection.is_websocket and not _takes_websockets(match):
                 await send({"type": "websocket.close"})
             elif is_api_path(path):
-                await self._serve(connection, _route_of(connection, match), self._api, match)
+                route = _WEBSOCKET if connection.is_websocket else _route_of(match, scope["method"])
+                await self._serve(connection, route, self._api, match)
             elif path in health.PATHS:
                 scope[OPERATION] = "health"
                 await health.respond(connection)
@@ -107,8 +108,10 @@ def _error(refusal: Refusal, path: str, headers: Headers) -> HttpResponse:
     return problem_response(refusal) if is_api_path(path) or "text/html" not in accept else plain_page(refusal)
 
 
-def _route_of(connection: Connection, match: ResolverMatch | None) -> Route:
-    if connection.is_websocket:
-        return _WEBSOCKET
+def _takes_websockets(match: ResolverMatch | None) -> bool:
+    return match is not None and (match.url_name == "graphql" or _route_of(match, "GET").label == _WEBSOCKET.label)
+
+
+def _route_of(match: ResolverMatch | None, method: str) -> Route:
     get_route = getattr(getattr(match and match.func, "view_class", None), "get_route", None)
-    return get_route(connection.scope["method"]) if get_route else Route()
+    return get_route(method) if get_route else Route()

@@ -37,7 +37,7 @@ def run_bot(
     """Play my turns at every table until Ctrl-C, or with `until_done` until I have no game in play.
 
     `choose` is called from several threads at once, but for one table only once at a time.
-    `queue` is a body for `POST /matchmaking`, which is sent whenever I have no game in play.
+    `queue` is a body for `POST /matchmaking`, which is sent whenever I have fewer games than its `max_games`, or none.
     """
     if until_done and queue:
         raise ValueError("A bot that queues is never done. Give `queue` or `until_done`, not both.")
@@ -115,9 +115,9 @@ class _Runner:
             log.info(
                 "Table %s is over. I sat %s, and the score is %s.", *map(notice.get, ("table_id", "seat", "score"))
             )
-            if not self._tables:
+            if self.queue or not self._tables:
                 self._check_now.set()
-        elif notice["kind"] == "invited" and self.accept_invitations:
+        elif (notice["kind"] == "invited" and self.accept_invitations) or notice["kind"] == "match_found":
             self._check_now.set()
 
     def _check(self) -> bool:
@@ -135,7 +135,7 @@ class _Runner:
                 self._start(table_id, view["turn"]["number"])
             elif is_away(view) and not table.lock.locked():  # While the function is stuck, the stand-in does better.
                 self._start(table_id, None)
-        if self.queue and not playing:
+        if self.queue and len(playing) < self.queue.get("max_games", 1):
             self._enter_queue(self.queue)
         return bool(playing)
 

@@ -123,7 +123,7 @@ class TableStream(TableFollower):
         self._presence_from: set[str] | None = None
 
     def on_chat(self, message: ChatMessage) -> None:
-        if self.caller.user_id not in message.unheard_by:
+        if message.is_for(self.caller.user_id):
             self._chat.append(("chat", message.line))
             if len(self._chat) > MAX_UNREAD:
                 self._drop_as_too_slow()

@@ -1,11 +1,11 @@
-"""Finishes long-polls and Server-Sent Events on the event loop.
+"""Finishes long-polls and Server-Sent Events on the event loop. A WebSocket gets the same text, in text frames.
 
 Each function may raise a `Refusal` until it has begun to answer. After that, an error is a `closed` message.
 """
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -61,7 +61,7 @@ def _closing(follower: Follower, connection: Connection) -> Iterator[None]:
     """Close the follower when the block ends, or as soon as the client disconnects."""
 
     async def close_on_disconnect() -> None:
-        while (await connection.receive())["type"] != "http.disconnect":
+        while (await connection.receive())["type"] not in ("http.disconnect", "websocket.disconnect"):
             pass
         follower.close()
 
@@ -74,16 +74,32 @@ def _closing(follower: Follower, connection: Connection) -> Iterator[None]:
 
 
 async def _send(follower: Follower, batches: AsyncIterator[list[Message]], connection: Connection) -> None:
-    await connection.start(200)
+    write = await _start(connection)
     with suppress(TimeoutError):
         async with follower.timeout_after_end(CLOSE_TIMEOUT_SECONDS):
             try:
-                await connection.write(_RECONNECT_SOON)
+                await write(_RECONNECT_SOON)
                 async for batch in batches:
-                    await connection.write(frames(batch))
+                    await write(frames(batch))
             except Refusal as refusal:
                 follower.end(Refusal(refusal.code, refusal.detail))
-                await connection.write(frames([("closed", refusal.problem())]), more=False)
+                await write(frames([("closed", refusal.problem())]), more=False)
+
+
+async def _start(connection: Connection) -> Callable[..., Awaitable[None]]:
+    """Begin the answer, and return the function that writes to it."""
+    if not connection.is_websocket:
+        await connection.start(200)
+        return connection.write
+
+    async def write(text: bytes, *, more: bool = True) -> None:
+        with suppress(OSError, RuntimeError):  # The reader has just left, as `_closing` is about to learn.
+            await connection.send({"type": "websocket.send", "text": text.decode()})
+            if not more:
+                await connection.send({"type": "websocket.close"})
+
+    await connection.send({"type": "websocket.accept"})
+    return write
 
 
 def frames(batch: list[tuple[str, Any]]) -> bytes:

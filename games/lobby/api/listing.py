@@ -1,16 +1,17 @@
-"""Lists the public tables and connected players of the caller's community, leaving out those whom a block hides."""
+"""The public tables, connected players and queues of the caller's community. A block hides tables and players."""
 
 from typing import Annotated
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, Q
 from msgspec import Meta
 
 from accounts.blocks import avoided_by
 from accounts.communities import COMMON, community_of, in_community
 from accounts.models import User
 from games.live import presence
+from games.lobby.models import QueuePlace, QueueStatus
 from games.lobby.paces import Pace, tables_at
-from games.lobby.views import ConnectedPlayer, TableListing, view_listing
+from games.lobby.views import ConnectedPlayer, QueueSize, TableListing, view_listing
 from games.rules.terms import Status
 from games.rules.variants import VariantName
 from games.tables.models import Participant, TableRow
@@ -66,3 +67,15 @@ def connected_players(
     return paginate(
         users, "id", cursor, limit, lambda user: ConnectedPlayer(user.id, names.get(user.id, user.name), user.is_bot)
     )
+
+
+@operation("GET", "/lobby/queues", Scope.READ)
+def queue_sizes(caller: Caller) -> list[QueueSize]:
+    """Count who is waiting in matchmaking, for each variant and pace. An empty queue is left out."""
+    ours = in_community(community_of(caller.user_id), "user__app")
+    waiting = QueuePlace.objects.filter(ours, entry__status=QueueStatus.WAITING, entry__absent_since=None)
+    pools = waiting.values_list("entry__variant", "entry__pace").order_by("entry__variant", "entry__pace")
+    rows = pools.annotate(
+        people=Count("pk", filter=Q(user__is_bot=False)), bots=Count("pk", filter=Q(user__is_bot=True))
+    )
+    return [QueueSize(VariantName(variant), Pace(pace), people, bots) for variant, pace, people, bots in rows]

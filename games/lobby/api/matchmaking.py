@@ -17,6 +17,8 @@ from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 
 BotsAfter = Annotated[int, Meta(ge=0, le=3600, description="When bots may fill the empty seats; null for never.")]
+WithBotAccounts = Annotated[bool, Meta(description="Also meet accounts that are marked as bots. Such games are rated.")]
+MaxGames = Annotated[int, Meta(ge=1, le=500, description="For a bot's account: match it while it has fewer games.")]
 
 
 @operation(
@@ -34,12 +36,14 @@ def enter_queue(
     bots_after_seconds: BotsAfter | None = None,
     bot_level: BotLevel = BotLevel.CLUB,
     as_pair: Annotated[bool, Meta(description="Wait for a partner, who comes with the `pair_code`.")] = False,
+    with_bot_accounts: WithBotAccounts = False,
+    max_games: MaxGames = 1,
 ) -> QueueEntryView:
     """Queue for a game. The notice `match_found` names the table.
 
     Keep a stream open, or poll the entry: it lapses when its player is no longer connected.
     """
-    preferences = queue.Preferences(variant, pace, bots_after_seconds, bot_level)
+    preferences = queue.Preferences(variant, pace, bots_after_seconds, bot_level, with_bot_accounts, max_games)
     return view_entry(queue.enter(user_id=caller.user_id, preferences=preferences, as_pair=as_pair))
 
 

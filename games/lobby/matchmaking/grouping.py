@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 from heapq import nsmallest
-from itertools import combinations
+from itertools import combinations, permutations
 
 from msgspec import Struct
 
@@ -20,8 +20,13 @@ class Party(Struct, frozen=True):
     user_ids: tuple[str, ...]
     skill: float
     seconds_waited: float
-    takes_bots: bool
-    """Whether it has waited long enough to accept bots."""
+    bots_after_seconds: int | None
+    has_bot_account: bool = False
+    meets_bot_accounts: bool = False
+
+    @property
+    def has_waited_for_bots(self) -> bool:
+        return self.bots_after_seconds is not None and self.seconds_waited >= self.bots_after_seconds
 
 
 Group = tuple[Party, ...]
@@ -59,9 +64,10 @@ def _full_group(party: Party, others: list[Party], blocks: Blocks) -> Group | No
 
 
 def _group_with_bots(party: Party, others: list[Party], blocks: Blocks) -> Group | None:
-    if not party.takes_bots:
+    """Once one party's wait is over, all who would accept bots may join it, or each would get a table of their own."""
+    if not party.has_waited_for_bots:
         return None
-    willing = [other for other in others if other.takes_bots]
+    willing = [other for other in others if other.bots_after_seconds is not None]
     return next(filter(None, (_group_of(size, party, willing, blocks) for size in (4, 3, 2, 1))))
 
 
@@ -69,12 +75,12 @@ def _group_of(size: int, party: Party, others: list[Party], blocks: Blocks) -> G
     """Finds a group of `size` players around `party`, trying the nearest in skill first."""
     if len(party.user_ids) == size:
         return (party,)
-    welcome = (other for other in others if other is not party and _has_no_blocks((party, other), blocks))
+    welcome = (other for other in others if other is not party and _may_meet((party, other), blocks))
     nearest = nsmallest(_NEAREST, welcome, key=lambda other: abs(other.skill - party.skill))
     for count, farthest in enumerate(nearest):
         for more in range(size - 1):
             for between in combinations(nearest[:count], more):
-                if _size(group := (party, *between, farthest)) == size and _has_no_blocks(group, blocks):
+                if _size(group := (party, *between, farthest)) == size and _may_meet(group, blocks):
                     return group
     return None
 
@@ -83,10 +89,10 @@ def _size(group: Group) -> int:
     return sum(len(party.user_ids) for party in group)
 
 
-def _has_no_blocks(group: Group, blocks: Blocks) -> bool:
-    return not blocks or not any(
-        frozenset((mine, theirs)) in blocks
-        for one, other in combinations(group, 2)
-        for mine in one.user_ids
-        for theirs in other.user_ids
-    )
+def _may_meet(group: Group, blocks: Blocks) -> bool:
+    for one, other in permutations(group, 2):
+        if one.has_bot_account and not other.meets_bot_accounts:
+            return False
+        if blocks and any(frozenset((mine, theirs)) in blocks for mine in one.user_ids for theirs in other.user_ids):
+            return False
+    return True

@@ -15,6 +15,7 @@ from accounts.communities import community_column
 from accounts.models import User
 from games.live import presence
 from games.lobby.matchmaking.grouping import Group, Party, form_groups, seats_for
+from games.lobby.matchmaking.other_games import free_to_play
 from games.lobby.matchmaking.queue import set_status
 from games.lobby.models import QUEUED, QueueEntry, QueuePlace, QueueStatus
 from games.lobby.paces import MATCHED_TURN_SECONDS, Pace
@@ -39,9 +40,9 @@ def match() -> None:
     """Starts games for the queue. It reads without locks, and then seats each group in its own transaction."""
     now = timezone.now()
     for batch in _batches(QueueStatus.AWAITING_PARTNER, now):
-        _check_presence(batch, now)
+        free_to_play(_check_presence(batch, now), now)
     for batch in _batches(QueueStatus.WAITING, now):
-        for _, pool in groupby(sorted(_check_presence(batch, now), key=_pool_of), _pool_of):
+        for _, pool in groupby(sorted(free_to_play(_check_presence(batch, now), now), key=_pool_of), _pool_of):
             _match_pool({entry.id: entry for entry in pool}, now)
 
 
@@ -97,18 +98,24 @@ def _match_pool(entries: dict[str, QueueEntry], now: datetime) -> None:
 
 
 def _party(entry: QueueEntry, skill: dict[str, float], now: datetime) -> Party:
-    user_ids = tuple(user.id for user in _users(entry))
-    waited = max(0, (now - entry.since).total_seconds())
-    takes_bots = entry.bots_after_seconds is not None and waited >= entry.bots_after_seconds
-    return Party(entry.id, user_ids, fmean(skill[each] for each in user_ids), waited, takes_bots)
+    users = _users(entry)
+    return Party(
+        id=entry.id,
+        user_ids=tuple(user.id for user in users),
+        skill=fmean(skill[user.id] for user in users),
+        seconds_waited=max(0, (now - entry.since).total_seconds()),
+        bots_after_seconds=entry.bots_after_seconds,
+        has_bot_account=any(user.is_bot for user in users),
+        meets_bot_accounts=entry.with_bot_accounts or all(user.is_bot for user in users),
+    )
 
 
 @transaction.atomic
 def _seat(group: Group, first: QueueEntry, users: dict[str, User]) -> None:
-    """Starts a game for the group, unless one of them has left or another worker has seated them."""
+    """Starts a game for the group, unless one of them has left, or has been seated here or elsewhere meanwhile."""
     waiting = QueueEntry.objects.filter(id__in=[party.id for party in group], status=QueueStatus.WAITING)
-    entries = list(waiting.select_for_update().order_by("id"))
-    if len(entries) < len(group):
+    entries = list(waiting.select_for_update().order_by("id").prefetch_related("places"))
+    if len(free_to_play(entries, timezone.now())) < len(group):
         return
     table = seating.create_table(
         variant=VariantName(first.variant),

@@ -19,7 +19,7 @@ from games.rules.terms import BotLevel, Status
 from games.rules.variants import VariantName
 from games.tables import access, store
 from games.tables.services import directing
-from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.errors import Code, Refusal, invalid
 
 _RETRY_WINDOW = timedelta(minutes=1)
 
@@ -29,12 +29,16 @@ class Preferences(Struct, frozen=True):
     pace: Pace
     bots_after_seconds: int | None
     bot_level: BotLevel
+    with_bot_accounts: bool = False
+    max_games: int = 1
 
 
 @transaction.atomic
 def enter(*, user_id: str, preferences: Preferences, as_pair: bool) -> QueueEntry:
     """Queues a player. A repeat returns the same entry, even once matched. Other preferences replace a queued one."""
     own = _lock(user_id)[0]
+    if preferences.max_games > 1 and (as_pair or not User.objects.filter(id=user_id, is_bot=True).exists()):
+        raise invalid("max_games", "only an account that is marked as a bot, and queues alone, may have more than 1.")
     is_active = own and (own.status in QUEUED or _keeps_seated(own, user_id))
     if own and is_active and _is_for(own, preferences) and as_pair == bool(own.pair_code):
         return own
@@ -77,6 +81,13 @@ def forget(*, user_id: str) -> None:
     _leave(own, user_id)
 
 
+def drop_guest(*, guest_id: str) -> None:
+    """Takes a guest who has signed in as another user out of the queue, since nobody would come to their game."""
+    own = _lock(guest_id)[0]
+    if own and own.status in QUEUED:
+        _leave(own, guest_id)
+
+
 def entry_of(user_id: str) -> QueueEntry | None:
     return QueueEntry.objects.filter(places__user_id=user_id).first()
 
@@ -110,7 +121,7 @@ def _is_for(entry: QueueEntry, preferences: Preferences) -> bool:
 
 def _keeps_seated(entry: QueueEntry, user_id: str) -> bool:
     """Whether the player's matched game stops them from queueing. Correspondence players may have many games."""
-    if entry.pace == Pace.CORRESPONDENCE and timezone.now() > entry.since + _RETRY_WINDOW:
+    if entry.max_games > 1 or (entry.pace == Pace.CORRESPONDENCE and timezone.now() > entry.since + _RETRY_WINDOW):
         return False
     chair = chair_in_play(entry, user_id)
     return chair is not None and not chair.away

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from games.notifications import selectors, views
 from games.notifications.models import PushProvider
-from games.notifications.services import deliveries, devices
+from games.notifications.services import deliveries, devices, own_app
 from games.notifications.services.devices import WebPushSubscription
 from games.notifications.views import DeliveryView, Kinds, Label, Language, LocalizationKeys, PushDeviceView
 from whist_service.kernel.api.operations import operation
@@ -16,6 +16,19 @@ from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page, pagi
 
 DeviceToken = Annotated[str, Meta(max_length=4096, description="From FCM, or from APNs in hexadecimal.")]
 Sandbox = Annotated[bool, Meta(description="The token is from a development build, for the APNs sandbox.")]
+
+
+class WebPushKey(Struct, frozen=True):
+    """What the service's own web client needs to register for Web Push."""
+
+    app_id: str
+    public_key: Annotated[str | None, Meta(description="The `applicationServerKey`. Null until the operator has one.")]
+
+
+@operation("GET", "/service/web-push", None)
+def web_push_key(caller: Caller) -> WebPushKey:
+    """Get the Web Push key of the client at /play. Your own app has credentials of its own."""
+    return WebPushKey(own_app.APP_ID, own_app.public_key())
 
 
 @operation(

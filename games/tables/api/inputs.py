@@ -11,6 +11,8 @@ from games.tables.clocks import MAX_TURN_SECONDS
 TurnSeconds = Annotated[int, Meta(ge=1, le=MAX_TURN_SECONDS, description="Each turn's clock; null for none.")]
 NoClock = Annotated[bool, Meta(description="No clock, whatever `turn_seconds` is. For a client that can't send null.")]
 BotDelay = Annotated[int, Meta(ge=0, le=60_000, description="How long a bot waits before it moves.")]
+# Lower than for a new table, since the others have not agreed to it.
+NewBotDelay = Annotated[int, Meta(ge=0, le=5000, description="How long a bot waits before it moves.")]
 Deals = Annotated[
     list[Deal], Meta(max_length=MAX_HANDS, description="Unless empty, the game is exactly these hands, and unrated.")
 ]

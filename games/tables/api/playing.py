@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from games.rules.bidding import Bid
 from games.rules.cards import Card
-from games.tables.api.inputs import TurnNumber
+from games.tables.api.inputs import NewBotDelay, TurnNumber
 from games.tables.selectors import view_for
 from games.tables.services import playing
 from games.tables.views import TableView
@@ -83,3 +83,10 @@ def concede_game(caller: Caller, table_id: Id) -> TableView:
     It ends when both partners have offered in the same hand. A bot, or a deleted account, always agrees.
     """
     return view_for(playing.concede(table_id=table_id, user_id=caller.user_id), caller.user_id)
+
+
+@operation("POST", "/tables/{table_id}/bot-delay", Scope.PLAY, errors=(Code.NOT_SEATED,), example={"bot_delay_ms": 150})
+def set_bot_delay(caller: Caller, table_id: Id, bot_delay_ms: NewBotDelay) -> TableView:
+    """Change how long the bots wait before they move. The host may, and so may the only person at a table."""
+    table = playing.set_bot_delay(table_id=table_id, user_id=caller.user_id, milliseconds=bot_delay_ms)
+    return view_for(table, caller.user_id)

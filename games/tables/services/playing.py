@@ -52,6 +52,20 @@ def concede(*, table_id: str, user_id: str) -> Table:
     return change(table_id, decide)
 
 
+def set_bot_delay(*, table_id: str, user_id: str, milliseconds: int) -> Table:
+    """A bot that is waiting already keeps its delay."""
+
+    def decide(table: Table) -> Table:
+        access.require_seat(table, user_id)
+        if table.setup.organised or table.setup.app_id:
+            raise Refusal(Code.FORBIDDEN, _("Whoever arranged this game has set its pace."))
+        if table.user_ids != [user_id]:
+            access.require_host(table, user_id)
+        return table.with_setup(bot_delay_ms=milliseconds)
+
+    return change(table_id, decide)
+
+
 def _was_taken(table: Table, turn: int, seat: Seat, move: Move) -> bool:
     taken = store.move_at(table.id, turn)
     return (

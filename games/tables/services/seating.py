@@ -12,7 +12,6 @@ from accounts.models import User
 from games.rules import play, seating
 from games.rules.apply import replay
 from games.rules.deals import Deal, Shoe
-from games.rules.events import GameStarted
 from games.rules.options import Rules
 from games.rules.seats import SEATS, Seat
 from games.rules.setup import create
@@ -188,7 +187,7 @@ def occupant_for(user: User, seat: Seat, *, is_maker: bool = False) -> Occupant:
 
 def _has_started(table: Table) -> bool:
     if table.state.status is Status.ABANDONED:
-        return any(isinstance(each.event, GameStarted) for each in store.read_log(table.id, 0, table.state.seq))
+        return store.started_at(table) is not None
     return table.state.status is not Status.WAITING
 
 
