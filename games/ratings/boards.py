@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Max, Min, QuerySet, Sum
 
 from accounts.communities import in_community
-from games.ratings.models import ALL_TIME, RANKED, Band, MonthRecord, Record
+from games.ratings.models import ALL_TIME, RANKED, RANKED_IN_MONTH, Band, MonthRecord, Record
 
 Row = Record | MonthRecord
 Place = tuple[int, int]
@@ -73,7 +73,7 @@ class Board:
 
     def _rows(self) -> QuerySet[Any]:
         if self.month:
-            months = MonthRecord.objects.filter(month=self.month, record__user__is_active=True)
+            months = MonthRecord.objects.filter(RANKED_IN_MONTH, month=self.month, record__user__is_active=True)
             return months.select_related("record__user")
         return Record.objects.filter(RANKED, user__is_active=True).select_related("user")
 

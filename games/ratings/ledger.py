@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import connection, transaction
+from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 from games.ratings import counting
-from games.ratings.models import ALL_TIME, FIGURES, MONTH_FIELDS, Band, Entry, MonthRecord, Record, month_of
+from games.ratings.attendance import attendance_of, read_logs
+from games.ratings.models import ALL_TIME, FIGURES, MONTH_FIELDS, Allowances, Band, Entry, MonthRecord, Record, month_of
 from games.rules.seats import SEATS, Seat
 from games.tables import store
 from games.tables.models import TableRow
@@ -42,10 +44,13 @@ def count_games(ended_at: Mapping[str, datetime]) -> int:
         stored = MonthRecord.objects.filter(record__in=records, month__in=set(map(month_of, ended_at.values())))
         months = {(each.record_id, each.month): each for each in stored}
         bands_before = _bands(records, months.values())
+        rated = {table.id: by_seat for table, by_seat in zip(tables, seated, strict=True) if table.is_rated}
+        attendances = {table_id: attendance_of(log) for table_id, log in read_logs(list(rated))}
+        met = _allowances_of({record.pk for by_seat in rated.values() for record in by_seat.values()})
         entries = []
         for table, by_seat in zip(tables, seated, strict=True):
             at = ended_at[table.id]
-            for seat, change in counting.count_game(table, by_seat).items():
+            for seat, change in counting.count_game(table, by_seat, at, attendances.get(table.id), met).items():
                 record, month = by_seat[seat], month_of(at)
                 entries.append(Entry(table_id=table.id, seat=seat, record=record, at=at, **change._asdict()))
                 if change.rated and record.user_id:
@@ -53,6 +58,7 @@ def count_games(ended_at: Mapping[str, datetime]) -> int:
                     counting.add_to_month(months.setdefault((record.pk, month), new), change)
         save_figures(records)
         save_months(months.values())
+        save_allowances(met[record.pk] for record in records if record.pk in met and record.user_id)
         Entry.objects.bulk_create(entries)
         _move_bands(bands_before, _bands(records, months.values()))
     return len({entry.table_id for entry in entries})
@@ -64,7 +70,9 @@ def forget_player(user_id: str) -> None:
         months = MonthRecord.objects.filter(record__in=records)
         _move_bands(_bands(records, months), BandSizes())
         months.delete()
-        records.filter(rated_games=0).delete()
+        Allowances.objects.filter(record__in=records).delete()
+        # Not by `rated_games`: a forfeit adds none, yet it moves a rating that others are then rated against.
+        records.exclude(Exists(Entry.objects.filter(record=OuterRef("id"), rated__in=[True]))).delete()
         records.update(user=None, app_id="")
 
 
@@ -78,6 +86,17 @@ def save_months(months: Iterable[MonthRecord]) -> None:
     MonthRecord.objects.bulk_create(
         months, 500, update_conflicts=True, unique_fields=["id"], update_fields=MONTH_FIELDS
     )
+
+
+def save_allowances(allowances: Iterable[Allowances]) -> None:
+    Allowances.objects.bulk_create(
+        allowances, 500, update_conflicts=True, unique_fields=["record"], update_fields=["full_at"]
+    )
+
+
+def _allowances_of(record_ids: set[int]) -> dict[int, Allowances]:
+    stored = {each.pk: each for each in Allowances.objects.filter(record__in=record_ids)}
+    return {each: stored.get(each) or Allowances(record_id=each) for each in record_ids}
 
 
 def _records_by_seat(tables: list[Table]) -> list[dict[Seat, Record]]:
@@ -104,7 +123,7 @@ def _records_by_seat(tables: list[Table]) -> list[dict[Seat, Record]]:
 
 def _bands(records: Iterable[Record], months: Iterable[MonthRecord]) -> BandSizes:
     sizes = Counter((each.variant, ALL_TIME, each.app_id, each.rating) for each in records if each.is_ranked)
-    return sizes + Counter((each.variant, each.month, each.app_id, each.gain) for each in months)
+    return sizes + Counter((each.variant, each.month, each.app_id, each.gain) for each in months if each.is_ranked)
 
 
 def _move_bands(before: BandSizes, after: BandSizes) -> None:

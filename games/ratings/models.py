@@ -1,7 +1,7 @@
 """Ratings and statistics as running totals, so that no read adds up games. Every write holds the ledger's lock."""
 
 from datetime import UTC, datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from django.conf import settings
 from django.db import models
@@ -13,6 +13,7 @@ from games.tables.models import TableRow, variant_choices
 from whist_service.kernel.ids import ID_LENGTH
 
 RANKED = models.Q(rated_games__gt=0, user__isnull=False)
+RANKED_IN_MONTH = models.Q(games__gt=0)
 ALL_TIME = ""
 """Stands for the month of the leaderboard that has none."""
 
@@ -34,6 +35,31 @@ _OUTCOMES = [
     (Outcome.DRAWN.value, pgettext_lazy("a game", "Drawn")),
     (Outcome.LOST.value, pgettext_lazy("a game", "Lost")),
 ]
+
+
+class RatingReason(StrEnum):
+    """Why a game changed a rating as it did. `full` is the usual change, and the rest gave little or nothing."""
+
+    FULL = "full"
+    REPEATED_OPPONENTS = "repeated_opponents"
+    REPEAT_LIMIT = "repeat_limit"
+    TOO_SHORT = "too_short"
+    CONCEDED_EARLY = "conceded_early"
+    WALKED_OUT = "walked_out"
+    ABSENT = "absent"
+    LATE_SUBSTITUTE = "late_substitute"
+
+    @property
+    def earns_a_game(self) -> bool:
+        """Whether it adds to the player's rated games, which open the leaderboards and end `provisional`."""
+        return self in (RatingReason.FULL, RatingReason.REPEATED_OPPONENTS)
+
+
+class Rule(IntEnum):
+    """How a game was rated. A rebuild keeps to it."""
+
+    RESULT_ONLY = 1
+    PLAY_AND_REPEATS = 2
 
 
 class Record(models.Model):
@@ -89,6 +115,17 @@ class Record(models.Model):
 FIGURES = [field.name for field in Record._meta.fields if field.name not in ("id", "user", "variant", "app_id")]
 
 
+class Allowances(models.Model):
+    """Whom a player has lately played with: see `allowances`. Apart from the record, which every leaderboard reads."""
+
+    record = models.OneToOneField(Record, models.CASCADE, primary_key=True, related_name="+")
+    # By the other player's record id, the Unix time at which the allowance with them is full again.
+    full_at = models.JSONField(default=dict)
+
+    class Meta:
+        default_permissions = ()
+
+
 class MonthRecord(models.Model):
     """A player's rated games of one variant in one month. `variant` and `app_id` repeat the record's, for the index."""
 
@@ -105,7 +142,16 @@ class MonthRecord(models.Model):
     class Meta:
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["record", "month"], name="month_once")]
-        indexes = [models.Index(fields=["variant", "month", "app_id", "gain", "id"], name="month_leaders")]
+        indexes = [
+            models.Index(
+                fields=["variant", "month", "app_id", "gain", "id"], name="month_leaders", condition=RANKED_IN_MONTH
+            )
+        ]
+
+    @property
+    def is_ranked(self) -> bool:
+        """A month of nothing but forfeits has a loss to remember, and no place on the leaderboard."""
+        return self.games > 0
 
 
 MONTH_FIELDS = ["variant", "app_id", "gain", "games", "wins", "draws"]
@@ -122,6 +168,9 @@ class Entry(models.Model):
     rated = models.BooleanField()
     rating_before = models.IntegerField()
     rating_after = models.IntegerField()
+    # These two mean nothing unless the game is rated.
+    reason = models.CharField(max_length=20, default=RatingReason.FULL.value)
+    rule = models.PositiveSmallIntegerField(default=Rule.PLAY_AND_REPEATS.value)
 
     class Meta:
         verbose_name = "rating change"

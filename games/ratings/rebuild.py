@@ -9,9 +9,23 @@ from django.db.models import Count, Exists, F, OuterRef, Subquery
 from msgspec.structs import replace
 
 from games.ratings import counting, ledger
+from games.ratings.attendance import attendance_of, read_logs
 from games.ratings.counting import Change
-from games.ratings.models import FIGURES, MONTH_FIELDS, RANKED, Band, Entry, MonthRecord, Record, month_of
+from games.ratings.models import (
+    FIGURES,
+    MONTH_FIELDS,
+    RANKED,
+    RANKED_IN_MONTH,
+    Allowances,
+    Band,
+    Entry,
+    MonthRecord,
+    Record,
+    Rule,
+    month_of,
+)
 from games.rules.apply import replay
+from games.rules.events import Event
 from games.rules.seats import Seat
 from games.rules.terms import Status
 from games.tables import store
@@ -28,13 +42,13 @@ _change = attrgetter(*Change._fields)
 class Report(NamedTuple):
     replayed: int
     corrected: int
-    """Records, months and entries that differed from the log."""
+    """Records, months, allowances and entries that differed from the log."""
     added: int
     """Finished games that had not been counted."""
 
 
 def rebuild() -> Report:
-    """Replays every game and corrects the stored totals. The entries give the games' order and each seat's record."""
+    """Replays every game and corrects the stored totals. The entries give the games' order, rules and records."""
     recount = _Recount()
     recount.catch_up()  # The long part holds no lock.
     with ledger.locked():
@@ -49,13 +63,16 @@ class _Recount:
         self.games = self._last_entry = 0
         self._records: defaultdict[int, Record] = defaultdict(Record)
         self._months: defaultdict[tuple[int, str], MonthRecord] = defaultdict(MonthRecord)
+        self._met: defaultdict[int, Allowances] = defaultdict(Allowances)
         self._wrong_entries: list[Entry] = []
 
     def catch_up(self) -> None:
         while games := self._next_games():
             rows = TableRow.objects.in_bulk([entries[0].table_id for entries in games])
+            logs = dict(read_logs(list(rows)))
             for entries in games:
-                self._count(store.from_row(rows[entries[0].table_id]), entries)
+                table_id = entries[0].table_id
+                self._count(store.from_row(rows[table_id]), logs[table_id], entries)
 
     def save(self) -> int:
         wrong = []
@@ -67,7 +84,14 @@ class _Recount:
                 wrong.append(right)
         ledger.save_figures(wrong)
         Entry.objects.bulk_update(self._wrong_entries, Change._fields, 200)
-        return len(wrong) + len(self._wrong_entries) + self._save_months()
+        return len(wrong) + len(self._wrong_entries) + self._save_months() + self._save_allowances()
+
+    def _save_allowances(self) -> int:
+        right = {pk: each.full_at for pk, each in self._met.items() if self._records[pk].user_id}
+        stored = dict(Allowances.objects.values_list("record_id", "full_at").iterator())
+        wrong = [pk for pk in right.keys() | stored.keys() if right.get(pk, {}) != stored.get(pk, {})]
+        ledger.save_allowances(Allowances(record_id=pk, full_at=right.get(pk, {})) for pk in wrong)
+        return len(wrong)
 
     def _save_months(self) -> int:
         unsaved = {}
@@ -95,9 +119,12 @@ class _Recount:
         # A full page may have cut its last game short.
         return games[:-1] if len(entries) == _ENTRY_BATCH_SIZE else games
 
-    def _count(self, table: Table, entries: list[Entry]) -> None:
-        table = replace(table, state=replay(each.event for each in store.read_log(table.id, 0, table.state.seq)))
-        changes = counting.count_game(table, {Seat(entry.seat): self._records[entry.record_id] for entry in entries})
+    def _count(self, table: Table, log: list[Event], entries: list[Entry]) -> None:
+        records = {Seat(entry.seat): self._records[entry.record_id] for entry in entries}
+        for entry in entries:
+            records[Seat(entry.seat)].pk = entry.record_id
+        attendance = None if entries[0].rule == Rule.RESULT_ONLY else attendance_of(log)
+        changes = counting.count_game(replace(table, state=replay(log)), records, entries[0].at, attendance, self._met)
         for entry in entries:
             if (right := changes[Seat(entry.seat)]) != _change(entry):
                 self._wrong_entries.append(Entry(id=entry.pk, **right._asdict()))
@@ -109,7 +136,7 @@ class _Recount:
 def _rebuild_bands() -> None:
     Band.objects.all().delete()
     ratings = Record.objects.filter(RANKED).values("variant", "app_id", "rating")
-    gains = MonthRecord.objects.values("variant", "month", "app_id", rating=F("gain"))
+    gains = MonthRecord.objects.filter(RANKED_IN_MONTH).values("variant", "month", "app_id", rating=F("gain"))
     counted = [*ratings.annotate(players=Count("id")), *gains.annotate(players=Count("id"))]
     Band.objects.bulk_create((Band(**band) for band in counted), 500)
 

@@ -19,6 +19,15 @@ class Belief(NamedTuple):
         """The number that players see. It is a cautious estimate, so that one lucky game tops no leaderboard."""
         return round(1000 + 40 * (self.mu - 3 * self.sigma))
 
+    def towards(self, other: "Belief", share: float) -> "Belief":
+        if share == 1:
+            return other  # To the last bit, which the sums below may not give.
+        return Belief(self.mu + share * (other.mu - self.mu), self.sigma + share * (other.sigma - self.sigma))
+
+    def at_most(self, rating: int) -> "Belief":
+        """Lowers `mu` as far as it takes."""
+        return self if self.rating <= rating else Belief((rating - 1000) / 40 + 3 * self.sigma, self.sigma)
+
 
 NEWCOMER = Belief(25.0, 25 / 3)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from games.ratings.models import Entry, MonthRecord, Outcome, Record
+from games.ratings.models import Entry, MonthRecord, Outcome, RatingReason, Record
 from games.ratings.scale import PROVISIONAL_GAMES
 from games.rules.variants import VariantName
 
@@ -83,6 +83,7 @@ class RatingChange(Struct, frozen=True):
     outcome: Outcome
     before: int
     after: int
+    reason: RatingReason
 
 
 def view_rating(record: Record, rank: int | None) -> RatingView:
@@ -114,7 +115,8 @@ def view_statistics(record: Record, rank: int | None) -> VariantStatistics:
 
 def view_change(entry: Entry, *, own: bool) -> RatingChange:
     table_id = entry.table_id if own else None
-    return RatingChange(table_id, entry.at, Outcome(entry.outcome), entry.rating_before, entry.rating_after)
+    outcome, reason = Outcome(entry.outcome), RatingReason(entry.reason)
+    return RatingChange(table_id, entry.at, outcome, entry.rating_before, entry.rating_after, reason)
 
 
 def _counts(played: int, won: int, drawn: int) -> GameCounts:

@@ -15,7 +15,7 @@ from games.ratings.models import Band, Entry, MonthRecord, Record
 from games.rules import play
 from games.social.models import Friendship, FriendshipStatus
 from games.tables.changes import change
-from tests.ratings.test_ratings import conceded
+from tests.ratings.playing import conceded
 from tests.support.accounts import App
 from tests.support.games import against_bots
 from whist_service.kernel import outbox

@@ -1,6 +1,7 @@
 import io
 import random
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
@@ -13,27 +14,14 @@ from accounts.models import User
 from games.ratings import ledger, rebuild, scale, selectors
 from games.ratings.models import FIGURES, Band, Entry, Record
 from games.rules import play
-from games.rules.options import Partners, Rules
 from games.rules.seats import SEATS, Seat
 from games.tables import store
 from games.tables.changes import change
-from games.tables.services import directing, seating
+from games.tables.services import directing
+from tests.ratings.playing import START, conceded, count, make_users
 from tests.support import clock
 from tests.support.games import Game, against_bots
 from whist_service.kernel import outbox
-
-
-def make_users(count):
-    return User.objects.bulk_create(User(username=f"player{n}", name=f"Player {n}") for n in range(count))
-
-
-def conceded(players, variant="classic"):
-    """A rated game that the first and third of these players win."""
-    seated = dict(zip(SEATS, players, strict=True))
-    table = seating.create_table(variant=variant, players=seated, rules=Rules(Partners.SEATS), start=True)
-    for seat in (Seat.E, Seat.W):
-        change(table.id, lambda table, seat=seat: table.with_events(play.concede(table.state, seat)))
-    return table.id
 
 
 def season(users, games):
@@ -89,12 +77,12 @@ def test_a_grand_is_credited_to_its_bidder(api):
 def test_changing_partnerships_get_the_figures_of_openskill(db):
     users, model, shuffler = make_users(6), PlackettLuce(), random.Random(1)
     expected = {user.id: model.rating() for user in users}
-    for _ in range(12):
+    for week in range(12):
         north, east, south, west = (user.id for user in shuffler.sample(users, 4))
-        conceded([User.objects.get(id=each) for each in (north, east, south, west)])
+        table_id = conceded([User.objects.get(id=each) for each in (north, east, south, west)])
+        count(table_id, START + timedelta(weeks=week))
         winners, losers = model.rate([[expected[north], expected[south]], [expected[east], expected[west]]])
         expected |= dict(zip((north, south, east, west), winners + losers, strict=True))
-    outbox.drain()
     skills = selectors.skills([*expected, "stranger"], "classic")
     assert skills == pytest.approx({"stranger": 25} | {user_id: each.mu for user_id, each in expected.items()})
 
@@ -126,9 +114,9 @@ def test_walking_out_or_deleting_the_account_dodges_no_result(api, four):
     outbox.drain()
     for player in four[:3]:
         mine = statistics(player)
-        assert (mine["walkouts"], mine["rating"]["games"]["played"]) == (1, 1)
-        assert mine["rating"]["rating"] in (1097, 940)
-    assert len(four[0].get("/leaderboards/classic")["items"]) == 3
+        assert (mine["walkouts"], mine["rating"]["games"]["played"]) == (1, 0)
+        assert mine["rating"]["rating"] == 921
+    assert four[0].get("/leaderboards/classic")["items"] == []
     assert rebuild.rebuild() == (1, 0, 0)
 
 
@@ -145,7 +133,7 @@ def test_workers_that_race_count_each_game_once_and_in_an_order_that_replays(tra
     with ThreadPoolExecutor() as pool:
         list(pool.map(work, range(3)))
     outbox.drain()
-    assert sum(Record.objects.values_list("rated_games", flat=True)) == Entry.objects.count() == 48
+    assert sum(Record.objects.values_list("games", flat=True)) == Entry.objects.count() == 48
     before = figures()
     assert rebuild.rebuild() == (12, 0, 0)
     assert figures() == before

@@ -11,6 +11,7 @@ from whist_service.kernel import outbox
 def test_a_new_name_reaches_the_others_in_a_game_only_after_it(api, path):
     players, outsider = [api.account() for _ in range(4)], api.account()
     earlier = Game(api, players=players)
+    earlier.play(turns=28)  # Enough for a place on the leaderboard.
     for seat in "NS":
         earlier.players[seat].post(f"{earlier.path}/concede")
     outbox.drain()
