@@ -5,7 +5,7 @@ from oauth2_provider.views.metadata import OAuthServerMetadataView
 from accounts.oauth import openid
 from accounts.oauth.consent import ConsentPage
 from accounts.oauth.endpoints import RevocationEndpoint, TokenEndpoint
-from accounts.pages import account, sign_in
+from accounts.pages import account, mailed_links, sign_in
 
 # The toolkit finds its endpoints by these names.
 _oauth: list[URLPattern] = [
@@ -28,9 +28,9 @@ _pages: list[URLPattern] = [
     path("login", sign_in.log_in, name="login"),
     path("logout", sign_in.log_out, name="logout"),
     path("register", sign_in.register, name="register"),
-    path("forgot-password", sign_in.forgot_password, name="forgot-password"),
-    path("reset-password", sign_in.reset_password, name="reset-password"),
-    path("verify-email", sign_in.verify_email, name="verify-email"),
+    path("forgot-password", mailed_links.forgot_password, name="forgot-password"),
+    path("reset-password", mailed_links.reset_password, name="reset-password"),
+    path("verify-email", mailed_links.verify_email, name="verify-email"),
 ]
 
 urlpatterns = [

@@ -47,7 +47,7 @@ def test_a_forgotten_password_is_reset(api, client, me):
     url = f"/account/reset-password?code={code_in(new_mail()[-1].body)}"
     assert "password is changed" in client.post(url, {"new_password": NEW}, follow=True).text
     api.post("/auth/login", {"username": "north", "password": NEW})
-    assert "Ask for a new one" in client.get(url).text
+    assert "Send a new link" in client.get(url).text
     assert elsewhere.get("/account/").status_code == 302
 
 
