@@ -3,7 +3,6 @@
 import time
 
 from django.db.models import Exists, OuterRef
-from django.utils.translation import gettext as _
 
 from accounts.models import RegisteredApp, User
 from accounts.services import delete_account
@@ -21,13 +20,6 @@ def delete_app(*, app: RegisteredApp, with_players: bool) -> None:
     while ids := list(app.tokens.values_list("id", flat=True)[:_BATCH_SIZE]):
         app.tokens.filter(id__in=ids).delete()
     app.delete()
-
-
-def require_no_players(developer: User) -> None:
-    """Keeps a developer from deleting all their apps' players by deleting their own account."""
-    if app := RegisteredApp.objects.filter(Exists(User.objects.filter(app=OuterRef("pk"))), user=developer).first():
-        detail = _("Your app %(name)s has players. Delete that app first, which deletes them too.")
-        raise Refusal(Code.CONFLICT, detail % {"name": app.name})
 
 
 def retire_players(app: RegisteredApp) -> None:

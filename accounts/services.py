@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import partial
 
 from django.conf import settings
+from django.contrib.admin.models import LogEntry
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from accounts import emails, fields, signals, tokens
+from accounts import departures, emails, fields, signals, tokens
 from accounts.authentication import announce_revocation
 from accounts.models import User
 from whist_service.kernel import limits
@@ -85,8 +86,23 @@ def update_profile(*, user: User, name: str | None = None, is_bot: bool | None =
 
 
 @transaction.atomic
+def replace_name(*, user: User, name: str) -> None:
+    """Renames a player for staff. Unlike a player's own change, it reaches past and running games too."""
+    if (stored := lock_users([user.pk]).get(user.pk)) is None:
+        return
+    old_names = {stored.name, *stored.reports.values_list("reported_name", flat=True)} - {name}
+    User.objects.filter(pk=user.pk).update(name=name)
+    user.name = name
+    LogEntry.objects.filter(object_id=user.pk).update(object_repr=str(user))
+    signals.account_changed.send(User, user=user)
+    signals.name_replaced.send(User, user=user, old_names=old_names)
+
+
+@transaction.atomic
 def set_suspended(*, user: User, suspended: bool) -> None:
     """Suspends or reinstates an account. Its tokens are kept, so that clients get an error that says why."""
+    if suspended:
+        departures.require_another_superuser(user)
     user.is_active = not suspended
     user.save(update_fields=["is_active"])
     transaction.on_commit(partial(announce_revocation, user.pk))
@@ -94,7 +110,9 @@ def set_suspended(*, user: User, suspended: bool) -> None:
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
-    # Locked first, so that nothing new can come to name the account while its traces are removed.
+    """Deletes an account, unless that would orphan something: see `departures`."""
+    departures.require_free_to_go(user)
+    # Locked, so that nothing new can come to name the account while its traces are removed.
     if not User.objects.select_for_update().filter(pk=user.pk).exists():
         return
     signals.account_erasing.send(User, user=user)

@@ -5,6 +5,18 @@ from django.dispatch import Signal
 account_changed = Signal()
 """With `user`: its name changed, it was marked as a bot, or a guest became an account."""
 
+name_replaced = Signal()
+"""With `user` and `old_names`, once staff have renamed it: replace every stored copy of any name that it has had.
+
+`old_names` are those known here, for telling a copy from a name that someone else typed.
+"""
+
+account_leaving = Signal()
+"""With `user`, and `leaving`: the ids of all who would be deleted with it, its own included.
+
+A receiver changes nothing, and returns a list of `departures.Obstacle` for what would be orphaned.
+"""
+
 account_erasing = Signal()
 """With `user`, just before its row is deleted: remove whatever names it that the cascade won't."""
 
@@ -22,3 +34,6 @@ player_blocked = Signal()
 
 table_reported = Signal()
 """With `table_id`, before a report that names it is stored. A receiver raises `Refusal` if there is no such table."""
+
+report_opened = Signal()
+"""With `report`, when staff look at it. A receiver returns a list of conversations for `accounts/admin/chat.html`."""

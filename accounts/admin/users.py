@@ -17,11 +17,15 @@ from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from accounts import credentials, services, signals
+from accounts import credentials, departures, fields, services, signals
 from accounts.admin.shared import link, log_and_report
 from accounts.models import User
+from accounts.pages.refusals import error_text
+from whist_service.kernel.errors import Refusal
 
 _PERMISSION_FIELDS = ("is_staff", "groups", "is_superuser")
+_SUPERUSER_FIELDS = ("is_active", "is_staff", "is_superuser")
+"""A superuser who loses any of these can no longer manage the service."""
 _KINDS = {
     "account": Q(username__isnull=False),
     "guest": Q(username=None, app=None),
@@ -44,6 +48,8 @@ def suspend_all(request: HttpRequest, users: list[User]) -> list[User]:
         services.set_suspended(user=user, suspended=True)
     if len(allowed) < len(users):
         messages.warning(request, _("You can't suspend yourself, and only a superuser can suspend staff."))
+    if any(user == request.user and departures.is_last_superuser(user) for user in users):
+        messages.warning(request, departures.last_superuser().text)
     return allowed
 
 
@@ -56,6 +62,15 @@ class KindFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> QuerySet[User]:
         return queryset.filter(_KINDS.get(self.value() or "", Q()))
+
+
+class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_name(self) -> str:
+        """An unchanged name is not checked, so that a word banned since then doesn't stop other changes."""
+        try:
+            return fields.name(self.cleaned_data["name"]) if "name" in self.changed_data else str(self.instance.name)
+        except Refusal as refusal:
+            raise forms.ValidationError(error_text(refusal)) from None
 
 
 class NewUserForm(unfold_forms.UserCreationForm):  # type: ignore[misc]
@@ -71,7 +86,7 @@ class SetPasswordForm(unfold_forms.AdminPasswordChangeForm):  # type: ignore[mis
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-arg]
-    form = forms.ModelForm
+    form = UserForm
     add_form = NewUserForm
     change_password_form = SetPasswordForm
     list_display = ("name", "username", "kind", "email", "is_active", "is_bot", "is_staff", "created_at")
@@ -84,7 +99,9 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     paginator = InfinitePaginator
     show_full_result_count = False
     filter_horizontal = ()
-    actions = ("suspend", "reinstate", "sign_out")
+    actions = ("suspend", "reinstate", "sign_out", "replace_old_names")
+    delete_confirmation_template = "accounts/admin/delete_user.html"
+    delete_selected_confirmation_template = "accounts/admin/delete_users.html"
     add_fieldsets = ((None, {"fields": ("username", "name", "email", "password1", "password2")}),)
     fieldsets = (
         (None, {"fields": ("id", "kind", "username", "name", "email", "email_verified", "is_bot", "new_password")}),
@@ -95,12 +112,21 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).select_related("app")
 
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        fieldsets = super().get_fieldsets(request, obj)
+        if obj is None or obj != request.user:
+            return fieldsets
+        *others, (title, rights) = fieldsets
+        why = [_("You can't suspend or demote yourself. Another superuser can.")]
+        last = [departures.last_superuser().text] if departures.is_last_superuser(obj) else []
+        return [*others, (title, {**rights, "description": " ".join(map(str, [*why, *last]))})]
+
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         if obj is None:
             return []
         fixed = ["id", "kind", "username", "email_verified", "new_password", "complaints", "created_at"]
         if obj == request.user:
-            fixed += ["is_active", "is_staff", "is_superuser"]
+            fixed += _SUPERUSER_FIELDS
         return fixed if _is_superuser(request) else [*fixed, *_PERMISSION_FIELDS]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
@@ -113,14 +139,17 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
         return super().has_change_permission(request, obj) and (obj is None or may_manage(request, obj))
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        is_allowed = obj is None or (obj != request.user and may_manage(request, obj))
-        return super().has_delete_permission(request, obj) and is_allowed
+        return super().has_delete_permission(request, obj) and (obj is None or may_manage(request, obj))
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.email = obj.email.lower()
         if not change:
             obj.save()
             return
+        if any(field in form.changed_data and not getattr(obj, field) for field in _SUPERUSER_FIELDS):
+            departures.require_another_superuser(obj)
+        if "name" in form.changed_data and obj != request.user:
+            services.replace_name(user=obj, name=obj.name)
         obj.email_verified &= "email" not in form.changed_data
         obj.save(update_fields={*form.changed_data, "email_verified"} - {"groups"})
         signals.account_changed.send(User, user=obj)
@@ -130,7 +159,12 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Lists only the users, so that staff need no permission for the rows that go with them."""
         refused = {_("staff account")} if any(not self.has_delete_permission(request, user) for user in objs) else set()
-        return [str(user) for user in objs], {_("users"): len(objs)}, refused, []
+        leaving = {user.pk for user in objs}
+        protected = [(user, each) for user in objs for each in departures.obstacles(user, along_with=leaving)]
+        if request.user.pk in leaving:
+            text = _("You can delete your own account only on its page, which asks for your password.")
+            protected.append((request.user, departures.Obstacle(str(text), reverse("accounts:delete"))))
+        return [str(user) for user in objs], {_("users"): len(objs)}, refused, protected
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         services.delete_account(user=obj)
@@ -181,6 +215,15 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[misc, type-ar
         for user in (users := [user for user in accounts if may_manage(request, user)]):
             credentials.revoke_all(user=user)
         log_and_report(self, request, users, gettext_noop("Signed out"))
+
+    @admin.action(
+        description=_("Replace the selected users' old names with their present ones"), permissions=["change"]
+    )
+    def replace_old_names(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        """For a player who has dropped an offensive name, which their past games still show."""
+        for user in (users := [user for user in queryset if may_manage(request, user)]):
+            services.replace_name(user=user, name=user.name)
+        log_and_report(self, request, users, gettext_noop("Old names replaced"))
 
 
 admin.site.unregister(Group)

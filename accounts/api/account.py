@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from accounts import app_deletion, emails, passwords, services
+from accounts import emails, passwords, services
 from accounts.api.inputs import PASSWORD_COST, Email, Name, Password
 from accounts.export import DataExport, export
 from accounts.views import UserView, view_user
@@ -29,9 +29,12 @@ def update_me(caller: Caller, name: Name | None = None, is_bot: IsBot | None = N
 
 @operation("DELETE", "/me", Scope.ACCOUNT, app_players=True, slow=True)
 def delete_me(caller: Caller) -> None:
-    """Delete my account. My games stay for the other players, without my name."""
-    app_deletion.require_no_players(user := services.user_of(caller))
-    services.delete_account(user=user)
+    """Delete my account. My games stay for the other players, without my name.
+
+    It is a `conflict` for the last superuser, the only organiser of a club or of an unfinished tournament, and the
+    developer of an app that has players. The error says how to go on.
+    """
+    services.delete_account(user=services.user_of(caller))
 
 
 @operation(

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from msgspec.structs import replace
 
-from accounts import app_deletion, credentials, devices, emails, passwords, services
+from accounts import credentials, departures, devices, emails, passwords, services
 from accounts.export import export
 from accounts.models import Token, User
 from accounts.pages.forms import ConfirmForm, EmailForm, NameForm, PasswordForm, form_page
@@ -100,11 +100,14 @@ def download(request: HttpRequest, user: User) -> HttpResponse:
 def delete(request: HttpRequest, user: User) -> HttpResponse:
     def submit(password: str) -> HttpResponse:
         passwords.confirm(user=user, password=password, address=address_of(request.META))
-        app_deletion.require_no_players(user)
         services.delete_account(user=user)
         auth.logout(request)
         return render_page(request, "notice", _("Your account is deleted"), text=_("Thank you for playing."))
 
+    if obstacles := departures.obstacles(user):
+        status = 409 if request.method == "POST" else 200
+        title = _("Your account can't be deleted yet")
+        return render_page(request, "obstacles", title, status=status, obstacles=obstacles)
     text = _("This can't be undone. The games that you played stay for the other players, without your name.")
     return form_page(
         request, ConfirmForm, submit, _("Delete your account?"), text=text, button=_("Delete it"), danger=True

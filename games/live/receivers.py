@@ -17,6 +17,11 @@ def forget_presence(user: User, **_: Any) -> None:
     Lease.objects.filter(user_id=user.id).delete()
 
 
+@receiver(signals.name_replaced)
+def rename_author(user: User, **_: Any) -> None:
+    ChatLine.objects.filter(author=user).update(name=user.name)
+
+
 @receiver(seats_moved)
 def move_chat(guest: User, user: User, table_ids: list[str], **_: Any) -> None:
     ChatLine.objects.filter(author=guest, table__in=table_ids).update(author=user)

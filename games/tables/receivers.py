@@ -21,6 +21,12 @@ def refresh_waiting_tables(user: User, **_: Any) -> None:
         directing.refresh_player(table_id=table_id, user=user)
 
 
+@receiver(signals.name_replaced)
+def rename_player(user: User, **_: Any) -> None:
+    for table_id in _table_ids(user):
+        directing.rename_player(table_id=table_id, user=user)
+
+
 @receiver(signals.account_erasing)
 def forget_player(user: User, **_: Any) -> None:
     for table_id in _table_ids(user):

@@ -1,19 +1,40 @@
-"""Tournaments' part in deleting and exporting an account, in deleting an app, and in a player's pending notices."""
+"""Tournaments' part in renaming, deleting and exporting an account, in deleting an app, and in pending notices."""
 
 from typing import Any
 
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
+from django.urls import reverse
+from django.utils.translation import gettext
 
 from accounts import signals
+from accounts.departures import Obstacle
 from accounts.models import RegisteredApp, User
-from games.tournaments.models import AuditEntry, Player, Tournament
-from games.tournaments.selectors.access import made_through
+from games.tournaments.models import AuditEntry, Player, Tournament, TournamentStatus
+from games.tournaments.selectors.access import made_through, run_only_by
 from games.tournaments.selectors.notices import rounds_in_play
-from games.tournaments.services import erasure
+from games.tournaments.services import erasure, renaming
 from whist_service.kernel import notices
 
 notices.pending_source(rounds_in_play)
+
+
+@receiver(signals.name_replaced)
+def rename_player(user: User, old_names: set[str], **_: Any) -> None:
+    renaming.replace_name(user, old_names)
+
+
+@receiver(signals.account_leaving)
+def tournaments_left_behind(user: User, leaving: set[str], **_: Any) -> list[Obstacle]:
+    unfinished = Tournament.objects.exclude(status__in=[TournamentStatus.FINISHED, TournamentStatus.CANCELLED])
+    text = gettext(
+        "The tournament “%(name)s” would have no organiser. First add one under “Who runs it” in its settings,"
+        " or finish or cancel it."
+    )
+    return [
+        Obstacle(text % {"name": each.name}, reverse("admin:tournaments_tournament_change", args=[each.pk]))
+        for each in run_only_by(unfinished, user, leaving)
+    ]
 
 
 @receiver(signals.account_erasing)

@@ -82,7 +82,7 @@ ROWS = {
     "log_out": Row(ANY_TOKEN, ANYONE, ANY_SERVER),
     "me": Row(READ, ANYONE),
     "update_me": Row(ACCOUNT, ANYONE, app_player=OK, name="New name"),
-    "delete_me": Row(ACCOUNT, ANYONE._replace(owner="conflict"), app_player=OK),
+    "delete_me": Row(ACCOUNT, ANYONE._replace(owner="conflict", other_organiser="conflict"), app_player=OK),
     "change_email": Row(ACCOUNT, ANYONE, email="new@example.org", password=PASSWORD),
     "resend_verification": Row(ACCOUNT, Who("conflict", "conflict", "conflict", "conflict")),
     "change_password": Row(ACCOUNT, ANYONE, password=PASSWORD, new_password=PASSWORD),

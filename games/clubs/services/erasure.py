@@ -1,4 +1,6 @@
-"""Erases a member. Their scores stay, since others' places rest on them."""
+"""Erases a member, or a name that staff have replaced. Their scores stay, since others' places rest on them."""
+
+from collections.abc import Collection
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -10,8 +12,11 @@ from games.clubs.selectors.access import get_member
 from games.clubs.selectors.roster import Roster
 from games.clubs.services.clubs import lock_tournaments
 from games.clubs.services.common import organising
+from games.clubs.services.results import free_name
 from games.tournaments.services.erasure import forget_players
+from games.tournaments.services.renaming import replace_players_names
 from whist_service.kernel.errors import Code, Refusal
+from whist_service.kernel.languages import folded
 
 
 @transaction.atomic
@@ -38,6 +43,31 @@ def forget(user: User) -> None:
         with organising(guest.club_id, None):
             if not guest.results.exclude(player__name=DELETED_NAME).exists():
                 _blank(guest)
+
+
+@transaction.atomic
+def replace_name(user: User, old_names: Collection[str]) -> None:
+    """Rename the guests and members who were named after an account. Another name that the club typed stays."""
+    old = set(map(folded, old_names))
+    club_ids = list(Member.objects.filter(user=user).order_by("club").values_list("club", flat=True))
+    for club_id in club_ids:
+        lock_tournaments(club_id)
+    for club_id in club_ids:
+        with organising(club_id, None) as club:
+            roster = Roster(club)
+            if (member := roster.with_account(user.pk)) is None:
+                continue
+            if member.is_guest or folded(member.name) in old:
+                member.name = free_name(roster, user.name, member)
+                in_a_hall = [each for each in roster.players_of(member) if not each.user_id]
+                replace_players_names(in_a_hall, member.name, old_names)
+            dropped = old | {folded(member.name)}
+            member.other_spellings = [each for each in member.other_spellings if folded(each) not in dropped]
+            # Undoing such a merge would bring the old name back.
+            member.merged_players = {
+                name: ids for name, ids in member.merged_players.items() if folded(name) not in dropped
+            }
+            member.save()
 
 
 def _blank(member: Member) -> None:

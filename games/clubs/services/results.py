@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 
 from django.utils.translation import gettext as _
 from msgspec.structs import asdict
@@ -59,6 +59,12 @@ def recount(club: Club, evening_ids: Iterable[str]) -> None:
     club.members.filter(pk__in=before, is_guest=True, results=None).delete()
 
 
+def free_name(roster: Roster, name: str, member: Member | None = None) -> str:
+    """Return the name, with a number after it if anyone but `member` has it."""
+    numbered = (f"{name[: MAX_TEXT_LENGTH - 8]} ({n})" for n in count(2))
+    return next(each for each in chain([name], numbered) if roster.named(each) in (None, member))
+
+
 def _seat_holders(progress: Progress) -> defaultdict[str, list[Player]]:
     """Return each entry's players. Of a player and a substitute, it is the one who finished more rounds."""
     seats = defaultdict(list)
@@ -80,8 +86,7 @@ def _new_guest(roster: Roster, player: Player) -> Member | None:
     is_bot = player.user_id is None and player.entry.tournament.is_online
     if is_bot or (player.name == DELETED_NAME and not player.user_id):
         return None
-    numbered = (f"{player.name[: MAX_TEXT_LENGTH - 8]} ({n})" for n in count(2))
-    name = next(name for name in numbered if not roster.named(name)) if roster.named(player.name) else player.name
+    name = free_name(roster, player.name)
     user_id = None if roster.with_account(player.user_id or "") else player.user_id
     guest = roster.club.members.create(number=roster.last_number + 1, name=name, user_id=user_id, is_guest=True)
     roster.add(guest)

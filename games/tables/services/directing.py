@@ -69,6 +69,18 @@ def refresh_player(*, table_id: str, user: User) -> Table:
     return change(table_id, decide)
 
 
+def rename_player(*, table_id: str, user: User) -> Table:
+    """Show the name that staff chose, at a table in any state. The player didn't choose it, so it is no table talk."""
+
+    def decide(table: Table) -> Table:
+        seat = table.seat_of(user.id)
+        if seat is None or (old := table.occupant(seat)) is None:
+            return table
+        return table.with_occupant(seat, replace(old, name=user.name))
+
+    return change(table_id, decide)
+
+
 def forget_player(*, table_id: str, user_id: str) -> Table:
     """Remove a deleted account from a table. A game in progress goes on, with a bot standing in."""
 

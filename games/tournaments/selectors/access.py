@@ -1,6 +1,9 @@
 """Which tournaments someone may see or manage."""
 
-from django.db.models import Q, QuerySet
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from django.db.models import Model, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.communities import in_community
@@ -9,6 +12,8 @@ from accounts.services import user_of
 from games.tournaments.models import Entry, Tournament
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Code, Refusal
+
+_Row = TypeVar("_Row", bound=Model)
 
 MAY_CREATE, MAY_RUN = "tournaments.add_tournament", "tournaments.change_tournament"
 """The permissions of the Organiser role."""
@@ -30,6 +35,21 @@ def organised_by(user: User) -> QuerySet[Tournament]:
     if not user.has_perm(MAY_RUN):
         return Tournament.objects.none()
     return Tournament.objects.all() if user.is_superuser else Tournament.objects.filter(organisers=user)
+
+
+def run_only_by(rows: QuerySet[_Row], user: User, leaving: Collection[str]) -> list[_Row]:
+    """Return those of the user's tournaments or clubs that would have no organiser once `leaving` have gone.
+
+    An organiser who is suspended, or has lost the role, can't run one or hand it over, and so doesn't count.
+    """
+    if not user.has_perm(MAY_RUN):
+        return []
+    own: QuerySet[Any] = rows.filter(organisers=user).prefetch_related("organisers")
+    return [
+        row
+        for row in own
+        if not any(each.pk not in leaving and each.has_perm(MAY_RUN) for each in row.organisers.all())
+    ]
 
 
 def may_organise(user: User, tournament: Tournament) -> bool:

@@ -5,7 +5,7 @@ from accounts import signals
 from accounts.models import User
 from games.tables import store
 from games.tournaments.models import AuditEntry, Player
-from games.tournaments.services import adjustments, entries
+from games.tournaments.services import adjustments, entries, rounds
 from tests.support.tournaments import Evening, signed_in
 
 
@@ -167,6 +167,7 @@ def test_a_bot_partners_one_whose_partner_deleted_their_account(api):
 def test_a_deleted_organisers_acts_stay_in_the_log(api):
     evening = Evening("drive", 2)
     evening.play(1)
+    evening.do(rounds.finish)
     signed_in(api, evening.organiser).call("DELETE", "/me", status=204)
     assert {each.who for each in evening.tournament.audit_log.all()} == {"A deleted account"}
     assert evening.scores() == {1: 8, 2: 5}
