@@ -6,11 +6,16 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.functional import Promise
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from unfold.admin import ModelAdmin
+from unfold.decorators import action
 
+from accounts import signals
 from accounts.admin.shared import link, log_and_report
 from accounts.admin.users import suspend_all
 from accounts.models import BannedWord, Report
@@ -26,8 +31,15 @@ class ReportAdmin(ModelAdmin):  # type: ignore[misc]
     ordering = ("-created_at", "-id")
     list_per_page = 50
     actions = ("uphold_and_suspend", "uphold", "dismiss")
-    readonly_fields = ("reported", "reported_name", "reporter", "reason", "details", "game", "created_at")
+    actions_submit_line = ("suspend_reported",)
+    readonly_fields = (
+        *("reported", "standing", "reported_name", "reporter"),
+        *("reason", "details", "game", "created_at", "chat"),
+    )
     fields = (*readonly_fields, "status")
+
+    class Media:
+        css = {"all": ["accounts/report.css"]}
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -44,6 +56,19 @@ class ReportAdmin(ModelAdmin):  # type: ignore[misc]
         url = reverse("admin:tables_tablerow_changelist", query={"q": report.table_id})
         return link(url, report.table_id) if report.table_id else "-"
 
+    @admin.display(description=pgettext_lazy("of an account", "Standing"))
+    def standing(self, report: Report) -> Promise:
+        return _("Not suspended") if report.reported.is_active else _("Suspended")
+
+    @admin.display(description=_("Chat"))
+    def chat(self, report: Report) -> str:
+        found = [each for _receiver, more in signals.report_opened.send(Report, report=report) for each in more or ()]
+        return render_to_string("accounts/admin/chat.html", {"report": report, "conversations": found})
+
+    @action(description=_("Uphold and suspend"), permissions=["suspend"])  # type: ignore[untyped-decorator]
+    def suspend_reported(self, request: HttpRequest, report: Report) -> None:
+        self.uphold_and_suspend(request, Report.objects.filter(pk=report.pk))
+
     @admin.action(description=_("Uphold, and suspend the reported players"), permissions=["suspend"])
     @transaction.atomic
     def uphold_and_suspend(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
@@ -51,6 +76,7 @@ class ReportAdmin(ModelAdmin):  # type: ignore[misc]
         suspended = suspend_all(request, list({report.reported for report in reports}))
         for user in suspended:
             self.log_change(request, user, "Suspended after a report.")
+        self.message_user(request, f"{_('Suspended')}: {len(suspended)}.")
         self._decide(request, [report for report in reports if report.reported in suspended], Report.Status.UPHELD)
 
     @admin.action(description=_("Uphold the selected reports"), permissions=["change"])
