@@ -39,9 +39,17 @@ def of_crew(crew: Crew) -> Iterator[str]:
     for player in crew.players:
         statistics = player.get("/me/statistics")
         counted = sum(each["games"]["played"] for each in statistics["variants"])
-        rated = sum(each["rating"]["games"]["played"] for each in statistics["variants"])
+        histories = (f"/players/{statistics['user_id']}/ratings/{each['variant']}" for each in statistics["variants"])
+        rated = sum(_length(player, path) for path in histories)
         if (counted, rated) != (len(crew.games), len(crew.games) * crew.is_rated):
             yield f"{statistics['name']} played {len(crew.games)} games: {counted} are counted, and {rated} rated"
+
+
+def _length(player: Client, path: str) -> int:
+    page, count = player.get(f"{path}?limit=100"), 0
+    while page["next_cursor"]:
+        page, count = player.get(f"{path}?limit=100&cursor={page['next_cursor']}"), count + len(page["items"])
+    return count + len(page["items"])
 
 
 def of_tournaments(organiser: Organiser) -> Iterator[str]:

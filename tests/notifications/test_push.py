@@ -19,6 +19,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from games.live import presence
@@ -199,6 +200,25 @@ def test_web_push_is_encrypted_for_the_browser_and_signed_by_the_app(api, app_fo
     assert app.developer.call("PUT", path, {"subject": "mailto:a@example.test"})["identity"] == app.identity
     given = app.developer.call("PUT", path, {"subject": "mailto:a@example.test", "private_key": pem_of(BROWSER_KEY)})
     assert given["identity"] == KEYS["p256dh"]
+
+
+def test_the_operator_sets_up_web_push_for_play_with_one_command(api, app_for):
+    def key():
+        return api.get("/service/web-push")["public_key"]
+
+    assert key() is None
+    with pytest.raises(CommandError, match="neither an email address"):
+        call_command("web_push", "the operator")
+    call_command("web_push", "operator@example.test")
+    app, first = app_for("web_push"), key()
+    call_command("web_push", "https://example.test/contact")
+    app.id = api.get("/service/web-push")["app_id"]
+    game, request = pushed_turn(api, app)
+    assert f"k={first}" in request.headers["authorization"]
+    assert decrypt(request.body)["data"]["table_id"] == game.id
+
+    call_command("web_push", "--off")
+    assert (key(), game.mover.get("/me/push-devices")["items"]) == (None, [])
 
 
 def test_the_ssrf_guard_covers_web_push_endpoints(api, app_for, settings):

@@ -83,7 +83,7 @@ def test_a_retry_that_meets_its_first_attempt_still_running_is_sent_again(visit)
 
 @pytest.mark.slow
 def test_the_search_for_players_outlasts_a_reload_and_an_outage(visit, service):
-    player = service.api().guest()
+    player = service.api().guest("Ada")
     page = visit("/play", player)
     search = page.get_by_role("dialog", name="Looking for players")
     player.post("/matchmaking", {"variant": "norwegian", "pace": "slow"}, 201)
@@ -100,6 +100,7 @@ def test_the_search_for_players_outlasts_a_reload_and_an_outage(visit, service):
     table = page.url
     page.get_by_role("link", name="Back to the lobby").click()
     press(page, "Find players")
+    press(page, "Search")
     expect(page).to_have_url(table)
 
 
@@ -140,9 +141,10 @@ def test_a_removed_player_is_told_and_a_dead_token_becomes_a_new_guest(visit, se
     page = visit(f"/play?table={table['id']}", guest)
     expect(page.get_by_text("Waiting for the host")).to_be_visible()
     maker.post(f"/tables/{table['id']}/remove", {"seat": "E"})
-    expect(page.get_by_text("It isn't there, or it is private")).to_be_visible()
+    expect(page.get_by_text("The host may have removed you")).to_be_visible()
 
     guest.post("/auth/logout", status=204)
+    expect(page.get_by_text("so you are a new guest")).to_be_visible()
     page.get_by_role("link", name="Back to the lobby").click()
     expect(page.get_by_role("button", name="Your account: Guest")).to_be_visible()
 
@@ -160,7 +162,7 @@ def test_a_running_clock_calls_louder_than_an_invitation_or_a_game_with_no_clock
     table_id = host.post("/tables", {"variant": "classic"}, 201)["id"]
     host.post(f"/tables/{table_id}/invitations", {"username": me.user["username"]}, 201)
     page = visit(f"/play?table={over.id}", me)
-    expect(page.locator(".notice-bar")).to_contain_text("You are invited")
+    expect(page.locator(".notice-bar")).to_contain_text("invites you")
 
     timed.play(1)
     expect(page.locator(".notice-bar")).to_contain_text("It is your turn")

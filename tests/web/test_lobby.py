@@ -1,14 +1,13 @@
 """The ways to a table, and what players write on the way."""
 
+import json
 import re
-import secrets
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import games.web
-from tests.support.api import PASSWORD
 from tests.support.games import Game
 from tests.support.pages import PHONE, expect_to_fit, press
 
@@ -56,33 +55,18 @@ def test_markup_in_a_name_or_a_chat_line_stays_text_on_every_screen(visit, servi
     expect_text_in(".verdict")
     page.get_by_role("link", name="Replay hand 1").click()
     expect_text_in(".holding", ".caption")
+    page.goto("/play?show=friends")
+    expect_text_in(".listing li")
+    page.goto(f"/play?player={maker.id}")
+    expect_text_in(".verdict")
 
 
 @pytest.mark.slow
-def test_a_guest_makes_an_account_signs_in_again_and_accepts_an_invitation(visit, service):
-    username = f"player-{secrets.token_hex(4)}"
-    page = visit("/play")
-
-    def submit(password, action):
-        page.get_by_label("Username").fill(username)
-        page.get_by_label("Password").fill(password)
-        press(page, action)
-
-    account = page.get_by_role("button", name="Your account")
-    account.click()
-    submit(PASSWORD, "Make an account")
-    expect(page.get_by_role("dialog")).to_have_count(0)
-    account.click()
-    press(page, "Sign out")
-    expect(page.get_by_role("dialog")).to_have_count(0)
-    account.click()
-    submit("not the password", "Sign in")
-    expect(page.get_by_text("The username or password is wrong.")).to_be_visible()
-    submit(PASSWORD, "Sign in")
-
-    host = service.api().guest("Ada")
+def test_an_invitation_is_accepted_from_the_lobby_and_the_table_left(visit, service):
+    me, host = service.api().account(), service.api().guest("Ada")
+    page = visit("/play", me)
     table_id = host.post("/tables", {"variant": "classic"}, 201)["id"]
-    host.post(f"/tables/{table_id}/invitations", {"username": username}, 201)
+    host.post(f"/tables/{table_id}/invitations", {"username": me.user["username"]}, 201)
     page.get_by_role("listitem").filter(has_text="Ada invites you").get_by_role("button", name="Join").click()
     expect(page.get_by_text("Waiting for the host")).to_be_visible()
     press(page, "Leave")
@@ -91,25 +75,85 @@ def test_a_guest_makes_an_account_signs_in_again_and_accepts_an_invitation(visit
 
 
 @pytest.mark.slow
-def test_the_queue_can_be_left_and_leads_to_a_table(visit, service):
-    page = visit("/play")
-    press(page, "Find players")
-    with page.expect_response(lambda response: response.request.method == "DELETE") as left:
-        press(page, "Cancel")
-    assert left.value.status == 204
+def test_two_newcomers_who_queue_five_seconds_apart_play_together_under_their_names(visit):
+    def search(page, name):
+        def shorten_the_wait(route):
+            body = route.request.post_data_json
+            route.continue_(post_data=body and json.dumps(body | {"bots_after_seconds": 9}))
 
+        page.route("**/matchmaking", shorten_the_wait)
+        page.get_by_label("Your name").fill(name)
+        press(page, "Search")
+
+    ada, ben = pages = visit("/play"), visit("/play", **PHONE)
+    for page in pages:
+        press(page, "Find players")
+    search(ada, "Ada")
+    expect(ben.get_by_text("1 waiting: Classic whist, 30 seconds")).to_be_visible()
+    ada.wait_for_timeout(3000)
+    search(ben, "Ben")
+    expect(ada.get_by_text("2 players are waiting")).to_be_visible()
+    for page in pages:
+        expect(page.locator(".seat .name").filter(has_text=re.compile("Ada|Ben"))).to_have_count(2)
+    assert ada.url == ben.url
+
+
+@pytest.mark.slow
+def test_the_queue_can_be_left(visit, service):
+    page = visit("/play", player := service.api().guest("Ada"))
     press(page, "Find players")
-    expect(page.get_by_role("dialog", name="Looking for players")).to_be_visible()
-    for _ in range(3):
-        service.api().guest().post("/matchmaking", {"variant": "classic"}, 201)
-    expect(page.locator(".hand button")).to_have_count(13)
+    press(page, "Search")
+    with page.expect_response(lambda response: response.request.method == "DELETE"):
+        press(page, "Cancel")
+    assert player.refused("GET", "/matchmaking")["code"] == "not_found"
+
+
+@pytest.mark.slow
+def test_a_pasted_link_seats_a_player_who_is_called_from_the_lobby_when_the_game_starts(visit, service):
+    host = visit("/play", service.api().guest("Ada"), **PHONE)
+    press(host, "New table")
+    press(host, "Make the table")
+    expect(link := host.get_by_label("Link")).to_be_in_viewport(ratio=1)
+
+    friend = visit("/play")
+    friend.get_by_label("Invite code").fill(f"Come and play: {link.input_value()}.")
+    friend.keyboard.press("Enter")
+    friend.get_by_label("Your name").fill("Ben")
+    press(friend, "Take a seat")
+    friend.get_by_role("link", name="Back to the lobby").click()
+    expect(friend.get_by_role("listitem").filter(has_text="Not started")).to_be_visible()
+    press(host, "Start with bots")
+    expect(friend.locator(".hand button")).to_have_count(13)
+
+
+@pytest.mark.slow
+def test_a_rematch_is_offered_by_name_and_keeps_the_chat(visit, service):
+    game = Game(service.api(), rules={"partners": "seats"})
+    for seat in "NS":
+        game.players[seat].post(f"{game.path}/concede")
+    north, east = (visit(f"/play?table={game.id}", game.players[seat], **PHONE) for seat in "NE")
+
+    def say(page, text):
+        page.get_by_label("Message").fill(text)
+        press(page, "Send")
+
+    say(east, "well played")
+    press(north, "Rematch")
+    expect(east.get_by_text("Player 1 wants a rematch")).to_be_in_viewport()
+    expect(north.get_by_role("heading", name="Before the game")).to_be_visible()
+    say(north, "again?")
+    expect(east.get_by_role("log")).to_contain_text("again?")
+    say(east, "one moment")
+    expect(north.get_by_role("log")).to_have_text("Player 2 well playedPlayer 1 again?Player 2 one moment")
+    press(east, "Accept the rematch")
+    expect(east).to_have_url(north.url)
 
 
 def test_a_friend_who_comes_after_the_start_is_told_so_in_their_language(visit, service):
     host = service.api().guest()
     table = host.post("/tables", {"variant": "classic"}, 201)
     page = visit(f"/play?invite={table['invite_code']}", locale="nb-NO")
-    expect(page.get_by_label("Navnet ditt")).to_have_value("Gjest")
+    page.get_by_label("Navnet ditt").fill("Kari")
     for step in ("bots", "start"):
         host.post(f"/tables/{table['id']}/{step}")
 

@@ -87,7 +87,7 @@ def test_two_play_together_in_two_languages(visit, service):
     expect(friend.get_by_role("log").locator("p")).to_have_text(["Kari Lykke til!", "Ada Again?"])
 
     press(host, "Rematch")
-    press(friend, "Gå til bordet")
+    press(friend, "Godta omkampen")
     for page in (host, friend):
         expect(page.locator(".hand button")).to_have_count(13)
     expect_to_fit(friend)
@@ -108,7 +108,7 @@ def test_a_scored_hand_leads_on_to_the_next_and_stays_on_the_sheet(visit, servic
     expect_to_show(page, game.view("S"))
     press(page, "Score sheet")
     page.get_by_role("link", name="Replay hand 1").click()
-    expect(page.get_by_role("status")).to_contain_text("It is your turn")
+    expect(page.locator(".notice-bar")).to_contain_text("It is your turn")
 
 
 @pytest.mark.slow

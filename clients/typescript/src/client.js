@@ -55,7 +55,10 @@ export class Whist {
     return this.#signIn(this.request("POST /auth/register", input));
   }
 
-  /** @param {Input<"POST /auth/login">} input */
+  /**
+   * The account gets the games of a guest who is signed in.
+   * @param {Input<"POST /auth/login">} input
+   */
   logIn(input) {
     return this.#signIn(this.request("POST /auth/login", input));
   }
@@ -65,9 +68,9 @@ export class Whist {
     return this.#signIn(this.request("POST /auth/id-token", input));
   }
 
-  /** Revokes the token, and forgets it. */
+  /** Revokes the token, and forgets it. A suspended player's can only be forgotten. */
   async logOut() {
-    await this.request("POST /auth/logout").catch(unlessSignedOut);
+    await this.request("POST /auth/logout").catch((error) => error?.code === "forbidden" || unlessSignedOut(error));
     await this.#http.tokens.set(null);
   }
 

@@ -22,6 +22,7 @@ export class Http {
     this.#base = `${options.url.replace(/(\/api\/v1)?\/*$/, "")}/api/v1`;
     this.#language = options.language;
     this.fetch = options.fetch;
+    this.webSockets = Boolean(options.webSockets);
     this.timeoutMs = options.timeoutMs ?? 10_000;
     this.tokens = new Tokens(options, this.timeoutMs);
   }

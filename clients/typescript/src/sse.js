@@ -58,7 +58,7 @@ function readByXhr({ url, headers, signal }, onText) {
  * Returns a function that takes the text in pieces of any size. The service sends each message's data as one line.
  * @param {(name: string, data: any) => void} onMessage
  */
-function parser(onMessage) {
+export function parser(onMessage) {
   let unfinished = "";
   return (/** @type {string} */ text) => {
     const messages = (unfinished + text).split("\n\n");

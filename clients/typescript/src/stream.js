@@ -3,6 +3,7 @@
 /** @import { Http } from "./http.js" */
 /** @import { FollowOptions } from "./types.js" */
 import { WhistError, asWhistError, throwUncaught } from "./errors.js";
+import { readSocket } from "./socket.js";
 import { readMessages } from "./sse.js";
 import { backoff } from "./waiting.js";
 
@@ -68,7 +69,9 @@ export function openStream(http, route, { signal, prepare, onMessage, onOnline, 
 
     try {
       const { url } = http.encode(route, (await prepare?.()) ?? {});
-      await http.authorized(async (headers) => {
+      // If no socket opens, a plain request either gets through or is told why not.
+      const wasRead = http.webSockets && (await readSocket(http, url, signal, hear));
+      if (!wasRead) await http.authorized(async (headers) => {
         if (signal.aborted) return;
         expectMessageIn(http.timeoutMs);
         await readMessages({ url, headers, signal }, http.fetch, hear);

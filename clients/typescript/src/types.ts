@@ -45,6 +45,8 @@ export interface Options {
   timeoutMs?: number;
   /** Used in place of the platform's own. Its responses must have a streaming `body`. */
   fetch?: Fetch;
+  /** Follow streams over WebSockets where they get through. Use it in a web app, whose players may open many tabs. */
+  webSockets?: boolean;
 }
 
 export interface RetryOptions {

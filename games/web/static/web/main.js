@@ -1,16 +1,22 @@
 // The reference client. The SDK behind service.js talks to the API, and these files draw.
 
+import { goToNewGames } from "./lobby/new-games.js";
 import { showAgain } from "./navigation.js";
+import { keepPushing } from "./push.js";
 import { showFailure } from "./screens/failure.js";
+import { showFriends } from "./screens/friends.js";
 import { showInvite } from "./screens/invite.js";
+import { showLeaderboard } from "./screens/leaderboard.js";
 import { showLobby } from "./screens/lobby.js";
+import { showProfile } from "./screens/profile.js";
 import { showReplay } from "./screens/replay.js";
+import { showSignedOut } from "./screens/signed-out.js";
 import { showTable } from "./screens/table.js";
 import { showTournament } from "./screens/tournament.js";
 import { ensureSignedIn, isSomeoneElseNow } from "./session.js";
 import { goToEachRound } from "./tournament/next-table.js";
 import { el } from "./ui/dom.js";
-import { language, t } from "./words/index.js";
+import { language } from "./words/index.js";
 
 let visit = new AbortController();
 
@@ -18,7 +24,9 @@ function screenFor(place) {
   if (place.invite) return showInvite;
   if (place.tournament) return showTournament;
   if (place.table) return place.hand ? showReplay : showTable;
-  return showLobby;
+  if (place.player) return showProfile;
+  if (place.show === "leaderboard") return showLeaderboard;
+  return place.show === "friends" ? showFriends : showLobby;
 }
 
 /** A screen fills its own `root`, and stops all that it started when `signal` aborts. */
@@ -34,9 +42,12 @@ async function show() {
   document.documentElement.lang = language();
   document.title = "Whist";
   try {
-    await ensureSignedIn(t("account.guest"));
+    const obstacle = await ensureSignedIn();
     if (signal.aborted) return;
+    if (obstacle) return await showSignedOut(root, obstacle);
     goToEachRound(place, signal);
+    goToNewGames(place, signal);
+    keepPushing(signal);
     await screenFor(place)(root, place, signal);
   } catch (error) {
     showFailure(root, error);

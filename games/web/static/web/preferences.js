@@ -20,7 +20,7 @@ export const recall = (name) => storage.getItem(`whist.${name}`);
 export const remember = (name, value) => storage.setItem(`whist.${name}`, value);
 
 /** In milliseconds: how long a bot waits, and how long a finished trick and a hand's score stay. */
-const PACES = {
+export const PACES = {
   calm: { bot: 700, trick: 1100, score: 2600 },
   brisk: { bot: 150, trick: 350, score: 1200 },
 };
@@ -31,6 +31,7 @@ export const CHOICES = {
   level: ["club", "beginner", "expert"],
   length: ["game", "hand"],
   pace: Object.keys(PACES),
+  match_pace: ["normal", "fast", "slow", "correspondence"],
 };
 
 export const chosen = (name) => CHOICES[name].find((value) => value === recall(name)) ?? CHOICES[name][0];

@@ -6,7 +6,10 @@ import { language } from "./words/index.js";
 
 export { WhistError } from "../whist-client/index.js";
 
-export const whist = new Whist({ url: location.origin, storage, language });
+export const whist = new Whist({ url: location.origin, storage, language, webSockets: true });
+
+/** Sends no token, since a suspended player's is refused on every route. */
+export const anonymous = new Whist({ url: location.origin, language });
 
 /** My part in the shuffle. */
 export const newEntropy = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

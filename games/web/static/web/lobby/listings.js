@@ -1,16 +1,16 @@
 // The lobby's lists of tables and tournaments.
 
 import { go, link } from "../navigation.js";
-import { followNotices } from "../notices.js";
+import { refreshOnNotices } from "../notices.js";
 import { isMyTurn, tallyText } from "../players.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
 import { button, iconButton } from "../ui/controls.js";
-import { el, redraw } from "../ui/dom.js";
-import { duration, explain, t } from "../words/index.js";
+import { MAX_SHOWN, listPanel, row } from "../ui/lists.js";
+import { day, duration, t } from "../words/index.js";
+import { withName } from "./account.js";
 
 const REFRESH_MS = 10_000;
-const [FIRST_SHOWN, MAX_SHOWN] = [5, 100];
 
 export function describeTable({ variant, rules, turn_seconds, rated }) {
   return [
@@ -37,7 +37,7 @@ export function myGames(signal) {
     const tables = [...playing.items, ...latest.items.filter(({ status }) => status !== "playing")];
     return { rows: [...invitations.items.map((each) => invitationRow(each, refresh)), ...tables.map(myRow)], more: latest.next_cursor };
   });
-  followNotices(signal, refresh);
+  refreshOnNotices(signal, refresh);
   return panel;
 }
 
@@ -78,39 +78,17 @@ export function tournaments() {
   return panel;
 }
 
-function listPanel(name, load) {
-  const list = el("div.stack");
-  let limit = FIRST_SHOWN;
-  function showMore() {
-    limit = Math.min(limit * 4, MAX_SHOWN);
-    return refresh();
-  }
-  async function refresh() {
-    try {
-      const { rows, more } = await load(limit);
-      const moreButton = Boolean(more) && limit < MAX_SHOWN && button(t("more"), showMore, { class: "small" });
-      redraw(list, rows.length ? el("ul.listing", null, rows) : el("p.note", null, t(`${name}.none`)), moreButton);
-    } catch (error) {
-      redraw(list, el("p.note", null, explain(error)));
-    }
-  }
-  return { panel: el("section.panel", { "aria-label": t(name) }, el("h2", null, t(name)), list), refresh };
-}
-
-function row(title, note, ...actions) {
-  return el("li", null, el("div", null, el("p", null, title), el("p.note", null, note)), actions);
-}
-
 function myRow(view) {
   const standing = view.status === "waiting" ? describeTable(view) : tallyText(view, view.score);
   const state = isMyTurn(view) ? t("turn.mine") : t(`status.${view.status}`);
   const action = link(t("mine.open"), { table: view.id }, { class: view.status === "playing" ? "small primary" : "small" });
-  return row(playerNames(view), `${state} · ${standing}`, action);
+  const game = view.status !== "waiting" && t(`variant.${view.variant}.full`);
+  return row(playerNames(view), [day(view.created_at), game, state, standing].filter(Boolean).join(" · "), action);
 }
 
 function openRow(listing) {
   const place = { table: listing.id };
-  const join = () => whist.request("POST /tables/{table_id}/join", { table_id: listing.id }).then(() => go(place));
+  const join = () => withName(() => whist.request("POST /tables/{table_id}/join", { table_id: listing.id }).then(() => go(place)));
   const hasRoom = listing.seats.some((chair) => chair.kind === "empty");
   const action = hasRoom ? button(t("join"), join, { class: "small primary", "data-key": listing.id }) : link(t("watch"), place, { class: "small" });
   return row(playerNames(listing), describeTable(listing), action);
@@ -121,10 +99,14 @@ function tournamentRow(tournament) {
   return row(tournament.name, `${stateOf(tournament)} · ${describeTournament(tournament)}`, action);
 }
 
-function invitationRow({ id, inviter_name, table }, refresh) {
+export const describeInvitation = ({ inviter_name, rematch_of }) => t(rematch_of ? "rematch.from" : "invite.from", { name: inviter_name });
+
+function invitationRow(invitation, refresh) {
+  const { id, table } = invitation;
+  const hasRoom = table.seats.some((chair) => chair.kind === "empty");
   const accept = () => whist.request("POST /invitations/{invitation_id}/accept", { invitation_id: id }).then(() => go({ table: table.id }));
-  return row(t("invite.from", { name: inviter_name }), describeTable(table),
-    button(t("join"), accept, { class: "small primary", "data-key": id }),
+  return row(describeInvitation(invitation), hasRoom ? describeTable(table) : t("error.table_full"),
+    hasRoom && button(t("join"), accept, { class: "small primary", "data-key": id }),
     iconButton("close", t("invite.decline"), () => whist.request("DELETE /invitations/{invitation_id}", { invitation_id: id }).then(refresh)),
   );
 }

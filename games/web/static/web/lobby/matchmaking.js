@@ -1,19 +1,51 @@
 // Waiting in the queue for three other players. The dialog is open for as long as the entry stands.
 
-import { go } from "../navigation.js";
+import { goToTable } from "../navigation.js";
 import { chosen } from "../preferences.js";
+import { pushSwitch } from "../push.js";
 import { whist } from "../service.js";
-import { button, openDialog } from "../ui/controls.js";
-import { el } from "../ui/dom.js";
-import { reportOutage, toast } from "../ui/messages.js";
+import { isUnnamed, rename } from "../session.js";
+import { button, checkbox, form, openDialog, rememberedChoice, submitButton } from "../ui/controls.js";
+import { el, redraw } from "../ui/dom.js";
+import { report, reportOutage, toast } from "../ui/messages.js";
 import { sleep } from "../ui/sleep.js";
 import { duration, t } from "../words/index.js";
+import { nameField } from "./account.js";
 
 const BOTS_AFTER_SECONDS = 30;
 
-export async function findPlayers(signal) {
-  const wish = { variant: chosen("variant"), bots_after_seconds: BOTS_AFTER_SECONDS, bot_level: chosen("level") };
-  await awaitMatch(await whist.request("POST /matchmaking", wish).catch(entryIfMatched), signal);
+export function openSearch(signal) {
+  async function search(values) {
+    await rename(values.name);
+    const entry = await whist.request("POST /matchmaking", {
+      variant: values.variant,
+      pace: values.match_pace,
+      bots_after_seconds: "people_only" in values ? null : BOTS_AFTER_SECONDS,
+      bot_level: chosen("level"),
+      with_bot_accounts: "with_bot_accounts" in values,
+    }).catch(entryIfMatched);
+    dialog.close();
+    awaitMatch(entry, signal).catch(report);
+  }
+  const waiting = el("div.note");
+  const dialog = openDialog(t("match"), form("stack", search,
+    isUnnamed() && nameField({ autofocus: true }),
+    el("div.fields", null, rememberedChoice("variant"), rememberedChoice("match_pace")),
+    waiting,
+    checkbox(t("match.people_only"), "people_only"),
+    checkbox(t("match.bot_accounts"), "with_bot_accounts"),
+    submitButton(t("match.search")),
+  ));
+  showWhoWaits(waiting, dialog);
+}
+
+async function showWhoWaits(node, dialog) {
+  while (dialog.open && dialog.isConnected) {
+    const queues = await whist.request("GET /lobby/queues").catch(() => null);
+    const lines = queues?.filter(({ people }) => people).map((each) => t("match.queue", { game: describeQueue(each), count: each.people }));
+    if (lines) redraw(node, (lines.length ? lines : [t("match.nobody")]).map((line) => el("p", null, line)));
+    await sleep(2000);
+  }
 }
 
 /** An entry outlives a reload, and three others would be seated with a player who isn't looking. */
@@ -23,11 +55,19 @@ export async function resumeSearch(signal) {
 }
 
 async function awaitMatch(entry, signal) {
-  const dialog = openDialog(t("match.title"), el("progress", { "aria-hidden": "true" }), el("p", null, describe(entry)), button(t("cancel"), () => dialog.close()));
+  const count = el("strong", { role: "status" });
+  const dialog = openDialog(t("match.title"),
+    el("progress", { "aria-hidden": "true" }),
+    count,
+    el("p", null, describe(entry)),
+    entry.pace === "correspondence" && pushSwitch({ offerOnly: true }),
+    button(t("cancel"), () => dialog.close()),
+  );
   const closed = new Promise((resolve) => dialog.addEventListener("close", resolve));
   const retrying = { retryUntil: signal, onRetry: reportOutage };
   try {
     while (entry?.status === "waiting" && dialog.open && !signal.aborted) {
+      showCount(count, entry);
       await Promise.race([sleep(1000), closed]);
       entry = await myEntry(retrying);
     }
@@ -35,13 +75,21 @@ async function awaitMatch(entry, signal) {
     dialog.close();
   }
   if (entry?.status === "waiting") entry = await whist.request("DELETE /matchmaking", {}, retrying).catch(entryIfMatched);
-  if (entry?.status === "matched") go({ table: entry.table_id });
-  else if (entry) toast(t("match.lapsed"));
+  if (entry?.status === "matched") goToTable(entry.table_id);
+  else if (entry) toast(t(entry.status === "cancelled" ? "match.cancelled" : "match.lapsed"));
 }
 
-function describe({ variant, bots_after_seconds }) {
-  const name = t(`variant.${variant}.full`);
-  return bots_after_seconds === null ? name : t("match.note", { variant: name, wait: duration(bots_after_seconds) });
+async function showCount(node, { variant, pace }) {
+  const queues = await whist.request("GET /lobby/queues").catch(() => []);
+  const people = queues.find((each) => each.variant === variant && each.pace === pace)?.people;
+  if (people) redraw(node, t("match.waiting", { count: people }));
+}
+
+const describeQueue = ({ variant, pace }) => `${t(`variant.${variant}.full`)}, ${t(`match_pace.${pace}`)}`;
+
+function describe(entry) {
+  const game = describeQueue(entry);
+  return entry.bots_after_seconds === null ? game : t("match.note", { game, wait: duration(entry.bots_after_seconds) });
 }
 
 const myEntry = (retrying) => whist.request("GET /matchmaking", {}, retrying).catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));

@@ -6,6 +6,7 @@ import { whist } from "../service.js";
 import { me, rename } from "../session.js";
 import { checkbox, choice, form, openDialog, rememberedChoice, submitButton } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
+import { report, toast } from "../ui/messages.js";
 import { duration, t } from "../words/index.js";
 import { nameField } from "./account.js";
 
@@ -23,12 +24,13 @@ function variantFields() {
   ];
 }
 
-export function openNewTable() {
+/** With a `friend`, that player is invited to it. */
+export function openNewTable(friend) {
   const byVariant = el("div.fields", null, variantFields());
   const variant = rememberedChoice("variant");
   variant.addEventListener("change", () => redraw(byVariant, variantFields()));
   const clocks = [...CLOCKS.map((seconds) => [seconds, duration(seconds)]), ["", t("clock.none")]];
-  openDialog(t("new"), form("stack", create,
+  openDialog(t("new"), form("stack", (values) => create(values, friend),
     el("div.fields", null, me.is_guest && nameField(), variant),
     byVariant,
     el("div.fields", null, choice(t("clock"), "clock", clocks, 30), ruleChoice("partners", ["seats", "cut"])),
@@ -39,8 +41,8 @@ export function openNewTable() {
   ));
 }
 
-async function create(values) {
-  await rename(values.name ?? me.name);
+async function create(values, friend) {
+  await rename(values.name);
   const { id } = await whist.request("POST /tables", {
     variant: values.variant,
     rules: {
@@ -56,4 +58,5 @@ async function create(values) {
     hints: "hints" in values,
   });
   go({ table: id });
+  if (friend) whist.request("POST /tables/{table_id}/invitations", { table_id: id, user_id: friend.id }).then(() => toast(t("invite.sent", friend)), report);
 }

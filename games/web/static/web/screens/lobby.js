@@ -2,12 +2,15 @@
 
 import { drawFan } from "../cards/card.js";
 import { openAccount } from "../lobby/account.js";
+import { installButton } from "../lobby/install.js";
 import { myGames, openTables, tournaments } from "../lobby/listings.js";
-import { findPlayers, resumeSearch } from "../lobby/matchmaking.js";
+import { openSearch, resumeSearch } from "../lobby/matchmaking.js";
 import { openNewTable } from "../lobby/new-table.js";
 import { quickChoices, startQuickGame } from "../lobby/quick-game.js";
-import { go } from "../navigation.js";
+import { go, link, placeIn } from "../navigation.js";
+import { followNotices } from "../notices.js";
 import { me } from "../session.js";
+import { noticeBar } from "../table/notice-bar.js";
 import { button, field, form, submitButton } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { languageButtons, openHelp } from "../ui/frame.js";
@@ -22,22 +25,33 @@ export function showLobby(root, place, signal) {
     button(t("quick.play"), startQuickGame, { class: "primary large" }),
     quickChoices(),
   );
-  root.append(el("div.lobby", null,
+  root.append(noticeBar(signal, { pressingOnly: true }), el("div.lobby", null,
     el("header", null, account, languageButtons()),
     hero,
+    people(signal),
     tournaments(),
-    el("div.doors", null, friends(signal), myGames(signal), openTables(signal)),
-    el("footer", null, button(t("help"), openHelp), el("a.button", { href: "/" }, t("lobby.developers"))),
+    el("div.doors", null, playWithPeople(signal), myGames(signal), openTables(signal)),
+    el("footer", null, button(t("help"), openHelp), installButton(), el("a.button", { href: "/" }, t("lobby.developers"))),
   ));
   resumeSearch(signal).catch(report);
 }
 
-function friends(signal) {
-  const code = field(t("invite.code"), { name: "code", required: true, maxLength: 64, autocomplete: "off", autocapitalize: "characters" });
+function people(signal) {
+  const requests = el("span.badge", { hidden: true }, t("friends.new"));
+  followNotices(signal, (notices) => (requests.hidden = !notices.some(({ kind }) => kind === "friend_requested")));
+  return el("nav.row.centred", null,
+    link(t("leaderboard"), { show: "leaderboard" }),
+    link([t("friends.list"), requests], { show: "friends" }),
+    link(t("profile.mine"), { player: me.id }),
+  );
+}
+
+function playWithPeople(signal) {
+  const code = field(t("invite.code"), { name: "code", placeholder: t("invite.or_link"), required: true, autocomplete: "off", autocapitalize: "characters" });
   return el("section.panel", null,
     el("h2", null, t("friends")),
     el("p.note", null, t("friends.note")),
-    el("div.row", null, button(t("new"), openNewTable, { class: "primary" }), button(t("match"), () => findPlayers(signal))),
-    form("inline", (values) => go({ invite: values.code.trim() }), code, submitButton(t("join"), { class: null })),
+    el("div.row", null, button(t("new"), openNewTable, { class: "primary" }), button(t("match"), () => openSearch(signal))),
+    form("inline", (values) => go(placeIn(values.code)), code, submitButton(t("join"), { class: null })),
   );
 }

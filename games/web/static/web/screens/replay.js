@@ -61,10 +61,10 @@ function describeDeal(view, { dealer, bids }) {
   return [about(view, dealer, "said.dealer"), ...calls].join(" ");
 }
 
-function describePlay(view, { seat, card }, winners) {
+function describePlay(view, { seat, card, by }, winners) {
   const taken = (team) => winners.filter((winner) => teamOf(winner) === team).length;
   return [
-    about(view, seat, "said.card", { card: cardName(card) }),
+    about(view, seat, by === "timeout" ? "stand_in.card" : "said.card", { card: cardName(card) }),
     el("span.note", null, `${t("tricks")}: ${tallyText(view, { ns: taken("ns"), ew: taken("ew") })}.`),
   ];
 }

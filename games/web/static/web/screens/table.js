@@ -1,10 +1,13 @@
 // A table, from its first chair to its last score.
 
+import { WhistError } from "../service.js";
+import { isLostSession } from "../session.js";
 import { finishedRoom } from "../table/finished.js";
 import { game } from "../table/game.js";
 import { PacedTable } from "../table/paced-table.js";
 import { waitingRoom } from "../table/waiting.js";
 import { el, redraw } from "../ui/dom.js";
+import { toast } from "../ui/messages.js";
 import { t } from "../words/index.js";
 import { showFailure } from "./failure.js";
 
@@ -15,12 +18,14 @@ export function showTable(root, place, signal) {
   const table = new PacedTable(place.table, signal);
   const connection = el("p.connection", { role: "status" });
   const stage = el("div");
-  let room, shown;
+  let room, shown, hadSeat;
   let stay = new AbortController();
 
   function draw() {
     redraw(connection, !table.online && t("reconnecting"));
     if (!table.view) return;
+    if (hadSeat && !table.view.my_seat && !table.isLeaving) toast(t("error.unseated"));
+    hadSeat = Boolean(table.view.my_seat);
     const wanted = `${table.view.status} ${Boolean(table.view.my_seat)}`;
     if (wanted !== shown) {
       shown = wanted;
@@ -38,6 +43,7 @@ export function showTable(root, place, signal) {
   table.addEventListener("change", draw);
   table.addEventListener("refused", ({ detail }) => {
     stay.abort();
-    showFailure(root, detail);
+    if (table.isLeaving || isLostSession(detail)) return; // The stream of notices deals with the second.
+    showFailure(root, hadSeat && detail.code === "not_found" ? new WhistError({ code: "unseated" }) : detail);
   });
 }

@@ -2,7 +2,7 @@
 
 import { whist } from "../service.js";
 import { field, form, submitButton } from "../ui/controls.js";
-import { el, keepChildren } from "../ui/dom.js";
+import { el, keepChildren, redraw } from "../ui/dom.js";
 import { report } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
@@ -11,6 +11,7 @@ const MAX_LINE_LENGTH = 500;
 export function chat(table, signal) {
   const lines = new Map();
   const log = el("div", { role: "log", "aria-label": t("chat"), tabindex: 0 });
+  const unheard = el("p.failure", { role: "alert" });
 
   /** A line may come twice: in the answer or the history, and on the stream. */
   function add(...heard) {
@@ -21,7 +22,10 @@ export function chat(table, signal) {
   }
 
   async function say({ text }, fields) {
-    add(await table.live.send("chat", { text }));
+    const line = await table.live.send("chat", { text });
+    add(line);
+    const names = table.view.seats.filter(({ user_id }) => line.hidden_from.includes(user_id)).map(({ name }) => name);
+    redraw(unheard, names.length > 0 && t("chat.hidden_from", { names: names.join(", ") }));
     fields.reset();
   }
 
@@ -37,6 +41,7 @@ export function chat(table, signal) {
     el("h2", null, t("chat")),
     el("p.note", null, t("chat.note")),
     log,
+    unheard,
     table.view.my_seat && form("inline", say, input, submitButton(t("chat.send"), { class: null })),
   );
 }

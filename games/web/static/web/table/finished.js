@@ -1,18 +1,20 @@
 // After the game: who won, the score sheet, and another game.
 
 import { drawFan } from "../cards/card.js";
-import { go, link } from "../navigation.js";
-import { SEATS, nameOf, tallyText, teamOf } from "../players.js";
+import { link } from "../navigation.js";
+import { SEATS, about, nameOf, tallyText, teamOf } from "../players.js";
+import { playerLink } from "../people/links.js";
+import { ratingChange } from "../people/ratings.js";
 import { followTournament, tournamentOf } from "../tournament/follow.js";
 import { outlook } from "../tournament/outlook.js";
 import { roundOf, rulingOn } from "../tournament/ruling.js";
-import { button } from "../ui/controls.js";
 import { el, focusIsIdle, redraw } from "../ui/dom.js";
 import { titleBar } from "../ui/frame.js";
 import { report } from "../ui/messages.js";
 import { t } from "../words/index.js";
 import { chat } from "./chat.js";
 import { noticeBar } from "./notice-bar.js";
+import { rematchOffer } from "./rematch.js";
 import { scoreSheet } from "./sheet.js";
 
 export function finishedRoom(table, signal) {
@@ -20,24 +22,27 @@ export function finishedRoom(table, signal) {
   const heading = el("h2", { tabindex: -1 });
   const [winners, score, next] = [el("p"), el("p.note"), el("div.next", { role: "status" })];
   let ruling = null;
-  const rematch = () => table.live.send("rematch").then(({ id }) => go({ table: id }));
   const tournament = tournamentOf(view);
-  const onward = tournament
-    ? link(t("tournament.back"), { tournament }, { class: "primary" })
-    : view.my_seat && button(t("rematch"), rematch, { class: "primary" });
+  const rematch = !tournament && view.my_seat && rematchOffer(table, signal);
+  const onward = tournament ? link(t("tournament.back"), { tournament }, { class: "primary" }) : rematch && rematch.button;
+  const [reason, sheet] = [el("p"), el("div.stack")];
   const hasCompany = view.seats.filter((chair) => chair.kind === "human").length > 1;
   const result = el("section.panel.stack", null,
     el("div.verdict", null,
       drawFan(["CA", "DA", "SA", "HA"]),
       heading,
       winners,
+      reason,
       score,
+      view.rated && view.my_seat && ratingChange(view, signal),
       tournament && view.my_seat && next,
     ),
-    view.results.length > 0 && scoreSheet(view),
+    rematch && rematch.note,
     el("div.row.centred", null, onward, link(t("lobby.back"), {})),
+    sheet,
+    profileLinks(view),
   );
-  const node = el("div.room", null, titleBar(t("finished")), noticeBar(signal), el("div.room-panels", null, result, hasCompany && chat(table, signal)));
+  const node = el("div.room", null, titleBar(t("finished")), noticeBar(signal, { except: table.id }), el("div.room-panels", null, result, hasCompany && chat(table, signal)));
   document.title = "Whist";
 
   function drawVerdict() {
@@ -48,11 +53,14 @@ export function finishedRoom(table, signal) {
     const ending = view.end_reason === "conceded" && `${t(tournament ? "end.walkover" : "end.conceded")} · `;
     redraw(heading, ruling ? ruledVerdict(ruling, view) : verdict(view));
     redraw(winners, one && t("end.winners", { one, other }));
+    redraw(reason, !ruling && view.status === "abandoned" && whyCalledOff(table));
     redraw(score, ruling ? `${t("ruling.at_table")} ` : ending, tallyText(view, view.score));
   }
 
   function update() {
     drawVerdict();
+    const cut = table.history.cutNote(view);
+    redraw(sheet, view.results.length > 0 && scoreSheet(table), cut && el("p.note", null, cut));
     if (focusIsIdle()) heading.focus({ preventScroll: true });
   }
 
@@ -64,6 +72,22 @@ export function finishedRoom(table, signal) {
     }).catch(report);
   }
   return { node, update };
+}
+
+function whyCalledOff({ view, history }) {
+  const people = view.seats.filter(({ kind }) => kind === "human");
+  if (view.end_reason === "called_off") {
+    const absent = history.noShows().map((seat) => about(view, seat, "end.no_show"));
+    return [...(absent.length ? absent : [t("end.no_show.someone")]), t("end.unrated")].join(" ");
+  }
+  if (view.seats.some(({ kind }) => kind === "empty")) return t("end.never_started");
+  if (people.length && people.every(({ away }) => away)) return t("end.deserted");
+  return t(view.origin ? "end.by_organiser" : "end.stopped");
+}
+
+function profileLinks({ seats, my_seat }) {
+  const others = seats.filter(({ user_id, seat }) => user_id && seat !== my_seat);
+  return others.length > 0 && el("p.row.note", null, t("end.players"), others.map(({ user_id, name }) => playerLink({ id: user_id, name })));
 }
 
 /** Tells of the ruling and of what comes next together, so that they can't contradict each other. */

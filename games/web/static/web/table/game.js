@@ -2,16 +2,21 @@
 
 import { drawCard } from "../cards/card.js";
 import { describeTable } from "../lobby/listings.js";
-import { SEATS, tallyText, teamName, teams } from "../players.js";
+import { claimGame } from "../lobby/new-games.js";
+import { SEATS, chairOf, tallyText, teamName, teams } from "../players.js";
+import { pushSwitch } from "../push.js";
 import { tournamentOf } from "../tournament/follow.js";
 import { button, iconButton, openDialog, rememberedChoice } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
 import { backLink, languageButtons, openHelp } from "../ui/frame.js";
-import { t } from "../words/index.js";
+import { report, toast } from "../ui/messages.js";
+import { cardName, t } from "../words/index.js";
 import { myMoves } from "./moves.js";
 import { narrate } from "./narration.js";
+import { noticeBar } from "./notice-bar.js";
+import { keepBotsToMyPace, setBotsPace } from "./pace.js";
 import { drawSeat, showClock } from "./seats.js";
-import { drawGoal, openSheet } from "./sheet.js";
+import { drawGoal, grandNote, openSheet } from "./sheet.js";
 import { drawTakenTrick, trickOnTable } from "./trick.js";
 
 const TICK_MS = 250;
@@ -24,9 +29,10 @@ export function game(table, signal) {
   const trick = trickOnTable();
   const moves = myMoves(table);
   const speak = narrate(table, signal);
-  const tools = el("div.tools", null, iconButton("sheet", t("sheet"), () => openSheet(table.view)), iconButton("menu", t("menu"), () => openMenu(table)));
+  const tools = el("div.tools", null, iconButton("sheet", t("sheet"), () => openSheet(table)), iconButton("menu", t("menu"), () => openMenu(table)));
   const node = el("div.game", null,
     el("header.bar", null, el("div.tools", null, backLink()), el("h1.unseen", null, t(`variant.${table.view.variant}.full`)), facts, tools),
+    noticeBar(signal, { pressingOnly: true, except: table.id }),
     el("div.felt", null, seats, trick.node, asides, outcome),
     moves.node,
   );
@@ -50,6 +56,14 @@ export function game(table, signal) {
     tick();
   }
 
+  function tellOfTimeout({ detail: { by, seat, card, bid } }) {
+    if (by !== "timeout" || seat !== table.view.my_seat || chairOf(table.view, seat).away) return;
+    toast(t("stand_in.now", { move: card ? cardName(card) : t(bid ? `bid.${bid}` : "card.hidden") }));
+  }
+
+  claimGame(table.id);
+  keepBotsToMyPace(table).catch(report);
+  table.addEventListener("event", tellOfTimeout, { signal });
   const timer = setInterval(tick, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   return { node, update };
@@ -76,9 +90,11 @@ function drawAsides(view) {
 
 function drawOutcome(view, { tricks, points }) {
   const team = teams(view).find((each) => points[each] > 0);
+  const bidder = view.hand.bids.find(({ bid }) => bid === "grand")?.seat;
   return [
     el("h2", null, team ? t("outcome", { team: teamName(view, team), count: points[team] }) : t("outcome.none")),
     el("p.note", null, `${t("tricks")}: ${tallyText(view, tricks)}`),
+    bidder && el("p.note", null, grandNote(view, { bidder, tricks })),
   ];
 }
 
@@ -92,9 +108,12 @@ function openMenu(table) {
     );
   }
   const mayConcede = table.view.my_seat && !tournamentOf(table.view); // In a tournament, every trick counts.
+  const paceChoice = rememberedChoice("pace");
+  paceChoice.addEventListener("change", () => setBotsPace(table).catch(report));
   const menu = openDialog(t("menu"),
     el("p.note", null, describeTable(table.view)),
-    rememberedChoice("pace"),
+    paceChoice,
+    table.view.my_seat && pushSwitch(),
     el("div.row", null, button(t("help"), openHelp), languageButtons(), mayConcede && button(t("concede"), confirmConcession)),
   );
 }

@@ -1,28 +1,39 @@
-// A strip that calls me to where I am wanted: my turn, a rematch, the next round of a tournament.
+// A strip that calls me to where I am wanted: my turn, an invitation, the next round of a tournament.
 
+import { describeInvitation } from "../lobby/listings.js";
 import { go } from "../navigation.js";
 import { followNotices } from "../notices.js";
 import { whist } from "../service.js";
 import { button } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
+import { announce } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
 const MOST_URGENT_FIRST = ["match_found", "round_started", "invited", "your_turn", "game_started"];
 const SOON_SECONDS = 3600;
 
 /** A clock that is running out comes before all else. A game left open with no clock must hide nothing. */
-function mostUrgent(notices) {
+function mostUrgent(notices, pressingOnly) {
   const timeLeft = ({ deadline }) => whist.secondsUntil(deadline) ?? Infinity;
   const pressing = notices.filter((each) => timeLeft(each) < SOON_SECONDS).sort((a, b) => timeLeft(a) - timeLeft(b));
-  return pressing[0] ?? MOST_URGENT_FIRST.flatMap((kind) => notices.filter((each) => each.kind === kind && each.table_id))[0];
+  if (pressing.length || pressingOnly) return pressing[0];
+  return MOST_URGENT_FIRST.flatMap((kind) => notices.filter((each) => each.kind === kind && each.table_id))[0];
 }
 
-export function noticeBar(signal) {
-  const strip = el("div.notice-bar", { role: "status" });
-  function draw(notices) {
-    const notice = mostUrgent(notices);
-    const key = notice?.invitation_id ?? notice?.table_id;
-    redraw(strip, notice && [t(`notice.${notice.kind}`), button(t("notice.go"), () => answer(notice), { class: "small", "data-key": key })]);
+/** It leaves out the table `except`, which is on show, and an offer of that table's rematch. */
+export function noticeBar(signal, { pressingOnly = false, except = null } = {}) {
+  const strip = el("div.notice-bar");
+  let asked = 0;
+  async function draw(notices) {
+    const attempt = ++asked;
+    const notice = mostUrgent(notices.filter(({ table_id }) => table_id !== except), pressingOnly);
+    const { invitation_id, table_id } = notice ?? {};
+    const invitation = invitation_id && (await whist.request("GET /invitations/{invitation_id}", { invitation_id }).catch(() => null));
+    if (attempt !== asked) return;
+    if (except && invitation?.rematch_of === except) return draw(notices.filter((each) => each !== notice));
+    const text = invitation ? describeInvitation(invitation) : notice && t(`notice.${notice.kind}`);
+    if (text && !strip.textContent.startsWith(text)) announce(text);
+    redraw(strip, notice && [el("span", null, text), button(t("notice.go"), () => answer(notice), { class: "small", "data-key": invitation_id ?? table_id })]);
   }
   followNotices(signal, draw);
   return strip;

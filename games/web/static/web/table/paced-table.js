@@ -2,7 +2,9 @@
 
 import { pace } from "../preferences.js";
 import { whist } from "../service.js";
+import { report } from "../ui/messages.js";
 import { sleep } from "../ui/sleep.js";
+import { History } from "./history.js";
 
 const MAX_VIEWS_BEHIND = 8;
 const MAX_EVENTS_TOLD = 16;
@@ -16,6 +18,9 @@ export class PacedTable extends EventTarget {
   online = true;
   /** The `trick_won` or `hand_scored` event on which the table lingers, so that the player sees it. */
   lingering = null;
+  history = new History();
+  /** I am giving up my seat, so losing it needs no explanation. */
+  isLeaving = false;
 
   #events = [];
   #queue = [];
@@ -40,6 +45,7 @@ export class PacedTable extends EventTarget {
   }
 
   async #enqueue(events, view) {
+    if (!this.view && view.status !== "waiting") this.history.load(this.id).then(() => this.#tell("change"), report);
     if (this.#queue.push([events, view]) > 1) return; // The loop below is running already.
     while (this.#queue.length) {
       await this.#show(...this.#queue[0]);
@@ -49,6 +55,7 @@ export class PacedTable extends EventTarget {
 
   /** After a lost connection, one view stands for many moves. The table then skips straight to it. */
   async #show(events, view) {
+    events.forEach((event) => this.history.add(event));
     const isOneCard = events.filter(({ type }) => type === "card_played").length === 1;
     for (const event of events.length > MAX_EVENTS_TOLD ? [] : events) {
       this.#tell("event", event);

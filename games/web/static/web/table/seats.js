@@ -1,6 +1,6 @@
 // The four players around the table, and the clock of the one to move.
 
-import { drawFan } from "../cards/card.js";
+import { drawFan, drawSuit, rankLabel } from "../cards/card.js";
 import { chairOf, nameOf, partnerOf, sideOf, teamOf, teams } from "../players.js";
 import { whist } from "../service.js";
 import { el, icon } from "../ui/dom.js";
@@ -8,7 +8,7 @@ import { duration, t } from "../words/index.js";
 
 export const HURRY_SECONDS = 8;
 
-export function drawSeat({ view, connected }, seat) {
+export function drawSeat({ view, connected, history }, seat) {
   const { hand, turn } = view;
   const chair = chairOf(view, seat);
   const name = nameOf(view, seat);
@@ -16,6 +16,8 @@ export function drawSeat({ view, connected }, seat) {
   const held = 13 - hand.tricks.ns - hand.tricks.ew - hand.trick.filter((play) => play.seat === seat).length;
   const bid = hand.bids.find((call) => call.seat === seat && (!hand.contract || call.bid === "grand"))?.bid;
   const isOffline = chair.kind === "human" && seat !== view.my_seat && connected?.includes(seat) === false;
+  const cut = hand.number === 1 && !(hand.tricks.ns + hand.tricks.ew) && history.cut?.[seat];
+  const count = history.timeouts(seat, hand.number);
   const tag = (key, kind) => el("span.tag", { class: kind }, t(key));
 
   const classes = [teamOf(seat) === teams(view)[0] ? "us" : "them", toMove && "to-move", chair.away && "away"];
@@ -30,6 +32,8 @@ export function drawSeat({ view, connected }, seat) {
       view.my_seat && seat === partnerOf(view.my_seat) && tag("partner"),
       chair.is_bot && tag("bot", "unseen"),
       hand.dealer === seat && tag("dealer"),
+      cut && el("span.tag.cut", null, `${t("cut")} ${rankLabel(cut)}`, drawSuit(cut[0])),
+      count > 0 && !chair.away && el("span.tag.warning", null, t("stand_in.tag", { count })),
       chair.away ? tag("away", "warning") : isOffline && tag("offline", "warning"),
       chair.offers_concession && tag("concede.offered", "warning"),
     ),

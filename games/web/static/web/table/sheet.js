@@ -2,7 +2,7 @@
 
 import { drawSuit } from "../cards/card.js";
 import { link } from "../navigation.js";
-import { teamName, teams } from "../players.js";
+import { about, teamName, teamOf, teams } from "../players.js";
 import { openDialog } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { t } from "../words/index.js";
@@ -14,28 +14,44 @@ export function drawGoal({ contract, trump }) {
   return trump === "NT" ? t("trump.none") : drawSuit(trump);
 }
 
-export function scoreSheet(view) {
+/** Who bid grand, and whether it failed, which is why the other side may score more than its tricks. */
+export function grandNote(view, { bidder, tricks }) {
+  if (!bidder) return null;
+  const failed = tricks[teamOf(bidder)] < 7;
+  return about(view, bidder, failed ? "grand.failed" : "grand.made");
+}
+
+export function scoreSheet({ view, history }) {
   const sides = teams(view);
   const heads = [t("hand"), t(view.variant === "classic" ? "trump" : "contract"), t("tricks"), ...sides.map((team) => teamName(view, team))];
   const replay = (number) => link(t("replay"), { table: view.id, hand: number }, { class: "small", "aria-label": t("replay.of", { number }) });
-  const rows = view.results.map((result) => el("tr", null,
-    el("th", { scope: "row" }, result.number),
-    el("td", null, drawGoal(result)),
-    el("td", null, sides.map((team) => result.tricks[team]).join("–")),
-    sides.map((team) => el("td", null, result.points[team])),
-    el("td", null, replay(result.number)),
-  ));
+  const hands = view.results.map((result) => {
+    const notes = [grandNote(view, result), ...history.timeoutNotes(view, result.number)].filter(Boolean);
+    return el("tbody", null,
+      el("tr", null,
+        el("th", { scope: "row" }, result.number),
+        el("td", null, drawGoal(result)),
+        el("td", null, sides.map((team) => result.tricks[team]).join("–")),
+        sides.map((team) => el("td", null, result.points[team])),
+        el("td", null, replay(result.number)),
+      ),
+      notes.length > 0 && el("tr.remarks", null, el("td.note", { colspan: 6 }, notes.join(" "))),
+    );
+  });
   return el("table.sheet", { "aria-label": t("sheet") },
     el("thead", null, el("tr", null, heads.map((text) => el("th", { scope: "col" }, text)), el("td"))),
-    el("tbody", null, rows),
+    hands,
     el("tfoot", null, el("tr", null, el("th", { scope: "row", colspan: 3 }, t("score")), sides.map((team) => el("td", null, view.score[team])), el("td"))),
   );
 }
 
-export function openSheet(view) {
+export function openSheet(table) {
+  const { view, history } = table;
   const past = view.hand.past_tricks.map((trick) => drawTakenTrick(view, trick));
+  const notes = [history.timeoutNotes(view, view.hand.number).join(" "), history.cutNote(view)];
   openDialog(t("sheet"),
-    view.results.length ? scoreSheet(view) : el("p", null, t("sheet.none")),
+    view.results.length ? scoreSheet(table) : el("p", null, t("sheet.none")),
+    notes.filter(Boolean).map((note) => el("p.note", null, note)),
     past.length > 0 && [el("h3", null, t("sheet.past")), el("div.past", null, past)],
   );
 }

@@ -10,8 +10,6 @@ import { t } from "../words/index.js";
 import { isOver } from "./follow.js";
 import { outlook, victory } from "./outlook.js";
 
-const UNNAMED = "Guest"; // An organiser can do nothing with a list of those.
-
 export function myPart(tournament, standings, partnerCode, refresh) {
   const mine = tournament.my_entry;
   if (isOver(tournament)) return victory(tournament, standings) && el("p", null, el("strong", null, t(victory(tournament, standings))));
@@ -54,7 +52,7 @@ function entryForm(tournament, partnerCode, refresh) {
     await refresh();
   }
   return form("stack", enter,
-    nameField(me.name === UNNAMED ? "" : me.name),
+    nameField(),
     !individuals && !partnerCode && checkbox(t("entry.bring"), "bringPartner"),
     mustWait ? el("p", null, t("entry.full")) : !partnerCode && capacity && el("p.note", null, t("entry.capacity", { capacity })),
     submitButton(t(partnerCode ? "entry.join" : mustWait ? "entry.wait" : "entry.enter")),

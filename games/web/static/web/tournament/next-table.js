@@ -1,14 +1,13 @@
 // Takes me to my table when a round begins, from any screen. A table that I walked away from does not pull me back.
 
 import { go } from "../navigation.js";
-import { followNotices } from "../notices.js";
+import { IN_PLAY, followNotices } from "../notices.js";
 import { recall, remember } from "../preferences.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
 import { report, toast } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
-const IN_PLAY = ["round_started", "game_started", "your_turn"];
 const MAX_REMEMBERED = 20;
 
 /** The tables that this tab has shown. Those that I have really seen are also stored, for reloads and other tabs. */
@@ -36,7 +35,7 @@ export function goToEachRound(place, signal) {
     toast(t(startsAgain(next) ? "tournament.restarted" : "tournament.round_begun", { name: next.name, round: next.my_entry.round }));
   }
 
-  followNotices(signal, (notices) => check(notices).catch((error) => signal.aborted || report(error)), { inBackground: !place.table });
+  followNotices(signal, (notices) => check(notices).catch((error) => signal.aborted || report(error)));
 }
 
 /** Notes my table in this round. I get a second one only when the organiser changes a result. */

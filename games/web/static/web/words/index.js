@@ -6,6 +6,8 @@ import nb from "./nb.js";
 
 export const LANGUAGES = { en, nb };
 
+const FIELD_NOUNS = { text: "message", user_id: "id", details: "text", email: "email address" };
+
 export function language() {
   const wanted = [recall("language") ?? "", ...navigator.languages];
   const codes = wanted.map((tag) => tag.split("-")[0].replace(/^n[no]$/, "nb"));
@@ -21,15 +23,17 @@ export function t(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-/** An error in the page's language, by its stable code; failing that, in the service's own words. */
+/** An error in the page's language, by its stable code; failing that, or where it is about a field, in the service's own words. */
 export function explain(error) {
-  return LANGUAGES[language()][`error.${error.code}`] ?? withoutField(error);
+  return (!error.field && LANGUAGES[language()][`error.${error.code}`]) || withoutField(error);
 }
 
-/** An error begins with its field's name in the API, which only English needs: "username: it is taken." */
+/** An error begins with its field's name in the API: "username: it is taken." becomes "That username is taken." */
 function withoutField({ message, field }) {
-  if (language() === "en" || !message.startsWith(`${field}: `)) return message;
-  return message.slice(field.length + 2).replace(/^./, (first) => first.toUpperCase());
+  if (!message.startsWith(`${field}: `)) return message;
+  const cause = message.slice(field.length + 2);
+  const sentence = language() === "en" ? cause.replace(/^it\b|\bit(?=\.$)/, `that ${FIELD_NOUNS[field] ?? field}`) : cause;
+  return sentence.replace(/^./, (first) => first.toUpperCase());
 }
 
 /** The reason for a hint, in the same way. */
@@ -48,4 +52,11 @@ const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60], ["second", 1]];
 export function duration(seconds, unitDisplay = "long") {
   const [unit, size] = UNITS.find(([, length]) => seconds >= 1.5 * length) ?? UNITS.at(-1);
   return new Intl.NumberFormat(language(), { style: "unit", unit, unitDisplay }).format(Math.round(seconds / size));
+}
+
+/** "5 Jan", with the year unless it is this one. */
+export function day(time) {
+  const date = new Date(time);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString(language() === "en" ? "en-GB" : language(), { day: "numeric", month: "short", year });
 }

@@ -1,0 +1,41 @@
+// Takes me to a table that starts while I am elsewhere in the lobby, since its clock is running.
+
+import { goToTable } from "../navigation.js";
+import { IN_PLAY, followNotices } from "../notices.js";
+import { recall, remember } from "../preferences.js";
+import { whist } from "../service.js";
+import { tournamentOf } from "../tournament/follow.js";
+import { report, toast } from "../ui/messages.js";
+import { sleep } from "../ui/sleep.js";
+import { t } from "../words/index.js";
+
+const LIVE_SECONDS = 3600;
+
+/** Tells my other tabs that this one shows the game. */
+export const claimGame = (id) => remember("called", id);
+
+export function goToNewGames(place, signal) {
+  if (place.table) return; // Those screens have a notice bar.
+  let known = null;
+
+  async function answerCall(id) {
+    // A tab that has the table open goes first, and then one that I can see.
+    const pause = sleep((document.hidden ? 1500 : 400) + Math.random() * 400);
+    const [view] = await Promise.all([whist.request("GET /tables/{id}", { id }), pause]);
+    if (signal.aborted || recall("called") === id || tournamentOf(view) || !isLive(view)) return;
+    claimGame(id);
+    goToTable(id);
+    toast(t("notice.begun"));
+  }
+
+  followNotices(signal, (notices) => {
+    const tables = notices.filter(({ kind, table_id }) => table_id && IN_PLAY.includes(kind)).map(({ table_id }) => table_id);
+    const fresh = known && tables.find((id) => !known.includes(id));
+    known = tables;
+    if (fresh) answerCall(fresh).catch(report);
+  });
+}
+
+function isLive({ turn_seconds, seats }) {
+  return turn_seconds ? turn_seconds <= LIVE_SECONDS : seats.filter(({ kind }) => kind === "human").length > 1;
+}

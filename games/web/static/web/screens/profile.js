@@ -1,0 +1,65 @@
+// One player: their ratings and totals, and being their friend.
+
+import { link, showAgain } from "../navigation.js";
+import { friendshipButtons } from "../people/friendship.js";
+import { showPage } from "../people/links.js";
+import { changeNote, describeChange } from "../people/ratings.js";
+import { safetyButtons } from "../people/safety.js";
+import { whist } from "../service.js";
+import { me } from "../session.js";
+import { el } from "../ui/dom.js";
+import { listPanel, row } from "../ui/lists.js";
+import { day, t } from "../words/index.js";
+
+export async function showProfile(root, place, signal) {
+  const whom = { user_id: place.player };
+  const isMe = place.player === me.id;
+  const [player, { variants }, safety] = await Promise.all([
+    whist.request("GET /players/{user_id}", whom),
+    whist.request("GET /players/{user_id}/statistics", whom),
+    !isMe && safetyButtons(place.player),
+  ]);
+  const notes = [player.is_bot && t("bot"), player.is_guest && t("account.guest"), t("profile.since", { day: day(player.created_at) })];
+  const played = variants.filter(({ games }) => games.played);
+  showPage(root, signal, t("profile"),
+    el("section.panel.stack", null,
+      el("div.verdict", null, el("h2", null, player.name), el("p.note", null, notes.filter(Boolean).join(" · "))),
+      player.friendship && el("p.verdict", null, t(`friend.${player.friendship}`)),
+      !isMe && el("div.row.centred", null, friendshipButtons(player, showAgain), safety),
+      !played.length && el("p.verdict", null, t("profile.no_games")),
+      isMe && !variants.some(({ rating }) => rating.games.played) && el("p.note", null, t(me.is_guest ? "rating.how.guest" : "rating.how")),
+    ),
+    played.map((totals) => [drawTotals(totals), totals.rating.games.played > 0 && history(whom, totals.variant)]),
+  );
+}
+
+function drawTotals({ variant, rating, games, best_winning_streak, hands, tricks, grands_bid, grands_made }) {
+  const figure = (name, value) => el("div", null, el("dt", null, t(name)), el("dd", null, value));
+  return el("section.panel.stack", null,
+    el("h2", null, t(`variant.${variant}.full`)),
+    el("dl.figures", null,
+      rating.games.played > 0 && [figure("rating", `${rating.rating}${rating.provisional ? "?" : ""}`), figure("standings.place", rating.rank ?? "–"), figure("rating.best", rating.best)],
+      figure("games", games.played),
+      figure("games.won", games.won),
+      figure("games.lost", games.lost),
+      figure("games.streak", best_winning_streak),
+      hands > 0 && figure("games.tricks", (tricks / hands).toLocaleString(document.documentElement.lang, { maximumFractionDigits: 1 })),
+      grands_bid > 0 && figure("games.grands", `${grands_made}/${grands_bid}`),
+    ),
+    rating.games.played > 0 && rating.provisional && el("p.note", null, t("rating.provisional.note")),
+  );
+}
+
+function history(whom, variant) {
+  const { panel, refresh } = listPanel("rating.history", async (limit) => {
+    const { items, next_cursor } = await whist.request("GET /players/{user_id}/ratings/{variant}", { ...whom, variant, limit });
+    const rows = items.map((change) => row(
+      `${t(`outcome.${change.outcome}`)} · ${describeChange(change)}`,
+      [day(change.at), changeNote(change)].filter(Boolean).join(" · "),
+      change.table_id && link(t("mine.open"), { table: change.table_id }, { class: "small" }),
+    ));
+    return { rows, more: next_cursor };
+  });
+  refresh();
+  return panel;
+}
