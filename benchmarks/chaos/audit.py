@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 
-from benchmarks.chaos.client import Json
+from benchmarks.chaos.client import Client, Json
 from benchmarks.chaos.players import Crew, Game, Organiser
 from tests.support.service import Service
 

@@ -248,3 +248,11 @@ def test_a_bot_queues_and_outlasts_a_restart_but_not_its_token(often):
             eventually(lambda: is_finished(me, later) and moves_by(me, view["id"]))
             me.post("/auth/logout", status=204)
             assert error_of(bot.result, 30).code == "unauthenticated"
+
+
+@pytest.mark.slow
+def test_a_bot_account_keeps_as_many_matched_games_as_it_asks_for(service):
+    (me := service.api().account()).call("PATCH", "/me", {"is_bot": True})
+    queue = {"variant": "classic", "pace": "slow", "bots_after_seconds": 0, "max_games": 3}
+    with running(service.url, me, first_legal, queue=queue):
+        eventually(lambda: len(me.get("/tables?status=playing")["items"]) == 3)

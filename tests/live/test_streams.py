@@ -1,9 +1,12 @@
 """Server-Sent Events and long-poll, from a real service."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from tests.support.api import PASSWORD, Api, eventually
 from tests.support.games import Game, against_bots
@@ -109,6 +112,23 @@ def test_a_ticket_opens_streams_and_nothing_else(web):
         assert web.refused("GET", route)["status"] == 401
     me.post("/auth/logout", status=204)
     assert web.refused("GET", f"/me/stream?ticket={ticket}")["status"] == 401
+
+
+def test_a_websocket_carries_the_same_text_and_is_refused_as_a_request_is(service, web, game):
+    def socket(player, path):
+        ticket = player.post("/stream-tickets", status=201)["ticket"]
+        return connect(f"ws{service.url.removeprefix('http')}/api/v1{path}?ticket={ticket}", proxy=None)
+
+    with pytest.raises(InvalidStatus, match="404"):
+        socket(web.guest(), f"{game.path}/stream")
+    with pytest.raises(InvalidStatus, match="403"):
+        socket(game.players["N"], f"{game.path}/events")
+    with socket(game.players["N"], f"{game.path}/stream") as opened:
+        assert opened.recv() == "retry: 1000\n\n"
+        assert json.loads(opened.recv().removeprefix("event: snapshot\ndata: ")) == game.view("N")
+    with socket(me := web.guest(), "/me/stream") as opened:
+        me.post("/auth/logout", status=204)
+        assert list(opened)[-1].startswith("event: closed")
 
 
 def test_a_revoked_token_ends_its_own_streams(web):
