@@ -1,7 +1,7 @@
 """What the table explains: the cut, a failed grand, a bot that stood in, and why a game was called off."""
 
 import re
-from datetime import date
+from datetime import datetime
 
 import pytest
 from playwright.sync_api import expect
@@ -19,11 +19,12 @@ def test_the_sheet_says_who_bid_a_grand_that_failed_and_the_lobby_says_when(visi
     game = Game(service.api(), "norwegian", rules={}, deals=[{"dealer": "N", "cards": SUITS}])
     game.mover.post(f"{game.path}/bid", {"bid": "grand"})
     assert game.play()["score"] == {"ns": 14, "ew": 0}
-    page = visit(f"/play?table={game.id}", game.players["N"])
+    page = visit(f"/play?table={game.id}", game.players["N"], timezone_id="UTC")
     expect(page.get_by_role("table")).to_contain_text("Player 2 bid grand and failed, so the other side scores double.")
     page.get_by_role("link", name="Back to the lobby").last.click()
-    today = f"{date.today().day} {date.today():%b}"
-    expect(page.get_by_role("region", name="Your games")).to_contain_text(re.compile(f"{today}t? · Norwegian whist"))
+    made = datetime.fromisoformat(game.view()["created_at"])
+    today = f"{made.day} {made:%b}"
+    expect(page.get_by_role("region", name="Your games")).to_contain_text(re.compile(f"{today}.* · Norwegian whist"))
 
 
 def test_the_cut_is_shown_at_each_new_seat(visit, service):

@@ -47,5 +47,7 @@ export const isSomeoneElseNow = () => Boolean(myToken && recall("token")) && rec
 export const isUnnamed = () => !me || Object.values(LANGUAGES).some((words) => words["account.guest"] === me.name);
 
 export async function rename(name) {
-  if (name && name !== me.name) me = await whist.request("PATCH /me", { name });
+  if (!name || name === me.name) return;
+  me = await whist.request("PATCH /me", { name });
+  dispatchEvent(new Event("renamed"));
 }

@@ -46,7 +46,7 @@ export async function showLeaderboard(root, place, signal) {
   }
 
   draw();
-  showPage(root, signal, t("leaderboard"), el("section.panel.stack", null, el("div.fields", null, Object.keys(options).map(pick)), board));
+  showPage(root, signal, t("leaderboard"), el("section.panel.stack", null, el("div.inline", null, Object.keys(options).map(pick)), board));
 }
 
 function drawLine({ user_id, name, is_bot, rank, rating, month }) {

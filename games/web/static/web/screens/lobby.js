@@ -12,13 +12,16 @@ import { followNotices } from "../notices.js";
 import { me } from "../session.js";
 import { noticeBar } from "../table/notice-bar.js";
 import { button, field, form, submitButton } from "../ui/controls.js";
-import { el } from "../ui/dom.js";
+import { el, redraw } from "../ui/dom.js";
 import { languageButtons, openHelp } from "../ui/frame.js";
 import { report } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
 export function showLobby(root, place, signal) {
-  const account = button(me.name, openAccount, { "aria-label": t("account.of", { name: me.name }) });
+  const account = el("div.contents");
+  const drawAccount = () => redraw(account, button(me.name, openAccount, { "aria-label": t("account.of", { name: me.name }) }));
+  addEventListener("renamed", drawAccount, { signal });
+  drawAccount();
   const hero = el("section.hero", null,
     drawFan(["ST", "DJ", "CQ", "HK", "SA"]),
     el("h1", null, "Whist"),
@@ -40,9 +43,9 @@ function people(signal) {
   const requests = el("span.badge", { hidden: true }, t("friends.new"));
   followNotices(signal, (notices) => (requests.hidden = !notices.some(({ kind }) => kind === "friend_requested")));
   return el("nav.row.centred", null,
-    link(t("leaderboard"), { show: "leaderboard" }),
-    link([t("friends.list"), requests], { show: "friends" }),
-    link(t("profile.mine"), { player: me.id }),
+    link(t("leaderboard"), { show: "leaderboard" }, { class: "small" }),
+    link([t("friends.list"), requests], { show: "friends" }, { class: "small" }),
+    link(t("profile"), { player: me.id }, { class: "small" }),
   );
 }
 
