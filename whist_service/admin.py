@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
 from games.tournaments.admin.home import tournaments_at_home
-from whist_service import admin_history, admin_labels
+from whist_service import admin_labels
 
 _SECTIONS = {
     gettext_noop("Games"): ("clubs", "tournaments", "tables", "lobby", "live", "ratings", "reviews"),
@@ -35,7 +35,6 @@ _ICONS = {
 }
 
 admin_labels.apply()
-admin_history.apply()
 admin.site.index_template = "admin/home.html"
 admin.site.index_title = _("Home")
 admin.site.login_template = "admin/sign_in.html"

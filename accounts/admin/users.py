@@ -14,13 +14,13 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop, pgettext_lazy
 from unfold import forms as unfold_forms
 from unfold.admin import ModelAdmin
-from unfold.paginator import InfinitePaginator
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from accounts import credentials, departures, fields, services, signals
 from accounts.admin.shared import link, log_and_report
 from accounts.models import User
 from accounts.pages.refusals import error_text
+from whist_service.kernel.admin_paging import InfinitePaginator
 from whist_service.kernel.errors import Refusal
 
 _PERMISSION_FIELDS = ("is_staff", "groups", "is_superuser")

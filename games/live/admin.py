@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from accounts import signals
 from accounts.models import Report
+from games.live import chat
 from games.live.models import ChatLine
 from games.tables import store
 from games.tables.models import Participant, TableRow
@@ -36,10 +37,11 @@ def chat_for(report: Report, **_: Any) -> list[Conversation]:
 
 
 def _table_ids(report: Report) -> list[str]:
-    """The report's table and, unless the player wrote there, the last ones where they did: the reporter's first."""
+    """The tables that share the report's chat. If the player wrote at none, also the last ones where they did."""
     written = ChatLine.objects.filter(author=report.reported_id, at__lte=report.created_at)
     named = [report.table_id] if report.table_id else []
-    if named and written.filter(table=report.table_id).exists():
+    named += [link.other_than(report.table_id) for link in chat.links_of(report.table_id)]
+    if named and written.filter(table__in=named).exists():
         return named
     shared = Exists(Participant.objects.filter(table=OuterRef("table"), user=report.reporter_id))
     latest = written.values("table").annotate(last=Max("at"), shared=shared).order_by("-shared", "-last")

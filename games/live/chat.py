@@ -1,6 +1,6 @@
 """Table chat, which is open before and after a game. A game's players share it with its rematch until that starts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import msgspec
@@ -19,15 +19,27 @@ from games.rules.terms import Status
 from games.tables import access, store
 from games.tables.models import TableRow
 from games.tables.table import Table
-from games.tables.table_talk import kept_from_talking
+from games.tables.table_talk import kept_from_talking, kept_from_talking_since
 from whist_service.kernel import limits, pubsub
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.paging import Page, paginate
 
 MAX_LINES_PER_MINUTE = 60
 
-link_sources: list[Callable[[str], list[tuple[str, str]]]] = []
-"""Each gives the pairs of ids, a game's and its rematch's, that a table is in."""
+
+class Link(Struct, frozen=True):
+    """A game and its rematch. They share the lines of those players of the game who are still wanted at the rematch."""
+
+    game: Table
+    rematch: Table
+    user_ids: frozenset[str]
+
+    def other_than(self, table_id: str) -> str:
+        return self.rematch.id if table_id == self.game.id else self.game.id
+
+
+link_sources: list[Callable[[str], list[Link]]] = []
+"""Each gives the links that a table is in."""
 
 
 class ChatMessage(Struct, frozen=True):
@@ -64,9 +76,9 @@ def say(*, table_id: str, user_id: str, text: str) -> ChatLineView:
         blockers = Block.objects.filter(blocked_id=user_id).values_list("blocker_id", flat=True)
         message = ChatMessage(view_line(line), frozenset(muted).union(blockers))
         _publish(table_id, message)
-        for other_id, game, rematch in _linked(table):
-            if rematch.state.status is Status.WAITING:
-                _publish(other_id, replace(message, only_for=frozenset(game.user_ids)))
+        for link in links_of(table_id):
+            if user_id in link.user_ids and link.rematch.state.status is Status.WAITING:
+                _publish(link.other_than(table_id), replace(message, only_for=link.user_ids))
     return replace(message.line, hidden_from=tuple(sorted(others & muted)))
 
 
@@ -74,15 +86,15 @@ def lines_for(table_id: str, user_id: str, cursor: str | None, limit: int) -> Pa
     table = store.load(table_id)
     if access.reader_of(table, user_id).blind:  # A line might name the cards.
         return Page([], None)
-    said_here = Q(table_id=table_id)
-    for other_id, game, rematch in _linked(table):
-        if game.seat_of(user_id):
-            until = store.started_at(rematch)
-            said_here |= Q(table_id=other_id, at__lt=until) if until else Q(table_id=other_id)
-    lines = ChatLine.objects.filter(said_here)
+    shown = Q(table_id=table_id)
+    for link in links_of(table_id):
+        if user_id in link.user_ids:
+            shared = Q(table_id=link.other_than(table_id), author_id__in=link.user_ids)
+            shown |= shared & Q(at__lt=until) if (until := store.started_at(link.rematch)) else shared
+    lines = ChatLine.objects.filter(shown)
     lines = lines.exclude(author_id__in=Block.objects.filter(blocker_id=user_id).values("blocked_id"))
-    if table.state.status is not Status.PLAYING or not table.seat_of(user_id):
-        lines = lines.exclude(author_id__in=kept_from_talking(user_id))
+    for author_id, since in kept_from_talking_since(user_id, lines.values("author_id")).items():
+        lines = lines.exclude(author_id=author_id, at__gte=since)
     return paginate(lines, "-at", cursor, limit, view_line)
 
 
@@ -90,13 +102,8 @@ def view_line(line: ChatLine) -> ChatLineView:
     return ChatLineView(line.id, line.table_id, line.author_id, line.name, line.text, line.at)
 
 
-def _linked(table: Table) -> Iterator[tuple[str, Table, Table]]:
-    """Yields the other table's id, the game and its rematch."""
-    for game_id, rematch_id in (link for source in link_sources for link in source(table.id)):
-        if game_id == table.id:
-            yield rematch_id, table, store.load(rematch_id)
-        else:
-            yield game_id, store.load(game_id), table
+def links_of(table_id: str) -> list[Link]:
+    return [link for source in link_sources for link in source(table_id)]
 
 
 def _publish(table_id: str, message: ChatMessage) -> None:

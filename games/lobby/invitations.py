@@ -15,6 +15,7 @@ from accounts.models import User
 from games.lobby.models import Invitation, Rematch
 from games.rules.seating import require_waiting
 from games.rules.terms import Status
+from games.social.selectors import friend_ids
 from games.tables import access, store
 from games.tables.changes import rules_refusals
 from games.tables.models import Participant
@@ -44,8 +45,8 @@ def invite(*, table_id: str, inviter_id: str, username: str | None = None, user_
         raise Refusal(Code.ALREADY_SEATED, _("That player already sits at this table."))
     if not access.may_sit_with(invitee.id, table, mixed_at(previous_of(table_id))):
         raise Refusal(Code.FORBIDDEN, _("That player can't be invited to this table."))
-    # A game shows its players each other's ids, but not their usernames.
-    if user_id in kept_from_talking(inviter_id):
+    # A game shows strangers each other's ids, but not their usernames.
+    if user_id in kept_from_talking(inviter_id) and user_id not in friend_ids(inviter_id):
         raise Refusal(Code.NO_TABLE_TALK, _("You are in a game with that player. Invite them when it is over."))
     return send(table, inviter_id, invitee.id)
 

@@ -61,6 +61,7 @@ class QueueEntry(models.Model):
     pair_code = models.CharField(max_length=16, null=True, unique=True)
     table = models.ForeignKey(TableRow, models.CASCADE, null=True, related_name="+")
     since = models.DateTimeField(default=timezone.now, help_text="When it got its status.")
+    is_busy = models.BooleanField(default=False, db_default=False)
     absent_since = models.DateTimeField(null=True)
 
     class Meta:

@@ -6,8 +6,9 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import User
+from games.live.chat import Link
 from games.lobby import invitations
-from games.lobby.models import Rematch
+from games.lobby.models import Invitation, Rematch
 from games.rules.seating import empty_seats
 from games.rules.seats import SEATS, Seat
 from games.rules.terms import Status
@@ -32,7 +33,7 @@ def request(*, table_id: str, user: User) -> Table:
             fill(_("A rematch comes after the game, and the table is %(status)s."), status=previous.state.status),
         )
     # If these players have had their rematch, they all meet again after the latest one.
-    while (table := _rematch_of(previous)) and table.state.status is Status.FINISHED:
+    while (table := _rematch_of(previous)) and table.state.status.is_over:
         if set(table.user_ids) != set(previous.user_ids):
             break
         previous = _locked(table.id)
@@ -49,10 +50,14 @@ def accept(*, invitation_id: str, user: User, seat: Seat | None) -> Table:
     return _take_seat(table, user, seat, invitations.previous_of(table.id))
 
 
-def links_of(table_id: str) -> list[tuple[str, str]]:
-    """The ids of this table and its rematch, and of the table before and this one."""
-    links = Rematch.objects.filter(Q(previous_id=table_id) | Q(table_id=table_id))
-    return list(links.values_list("previous_id", "table_id"))
+def links_of(table_id: str) -> list[Link]:
+    """Links this table's chat to its rematch's, and to that of the table before."""
+    links = []
+    for row in Rematch.objects.filter(Q(previous_id=table_id) | Q(table_id=table_id)):
+        game, rematch = store.load(row.previous_id), store.load(row.table_id)
+        invited = Invitation.objects.filter(table_id=rematch.id, accepted=False).values_list("invitee_id", flat=True)
+        links.append(Link(game, rematch, frozenset(game.user_ids) & {*rematch.user_ids, *invited}))
+    return links
 
 
 def _locked(table_id: str) -> Table:

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from games.lobby.models import Invitation, QueueEntry, QueueStatus
+from games.lobby.models import QUEUED, Invitation, QueueEntry, QueueStatus
 from games.lobby.paces import Pace, pace_of
 from games.rules.options import Rules
 from games.rules.seats import Tally
@@ -77,6 +77,7 @@ class QueueEntryView(Struct, frozen=True):
     table_id: Annotated[str | None, Meta(description="Once it is `matched`. The game has begun.")]
     with_bot_accounts: bool
     max_games: int
+    is_busy: Annotated[bool, Meta(description="It is skipped for now, because a player is in another game.")]
 
 
 class QueueSize(Struct, frozen=True):
@@ -139,4 +140,5 @@ def view_entry(entry: QueueEntry) -> QueueEntryView:
         table_id=entry.table_id,
         with_bot_accounts=entry.with_bot_accounts,
         max_games=entry.max_games,
+        is_busy=entry.is_busy and entry.status in QUEUED,
     )

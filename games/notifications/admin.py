@@ -12,12 +12,12 @@ from django.utils.functional import Promise
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop, pgettext_lazy
-from unfold.paginator import InfinitePaginator
 
 from accounts.admin.shared import ReadOnlyAdmin, log_and_report
 from games.notifications.models import Delivery, Destination, PushCredentials, PushDevice, Webhook
 from games.notifications.services import deliveries, webhooks
 from games.notifications.views import view_delivery
+from whist_service.kernel.admin_paging import InfinitePaginator
 from whist_service.kernel.errors import Refusal
 
 

@@ -16,6 +16,8 @@ from whist_service.kernel.notices import Notice, NoticeKind
 
 _UNTIL_PRESENCE_ENDS = timedelta(seconds=presence.LEASE_SECONDS + 5)
 _MIN_WAIT = timedelta(seconds=presence.SECONDS_TO_RECONNECT)
+_UNTIL_OVERLOOKED = timedelta(minutes=10)
+"""A tab that was left open on a desk must not keep a turn from the player's phone."""
 
 
 def active_destinations() -> QuerySet[Destination]:
@@ -48,7 +50,8 @@ def next_presence_check(push: Delivery, now: datetime) -> datetime | None:
 def _push_due_time(push: Delivery, connected: set[str], now: datetime) -> datetime | None:
     if push.user_id and _is_stale(push):
         return None
-    return next_presence_check(push, now) if push.user_id in connected else now
+    is_overlooked = push.kind == NoticeKind.YOUR_TURN and now - push.created_at >= _UNTIL_OVERLOOKED
+    return next_presence_check(push, now) if push.user_id in connected and not is_overlooked else now
 
 
 def _is_stale(push: Delivery) -> bool:

@@ -8,10 +8,10 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
-from unfold.paginator import InfinitePaginator
 
 from accounts.admin.shared import ReadOnlyAdmin
 from games.ratings.models import Record
+from whist_service.kernel.admin_paging import InfinitePaginator
 
 _GAMES_SHOWN = 50
 

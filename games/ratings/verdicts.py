@@ -42,6 +42,11 @@ def verdict_for(seat: Seat, state: State, attendance: Attendance, weight: float)
         return _unplayed(RatingReason.ABSENT, pays=lost)
     if 2 * turns.taken < turns.total:
         return _unplayed(RatingReason.LATE_SUBSTITUTE, pays=conceded)
+    if (
+        not lost
+        and sum(attendance.turns[each].taken for each in (seat.left, seat.partner.left)) < _TRICKS_OF_A_REAL_GAME
+    ):
+        return _unplayed(RatingReason.TOO_SHORT, pays=False)
     reason = {1.0: RatingReason.FULL, 0.0: RatingReason.REPEAT_LIMIT}.get(weight, RatingReason.REPEATED_OPPONENTS)
     return Verdict(reason, weight, must_fall=conceded or (lost and is_away))
 

@@ -5,11 +5,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
-from unfold.paginator import InfinitePaginator
 
 from accounts.admin.shared import ReadOnlyAdmin, link
 from games.social import avatars
 from games.social.models import Avatar
+from whist_service.kernel.admin_paging import InfinitePaginator
 
 
 @admin.register(Avatar)

@@ -11,7 +11,6 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from unfold.admin import ModelAdmin
-from unfold.paginator import InfinitePaginator
 
 from accounts.models import User
 from games.rules.terms import Status
@@ -21,6 +20,7 @@ from games.tables.models import Participant, TableRow
 from games.tables.services import directing
 from games.tables.table import Table
 from games.tables.views import TableView, view_table
+from whist_service.kernel.admin_paging import InfinitePaginator
 
 
 def _reader(table: Table) -> Reader:

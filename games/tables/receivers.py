@@ -1,7 +1,9 @@
 """What tables do when an account changes, and what they have waiting for a player."""
 
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.dispatch import receiver
 
 from accounts import signals
@@ -24,7 +26,8 @@ def refresh_waiting_tables(user: User, **_: Any) -> None:
 @receiver(signals.name_replaced)
 def rename_player(user: User, **_: Any) -> None:
     for table_id in _table_ids(user):
-        directing.rename_player(table_id=table_id, user=user)
+        # After the commit, since an organiser locks a tournament before its tables, and moves must not wait.
+        transaction.on_commit(partial(directing.rename_player, table_id=table_id, user=user))
 
 
 @receiver(signals.account_erasing)

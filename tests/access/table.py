@@ -294,7 +294,7 @@ SUBSCRIPTIONS["myMessages"] = "my_stream"
 # What is not an operation, by its URL's name. All of the admin is for staff.
 OPEN_PAGES = {
     *("graphql", "api-docs", "api-schema", "home", "play", "room:index", "room:live", "admin:login"),
-    *("slips:table", "first-organiser", "set_language"),
+    *("slips:table", "first-organiser", "set_language", "manifest", "service-worker"),
     *(f"clubs:{name}" for name in ("club", "season", "export", "member", "evening")),
     *(f"oauth2_provider:{name}" for name in ("authorize", "token", "revoke-token", "oauth-server-metadata")),
     *(f"oauth2_provider:{name}" for name in ("openid-configuration", "keys")),

@@ -22,6 +22,7 @@ from tests.support.accounts import browser_of
 from tests.support.clubs import ExampleClub
 from tests.support.games import Game
 from tests.support.tournaments import Evening, example_user
+from whist_service.kernel import admin_paging
 
 USERS, REPORTS = "/admin/accounts/user/", "/admin/accounts/report/"
 SUSPEND = {"status": "open", "accounts_report_suspend_reported": ""}
@@ -122,19 +123,20 @@ def test_a_report_suspends_no_superuser_for_a_moderator(api, boss):
 
 
 @pytest.mark.parametrize("by", ["staff", "the player", "the player, then staff"])
-def test_only_a_staff_rename_reaches_games_and_chat(api, admin, by):
+def test_only_a_staff_rename_reaches_games_and_chat(api, admin, by, django_capture_on_commit_callbacks):
     players = [rude := api.guest("Rude"), *(api.guest() for _ in range(3))]
     say(rude, past := table_of(*players), "Hello")
     rude.post(f"/tables/{past}/start")
     change(past, lambda table: table.with_events(play.abandon(table.state)))
     running, events = Game(api, players=players), list(EventRow.objects.values_list("data", flat=True))
     deadline = running.view()["turn"]
-    if by == "staff":
-        rename(admin, rude, "Polite")
-    else:
-        rude.call("PATCH", "/me", {"name": "Polite"})
-    if by == "the player, then staff":
-        admin.post(USERS, {"action": "replace_old_names", "_selected_action": rude.id})
+    with django_capture_on_commit_callbacks(execute=True):
+        if by == "staff":
+            rename(admin, rude, "Polite")
+        else:
+            rude.call("PATCH", "/me", {"name": "Polite"})
+        if by == "the player, then staff":
+            admin.post(USERS, {"action": "replace_old_names", "_selected_action": rude.id})
     shown = [str(players[1].get(f"/tables/{path}")) for path in (past, running.id)] + [ChatLine.objects.get().name]
     kept = by == "the player"
     assert [("Rude" in each, "Polite" in each) for each in shown] == [(kept, not kept)] * 3
@@ -182,3 +184,12 @@ def test_every_history_counts_its_entries(api, admin, rf):
     assert "1 entry" in admin.get(f"{USERS}{guest.id}/history/").text
     admins = map(django_admin.site.get_model_admin, filter(django_admin.site.is_registered, apps.get_models()))
     assert {each.get_paginator(rf.get("/"), LogEntry.objects.all(), 100).count for each in admins} == {1}
+
+
+def test_the_list_of_users_shows_no_made_up_count(api, admin, monkeypatch):
+    for _ in range(3):
+        api.guest()
+    assert "9999999999" not in admin.get(USERS).text
+    monkeypatch.setattr(admin_paging, "MAX_COUNTED", 2)
+    page = admin.get(USERS)
+    assert (len(page.context["cl"].result_list), "9999999999 results" in page.text) == (User.objects.count(), False)

@@ -62,6 +62,16 @@ def test_partners_cannot_talk_by_way_of_another_table_and_the_sender_is_told(api
     assert say(north, path, "lead spades")["hidden_from"] == [south.id]
     assert (heard(south, path), heard(third, path)) == ([], ["lead spades"])
     assert third.get(f"{path}/chat")["items"][0]["hidden_from"] == []
+    for step in ("bots", "start"):
+        north.post(f"{path}/{step}")
+    assert heard(south, path) == []
+
+
+def test_what_was_said_before_a_rated_game_can_still_be_read(api):
+    north, south, *others = (api.account() for _ in range(4))
+    say(north, path := waiting_table(north, south), "good luck")
+    Game(api, players=[north, south, *others])
+    assert heard(south, path) == ["good luck"]
 
 
 def test_friends_in_an_unrated_game_talk_at_other_tables(api):

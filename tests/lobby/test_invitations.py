@@ -6,6 +6,7 @@ from games.lobby.models import Invitation
 from games.tables import store
 from games.tables.services import directing
 from tests.support.games import Game, against_bots
+from tests.support.social import befriend
 
 
 @pytest.fixture
@@ -157,7 +158,9 @@ def test_an_invitation_goes_when_the_inviter_blocks_the_invitee(host, friend, pa
 
 def test_a_player_is_invited_by_id_once_the_rated_game_with_them_is_over(api, host, path):
     guests = [api.account() for _ in range(3)]
+    befriend(host, guests[1])
     game, body = Game(api, players=[host, *guests]), {"user_id": guests[0].id}
+    host.post(f"{path}/invitations", {"user_id": guests[1].id}, 201)
     assert host.refused("POST", f"{path}/invitations", body)["code"] == "no_table_talk"
     directing.abandon(table_id=game.id)
     sent = host.post(f"{path}/invitations", body, 201)

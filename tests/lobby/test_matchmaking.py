@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.db.models import F
+from django.test.utils import CaptureQueriesContext
 
 from accounts import signals
 from accounts.models import Block, User
@@ -133,11 +134,24 @@ def test_one_who_queues_during_a_live_game_is_matched_after_it(api):
     game = Game(api, turn_seconds=30)
     enter(me := game.players["N"], bots_after_seconds=0)
     matcher.match()
-    assert statuses([me]) == ["waiting"]
+    assert (statuses([me]), me.get("/matchmaking")["is_busy"], me.get("/lobby/queues")) == (["waiting"], True, [])
     for seat in "NS":
         game.players[seat].post(f"{game.path}/concede")
     matcher.match()
     assert statuses([me]) == ["matched"]
+
+
+def test_a_players_many_games_cost_the_matcher_no_more_than_a_few(api):
+    def queries_with(more_games):
+        for _ in range(more_games):
+            against_bots(me, turn_seconds=3600)
+        enter(me, bots_after_seconds=more_games)
+        with CaptureQueriesContext(connection) as queries:
+            matcher.match()
+        return len(queries)
+
+    me = api.guest()
+    assert queries_with(5) == queries_with(6)
 
 
 def bot_account(api):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from accounts.models import Report
+from games.live.admin import chat_for
 from games.rules.seats import Team
 from games.tables.services import directing
 from tests.support.games import Game
@@ -42,17 +44,36 @@ def test_the_old_players_share_one_chat_until_the_rematch_starts(api, game):
     stranger.post(f"/tables/{again}/join", {"invite_code": north.view(again)["invite_code"], "seat": "W"})
     assert heard(stranger, again) == ["one more?"]
 
+    say(stranger, again, "hello")
+    assert heard(west, game.id)[-1] == "coming"
+
     rematch(game.id, east)
     say(south, game.id, "lead spades")
-    assert heard(north, again) == ["well played", "one more?", "coming"]
+    assert heard(north, again) == ["well played", "one more?", "coming", "hello"]
     finish(again)
     say(north, again, "good game")
     assert heard(west, game.id) == ["well played", "one more?", "coming", "lead spades"]
 
 
+def test_a_player_who_is_removed_from_the_rematch_shares_its_chat_no_more(game):
+    north, east = game.players["N"], game.players["E"]
+    north.post(f"/tables/{(again := rematch(game.id, north, east))}/remove", {"seat": "E"})
+    say(north, again, "good riddance")
+    say(east, game.id, "let me in")
+    assert (heard(north, again), heard(east, game.id)) == (["good riddance"], ["let me in"])
+
+
+def test_a_report_shows_the_lines_that_came_from_the_rematch(game):
+    north, east = game.players["N"], game.players["E"]
+    say(east, game.id, "well played")
+    say(east, rematch(game.id, east), "you cad")
+    north.post("/reports", {"user_id": east.id, "reason": "abuse", "table_id": game.id}, 201)
+    assert [line.text for each in chat_for(Report.objects.get()) for line in each.before] == ["well played", "you cad"]
+
+
 def test_a_rematch_of_an_older_game_is_a_new_table_where_all_four_meet(game):
     north, *others = players = list(game.players.values())
-    finish(second := rematch(game.id, *players))
+    directing.abandon(table_id=(second := rematch(game.id, *players)))
     finish(third := rematch(second, *players))
     fourth = rematch(game.id, north)
     assert fourth not in (second, third)

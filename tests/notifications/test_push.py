@@ -483,6 +483,15 @@ def test_a_turn_is_pushed_whenever_its_player_goes(api, app_for, later, turn_sec
     assert len(app.server.requests) == 1
 
 
+def test_a_turn_that_a_connected_player_overlooks_is_pushed_once(api, app_for, later):
+    app = app_for("web_push")
+    turn_of_a_player_with_a_device(api, app, turn_seconds=86_400)
+    for minutes, pushes in ((0, 0), (9, 0), (3, 1), (60, 1)):
+        later(minutes=minutes)
+        work()
+        assert len(app.server.requests) == pushes
+
+
 @pytest.mark.parametrize(("seconds_connected", "pushes"), [(20, 1), (70, 0)])
 def test_a_round_is_pushed_to_one_who_only_seemed_connected(api, app_for, later, seconds_connected, pushes):
     app, player = app_for("web_push"), api.guest()

@@ -259,3 +259,11 @@ def test_both_apis_give_the_reason(api):
     assert me.get(f"/players/{me.id}/ratings/classic")["items"][0]["reason"] == "conceded_early"
     asked = f'{{ ratingHistory(userId: "{me.id}", variant: CLASSIC) {{ items {{ reason }} }} }}'
     assert me.graphql(asked)["ratingHistory"]["items"] == [{"reason": "CONCEDED_EARLY"}]
+
+
+@pytest.mark.parametrize(
+    ("east_plays", "line"), [(0, ("too_short", 1000)), (6, ("too_short", 1000)), (7, ("full", WON))]
+)
+def test_a_win_against_two_no_shows_gives_nothing(four, east_plays, line):
+    count(play_on(start(four), 7, {Seat.E: range(east_plays, 13), Seat.W: ALWAYS}, concede="EW").id)
+    assert lines(four[0]) == [line]

@@ -171,9 +171,9 @@ def test_a_ticket_is_checked_only_where_it_opens_a_stream(api):
     assert [answer.status_code for answer in answers] == [204, 405, 401]
 
 
-@pytest.mark.parametrize("path", ["/play", "/healthz", "/api/v1/me/stream", "/api/v1/me/export", "/api/v1/none"])
+@pytest.mark.parametrize("path", ["/play", "/healthz", "/api/v1/me/notices", "/api/v1/me/export", "/api/v1/none"])
 @on_a_loop
-async def test_only_graphql_takes_a_websocket(game, path):
+async def test_only_graphql_and_streams_take_a_websocket(game, path):
     headers = [(b"authorization", game.mover.headers["Authorization"].encode())]
     assert (await Socket(Router(), path, headers).receive())["type"] == "websocket.close"
 

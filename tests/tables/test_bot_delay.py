@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from games.lobby.matchmaking import matcher
@@ -17,11 +18,14 @@ def test_the_next_bot_waits_as_long_as_the_host_now_says(api):
     assert store.load(table_id).due_at >= before + timedelta(seconds=5)
 
 
-def test_a_matched_player_may_change_it_when_alone_and_nobody_in_a_tournament(api):
-    game = Game(api, rules={"partners": "seats"})
-    change(game.id, lambda table: table.with_setup(organised=True))
+@pytest.mark.parametrize("is_rated", [True, False])
+def test_a_rated_or_a_tournament_game_keeps_its_pace(api, is_rated):
+    game = Game(api, players=[api.account() for _ in range(4)], rules={"partners": "seats"}, rated=is_rated)
+    change(game.id, lambda table: table.with_setup(organised=not is_rated))
     assert game.players["N"].refused("POST", f"{game.path}/bot-delay", {"bot_delay_ms": 0})["code"] == "forbidden"
 
+
+def test_a_matched_player_may_change_it_when_alone(api):
     (me := api.guest()).post("/matchmaking", {"variant": "classic", "bots_after_seconds": 0}, 201)
     matcher.match()
     path = f"/tables/{me.get('/matchmaking')['table_id']}/bot-delay"

@@ -140,7 +140,7 @@ def test_a_rematch_is_offered_by_name_and_keeps_the_chat(visit, service):
     say(east, "well played")
     press(north, "Rematch")
     expect(east.get_by_text("Player 1 wants a rematch")).to_be_in_viewport()
-    expect(north.get_by_role("heading", name="Before the game")).to_be_visible()
+    expect(north.get_by_text("The rematch starts when these have sat down")).to_contain_text("Player 2")
     say(north, "again?")
     expect(east.get_by_role("log")).to_contain_text("again?")
     say(east, "one moment")

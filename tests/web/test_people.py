@@ -28,10 +28,11 @@ def test_a_rated_game_leads_to_a_rating_the_leaderboard_and_a_friend(visit, serv
     theirs = visit("/play", other)
     theirs.get_by_role("link", name="Friends new").click()
     press(theirs, "Accept")
+    expect(page.get_by_text("You are friends.")).to_be_visible()
     theirs.get_by_role("region", name="Your friends").get_by_role("button", name="Invite").click()
     press(theirs, "Make the table")
     page.goto("/play")
-    expect(page.get_by_text(f"{other.user['name']} invites you")).to_be_visible()
+    expect(page.locator(".notice-bar")).to_contain_text(f"{other.user['name']} invites you")
 
     page.get_by_role("link", name="Leaderboard").click()
     expect(page.locator("[aria-current]")).to_contain_text(f"{change['after']}?")

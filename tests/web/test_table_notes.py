@@ -20,7 +20,7 @@ def test_the_sheet_says_who_bid_a_grand_that_failed_and_the_lobby_says_when(visi
     game.mover.post(f"{game.path}/bid", {"bid": "grand"})
     assert game.play()["score"] == {"ns": 14, "ew": 0}
     page = visit(f"/play?table={game.id}", game.players["N"], timezone_id="UTC")
-    expect(page.get_by_role("table")).to_contain_text("Player 2 bid grand and failed, so the other side scores double.")
+    expect(page.get_by_role("table")).to_contain_text("Player 2 bid grand and failed, so the points are doubled.")
     page.get_by_role("link", name="Back to the lobby").last.click()
     made = datetime.fromisoformat(game.view()["created_at"])
     today = f"{made.day} {made:%b}"

@@ -73,7 +73,8 @@ def connected_players(
 def queue_sizes(caller: Caller) -> list[QueueSize]:
     """Count who is waiting in matchmaking, for each variant and pace. An empty queue is left out."""
     ours = in_community(community_of(caller.user_id), "user__app")
-    waiting = QueuePlace.objects.filter(ours, entry__status=QueueStatus.WAITING, entry__absent_since=None)
+    ready = Q(entry__status=QueueStatus.WAITING, entry__absent_since=None, entry__is_busy=False)
+    waiting = QueuePlace.objects.filter(ours, ready)
     pools = waiting.values_list("entry__variant", "entry__pace").order_by("entry__variant", "entry__pace")
     rows = pools.annotate(
         people=Count("pk", filter=Q(user__is_bot=False)), bots=Count("pk", filter=Q(user__is_bot=True))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from games.lobby.models import QueueEntry, QueueStatus
 from games.lobby.paces import Pace, pace_of
@@ -11,42 +12,60 @@ from games.tables import store
 from games.tables.models import Participant
 from games.tables.table import Table
 
+_MAX_LOADED = 4
+"""Of an entry's games, the last to change. One that is live changes often, and a player may have hundreds of others."""
+
+
+class _Game(NamedTuple):
+    updated_at: datetime
+    table_id: str
+    user_id: str
+    turn_seconds: int | None
+
 
 def free_to_play(entries: Sequence[QueueEntry], now: datetime) -> list[QueueEntry]:
     """Returns the entries that may be seated now. One whose player has since begun a live game is cancelled."""
-    games: defaultdict[str, list[Table]] = defaultdict(list)
-    user_ids = [place.user_id for entry in entries if _has_limit(entry) for place in entry.places.all()]
-    for row in Participant.objects.filter(user_id__in=user_ids, status=Status.PLAYING).select_related("table"):
-        games[row.user_id].append(store.from_row(row.table))
+    games: defaultdict[str, list[_Game]] = defaultdict(list)
+    limited = (entry for entry in entries if entry.pace != Pace.CORRESPONDENCE or entry.max_games > 1)
+    user_ids = [place.user_id for entry in limited for place in entry.places.all()]
+    in_play = Participant.objects.filter(user_id__in=user_ids, status=Status.PLAYING)
+    for game in map(_Game._make, in_play.values_list("table__updated_at", "table", "user", "table__turn_seconds")):
+        games[game.user_id].append(game)
     free = []
     for entry in entries:
-        seats = [(table, place.user_id) for place in entry.places.all() for table in games[place.user_id]]
+        own = [game for place in entry.places.all() for game in games[place.user_id]]
+        unchanged = QueueEntry.objects.filter(id=entry.id, status=entry.status)
         if entry.max_games > 1:
-            is_busy = len(seats) >= entry.max_games
-        elif is_busy := any(_is_live(table) and _began_after(table, entry.since) for table, _ in seats):
-            QueueEntry.objects.filter(id=entry.id, status=entry.status).update(status=QueueStatus.CANCELLED, since=now)
+            is_busy = len(own) >= entry.max_games
         else:
-            is_busy = any(_has_short_clock(table) and not _is_away(table, user_id) for table, user_id in seats)
+            tables = [(store.load(game.table_id), game.user_id) for game in _maybe_live(own, entry.since)]
+            if any(_is_live(table) and (store.started_at(table) or now) > entry.since for table, _ in tables):
+                unchanged.update(status=QueueStatus.CANCELLED, since=now)
+                continue
+            is_busy = any(_is_short(table.setup.turn_seconds) and not _is_away(table, each) for table, each in tables)
+        if is_busy != entry.is_busy:
+            unchanged.update(is_busy=is_busy)
         if not is_busy:
             free.append(entry)
     return free
 
 
-def _has_limit(entry: QueueEntry) -> bool:
-    return entry.pace != Pace.CORRESPONDENCE or entry.max_games > 1
+def _maybe_live(games: list[_Game], queued_at: datetime) -> list[_Game]:
+    may_matter = (
+        game
+        for game in games
+        if _is_short(game.turn_seconds) or (not game.turn_seconds and game.updated_at > queued_at)
+    )
+    return sorted(may_matter, reverse=True)[:_MAX_LOADED]
 
 
-def _has_short_clock(table: Table) -> bool:
-    return pace_of(table.setup.turn_seconds) is not Pace.CORRESPONDENCE
+def _is_short(turn_seconds: int | None) -> bool:
+    return pace_of(turn_seconds) is not Pace.CORRESPONDENCE
 
 
 def _is_live(table: Table) -> bool:
     """Friends often play with no clock. Bots alone can wait."""
-    return _has_short_clock(table) or (table.setup.turn_seconds is None and len(table.user_ids) > 1)
-
-
-def _began_after(table: Table, time: datetime) -> bool:
-    return (store.started_at(table) or time) > time
+    return _is_short(table.setup.turn_seconds) or (table.setup.turn_seconds is None and len(table.user_ids) > 1)
 
 
 def _is_away(table: Table, user_id: str) -> bool:

@@ -59,6 +59,8 @@ def set_bot_delay(*, table_id: str, user_id: str, milliseconds: int) -> Table:
         access.require_seat(table, user_id)
         if table.setup.organised or table.setup.app_id:
             raise Refusal(Code.FORBIDDEN, _("Whoever arranged this game has set its pace."))
+        if table.is_rated:  # A quicker stand-in would use up an absent opponent's turns.
+            raise Refusal(Code.FORBIDDEN, _("A rated game keeps the pace that it was made with."))
         if table.user_ids != [user_id]:
             access.require_host(table, user_id)
         return table.with_setup(bot_delay_ms=milliseconds)

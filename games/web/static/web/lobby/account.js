@@ -6,6 +6,7 @@ import { whist } from "../service.js";
 import { isUnnamed, me, rename, signOut } from "../session.js";
 import { button, field, form, openDialog, submitButton } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
+import { toast } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
 const MAX_NAME_LENGTH = 60;
@@ -46,6 +47,7 @@ function openRegistration(typedName) {
     await rename(name.trim() || (isUnnamed() ? "Guest" : "")); // The service names a "Guest" after their username.
     await whist.register({ ...credentials, email: email || null });
     showAgain();
+    if (email) toast(t("account.confirm", { email }));
   }
   openDialog(t("account.register"), form("stack", register,
     nameField({ value: typedName, required: false }),
@@ -70,7 +72,7 @@ export function signInForm(username = "") {
     try {
       await whist.logIn(credentials);
     } catch (error) {
-      throw error.code === "unauthenticated" ? new Error(t("account.wrong")) : error;
+      throw error.code === "unauthenticated" ? new Error(t(credentials.username.includes("@") ? "account.wrong.email" : "account.wrong")) : error;
     }
     showAgain();
   }

@@ -80,10 +80,16 @@ export function tournaments() {
 
 function myRow(view) {
   const standing = view.status === "waiting" ? describeTable(view) : tallyText(view, view.score);
-  const state = isMyTurn(view) ? t("turn.mine") : t(`status.${view.status}`);
+  const state = isMyTurn(view) ? t("turn.mine") : t(stateKey(view));
   const action = link(t("mine.open"), { table: view.id }, { class: view.status === "playing" ? "small primary" : "small" });
   const game = view.status !== "waiting" && t(`variant.${view.variant}.full`);
   return row(playerNames(view), [day(view.created_at), game, state, standing].filter(Boolean).join(" · "), action);
+}
+
+function stateKey({ status, end_reason, winner, my_seat }) {
+  if (end_reason === "called_off") return "end.abandoned";
+  if (status !== "finished") return `status.${status}`;
+  return `outcome.${winner ? (winner.includes(my_seat) ? "won" : "lost") : "drawn"}`;
 }
 
 function openRow(listing) {

@@ -74,12 +74,15 @@ async function awaitMatch(entry, signal) {
   } finally {
     dialog.close();
   }
+  const walkedOff = signal.aborted && entry?.status === "waiting";
   if (entry?.status === "waiting") entry = await whist.request("DELETE /matchmaking", {}, retrying).catch(entryIfMatched);
   if (entry?.status === "matched") goToTable(entry.table_id);
   else if (entry) toast(t(entry.status === "cancelled" ? "match.cancelled" : "match.lapsed"));
+  else if (walkedOff) toast(t("match.left"));
 }
 
-async function showCount(node, { variant, pace }) {
+async function showCount(node, { variant, pace, is_busy }) {
+  if (is_busy) return redraw(node, t("match.busy"));
   const queues = await whist.request("GET /lobby/queues").catch(() => []);
   const people = queues.find((each) => each.variant === variant && each.pace === pace)?.people;
   if (people) redraw(node, t("match.waiting", { count: people }));

@@ -14,7 +14,7 @@ export function playerLink({ id, name, is_bot }) {
 
 export function showPage(root, signal, title, ...panels) {
   document.title = `${title} · Whist`;
-  root.append(noticeBar(signal, { pressingOnly: true }), el("div.lobby.page", null,
+  root.append(noticeBar(signal, { kinds: ["invited"] }), el("div.lobby.page", null,
     el("header", null, backLink(), el("h1", null, title), languageButtons()),
     panels,
   ));

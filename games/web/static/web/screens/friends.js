@@ -7,7 +7,7 @@ import { friendshipButtons } from "../people/friendship.js";
 import { playerLink, showPage } from "../people/links.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
-import { button, field } from "../ui/controls.js";
+import { button, linkToShare } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { MAX_SHOWN, listPanel, row } from "../ui/lists.js";
 import { day, t } from "../words/index.js";
@@ -35,7 +35,7 @@ export function showFriends(root, place, signal) {
   });
   const lists = [requests, friends, recent];
 
-  const myLink = field(t("friends.link"), { value: location.origin + address({ player: me.id }), readonly: true, onfocus: ({ target }) => target.select() });
+  const myLink = linkToShare(t("friends.link"), location.origin + address({ player: me.id }));
   requests.panel.hidden = true;
   showPage(root, signal, t("friends.list"), lists.map(({ panel }) => panel), el("section.panel.stack", null, myLink));
   refreshOnNotices(signal, refresh);

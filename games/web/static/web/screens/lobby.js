@@ -28,7 +28,7 @@ export function showLobby(root, place, signal) {
     button(t("quick.play"), startQuickGame, { class: "primary large" }),
     quickChoices(),
   );
-  root.append(noticeBar(signal, { pressingOnly: true }), el("div.lobby", null,
+  root.append(noticeBar(signal, { kinds: ["invited"] }), el("div.lobby", null,
     el("header", null, account, languageButtons()),
     hero,
     people(signal),

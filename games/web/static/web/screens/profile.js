@@ -1,6 +1,7 @@
 // One player: their ratings and totals, and being their friend.
 
 import { link, showAgain } from "../navigation.js";
+import { refreshOnNotices } from "../notices.js";
 import { friendshipButtons } from "../people/friendship.js";
 import { showPage } from "../people/links.js";
 import { changeNote, describeChange } from "../people/ratings.js";
@@ -9,6 +10,7 @@ import { whist } from "../service.js";
 import { me } from "../session.js";
 import { el } from "../ui/dom.js";
 import { listPanel, row } from "../ui/lists.js";
+import { report } from "../ui/messages.js";
 import { day, t } from "../words/index.js";
 
 export async function showProfile(root, place, signal) {
@@ -31,6 +33,9 @@ export async function showProfile(root, place, signal) {
     ),
     played.map((totals) => [drawTotals(totals), totals.rating.games.played > 0 && history(whom, totals.variant)]),
   );
+  // "Withdraw" must not stay on show once they have accepted, since it would end the friendship.
+  const check = ({ friendship }) => friendship !== player.friendship && !signal.aborted && showAgain();
+  if (!isMe) refreshOnNotices(signal, () => whist.request("GET /players/{user_id}", whom).then(check, report));
 }
 
 function drawTotals({ variant, rating, games, best_winning_streak, hands, tricks, grands_bid, grands_made }) {

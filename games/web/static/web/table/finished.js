@@ -23,7 +23,7 @@ export function finishedRoom(table, signal) {
   const [winners, score, next] = [el("p"), el("p.note"), el("div.next", { role: "status" })];
   let ruling = null;
   const tournament = tournamentOf(view);
-  const rematch = !tournament && view.my_seat && rematchOffer(table, signal);
+  const rematch = !tournament && view.my_seat && view.end_reason !== "called_off" && rematchOffer(table, signal);
   const onward = tournament ? link(t("tournament.back"), { tournament }, { class: "primary" }) : rematch && rematch.button;
   const [reason, sheet] = [el("p"), el("div.stack")];
   const hasCompany = view.seats.filter((chair) => chair.kind === "human").length > 1;

@@ -32,7 +32,7 @@ export function game(table, signal) {
   const tools = el("div.tools", null, iconButton("sheet", t("sheet"), () => openSheet(table)), iconButton("menu", t("menu"), () => openMenu(table)));
   const node = el("div.game", null,
     el("header.bar", null, el("div.tools", null, backLink()), el("h1.unseen", null, t(`variant.${table.view.variant}.full`)), facts, tools),
-    noticeBar(signal, { pressingOnly: true, except: table.id }),
+    noticeBar(signal, { kinds: [], except: table.id }),
     el("div.felt", null, seats, trick.node, asides, outcome),
     moves.node,
   );

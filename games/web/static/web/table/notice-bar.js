@@ -13,20 +13,19 @@ const MOST_URGENT_FIRST = ["match_found", "round_started", "invited", "your_turn
 const SOON_SECONDS = 3600;
 
 /** A clock that is running out comes before all else. A game left open with no clock must hide nothing. */
-function mostUrgent(notices, pressingOnly) {
+function mostUrgent(notices, kinds) {
   const timeLeft = ({ deadline }) => whist.secondsUntil(deadline) ?? Infinity;
   const pressing = notices.filter((each) => timeLeft(each) < SOON_SECONDS).sort((a, b) => timeLeft(a) - timeLeft(b));
-  if (pressing.length || pressingOnly) return pressing[0];
-  return MOST_URGENT_FIRST.flatMap((kind) => notices.filter((each) => each.kind === kind && each.table_id))[0];
+  return pressing[0] ?? kinds.flatMap((kind) => notices.filter((each) => each.kind === kind && each.table_id))[0];
 }
 
-/** It leaves out the table `except`, which is on show, and an offer of that table's rematch. */
-export function noticeBar(signal, { pressingOnly = false, except = null } = {}) {
+/** It shows a short clock, and otherwise these `kinds`. It leaves out the table `except`, which is on show, and an offer of that table's rematch. */
+export function noticeBar(signal, { kinds = MOST_URGENT_FIRST, except = null } = {}) {
   const strip = el("div.notice-bar");
   let asked = 0;
   async function draw(notices) {
     const attempt = ++asked;
-    const notice = mostUrgent(notices.filter(({ table_id }) => table_id !== except), pressingOnly);
+    const notice = mostUrgent(notices.filter(({ table_id }) => table_id !== except), kinds);
     const { invitation_id, table_id } = notice ?? {};
     const invitation = invitation_id && (await whist.request("GET /invitations/{invitation_id}", { invitation_id }).catch(() => null));
     if (attempt !== asked) return;

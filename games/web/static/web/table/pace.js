@@ -4,7 +4,7 @@ import { chairOf } from "../players.js";
 import { PACES, pace } from "../preferences.js";
 
 const isAlone = ({ seats }) => seats.filter(({ user_id }) => user_id).length === 1;
-const maySet = (view) => view.my_seat && !view.origin && (isAlone(view) || chairOf(view, view.my_seat).is_maker);
+const maySet = (view) => view.my_seat && !view.origin && !view.rated && (isAlone(view) || chairOf(view, view.my_seat).is_maker);
 
 export async function setBotsPace({ view, live }) {
   if (maySet(view) && view.bot_delay_ms !== pace().bot) await live.send("bot-delay", { bot_delay_ms: pace().bot });

@@ -11,7 +11,7 @@ import { el, redraw } from "../ui/dom.js";
 import { titleBar } from "../ui/frame.js";
 import { t } from "../words/index.js";
 import { chat } from "./chat.js";
-import { inviting } from "./inviting.js";
+import { awaitedPlayers, inviting } from "./inviting.js";
 import { noticeBar } from "./notice-bar.js";
 
 export function waitingRoom(table, signal) {
@@ -20,12 +20,13 @@ export function waitingRoom(table, signal) {
   const actions = el("div.inline");
   const seats = el("section.panel.stack", null, el("h2", null, t("waiting.seats")), summary, chairs, actions);
   const invitation = table.view.invite_code && inviting(table);
+  const awaited = awaitedPlayers(table);
   // On a phone only the first panel is in sight, and a new table's host needs the link.
   const panels = amMaker(table.view) ? [invitation, seats] : [seats, invitation];
   const node = el("div.room", null,
     titleBar(t("waiting")),
-    noticeBar(signal, { pressingOnly: true, except: table.id }),
-    el("div.room-panels", null, panels, chat(table, signal)),
+    noticeBar(signal, { kinds: [], except: table.id }),
+    el("div.room-panels", null, awaited.node, panels, chat(table, signal)),
   );
 
   function update() {
@@ -34,6 +35,7 @@ export function waitingRoom(table, signal) {
     redraw(summary, describeTable(view), view.rules.partners === "cut" && ` · ${t("rule.partners.cut")}`);
     redraw(chairs, team("ns", ["N", "S"]), team("ew", ["E", "W"]));
     redraw(actions, drawActions(table));
+    awaited.update();
   }
   return { node, update };
 }

@@ -3,7 +3,7 @@
 import { CHOICES, chosen, remember } from "../preferences.js";
 import { explain, t } from "../words/index.js";
 import { el, icon } from "./dom.js";
-import { report } from "./messages.js";
+import { report, toast } from "./messages.js";
 
 /** While its action runs a second press does nothing, and a failure is shown. */
 export function button(label, action, attributes) {
@@ -39,6 +39,7 @@ export function form(className, submit, ...children) {
       await submit(Object.fromEntries(new FormData(event.target, event.submitter)), event.target);
     } catch (error) {
       failure.textContent = explain(error);
+      failure.scrollIntoView({ block: "nearest" });
     }
     busy = false;
   }
@@ -48,6 +49,20 @@ export function form(className, submit, ...children) {
 export const submitButton = (label, attributes) => el("button.button", { class: "primary", ...attributes }, label);
 
 export const field = (label, attributes) => el("label.field", null, el("span", null, label), el("input", attributes));
+
+/** A link to pass on, with the buttons that copy and share it. */
+export function linkToShare(label, url) {
+  const shown = field(label, { value: url, readonly: true, onfocus: ({ target }) => target.select() });
+  async function copy() {
+    shown.querySelector("input").focus();
+    // Browsers offer the clipboard only over HTTPS and on localhost.
+    if (navigator.clipboard) await navigator.clipboard.writeText(url);
+    else document.execCommand("copy");
+    toast(t("invite.copied"));
+  }
+  const share = () => navigator.share({ url }).catch(() => {}); // It fails when the player closes the sheet.
+  return el("div.inline", null, shown, button(t("invite.copy"), copy, { class: "primary" }), navigator.share && button(t("invite.share"), share));
+}
 
 export const checkbox = (label, name) => el("label.check", null, el("input", { type: "checkbox", name }), label);
 
