@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.api import Api
 from tests.support.in_process import in_process_api
 from tests.support.programs import require
-from tests.support.service import Service
+from tests.support.service import Service, copy_migrated_sqlite
 from whist_service.server import gc_tuning
 
 settings.register_profile(
@@ -63,6 +63,18 @@ def english_again():
     """A page leaves its language active in the thread, which the next test shares."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(postgresql):
+    return not postgresql
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings, postgresql):
+    """SQLite starts from the file that services start from, so that a worker migrates once."""
+    if not postgresql:
+        copy_migrated_sqlite(connections["default"].settings_dict["TEST"]["NAME"])
 
 
 @pytest.fixture

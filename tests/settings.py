@@ -16,6 +16,8 @@ atexit.register(shutil.rmtree, os.environ["WHIST_DATA_DIR"], ignore_errors=True)
 from whist_service.settings import *  # noqa: E402, F403
 from whist_service.settings import DATA_DIR, DATABASES  # noqa: E402
 
+# Otherwise every test's client lists all static files. A `service` runs with the product's settings.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory, so that threads race as they do in the product.

@@ -50,6 +50,7 @@ def test_the_readmes_first_game_is_played_to_the_end(service):
     assert sum(map(int, re.findall(r"\d+", lines[-1]))) == len(dealt) == 13
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["classic", "norwegian"])
 def test_the_example_client_plays_a_game(service, variant):
     assert re.search(r"(NS|EW) won", run(sys.executable, ROOT / "examples/play.py", service.url, variant)[-1])

@@ -162,6 +162,7 @@ def test_racing_requests_revoke_a_codes_tokens_but_share_a_refresh(service):
     assert app.caller(first).get("/me")["id"] == me.id
 
 
+@pytest.mark.slow
 def test_without_smtp_the_link_is_printed_and_works(service, page):
     me = service.api().account(email=(email := f"{secrets.token_hex(4)}@example.org"))
     printed = eventually(lambda: "ignore this" in (text := service.log().partition(email)[2]) and text)

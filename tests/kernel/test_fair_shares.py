@@ -165,6 +165,7 @@ async def test_a_cancelled_request_keeps_its_place_while_it_keeps_its_thread():
     assert await asyncio.wait_for(waiting, 30) == 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["moves", "api", "live"])
 @pytest.mark.parametrize(("tokens", "is_outage"), [(["greedy"] * 2, False), (["greedy", "player"], True)])
 @on_a_loop

@@ -173,6 +173,7 @@ def test_a_players_stream_opens_with_what_waits_and_tells_what_comes(web):
         assert until(messages, "notice", kind="your_turn")["table_id"] == table_id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "how", ["withdrawn", "declined", "accepted", "joined", "blocked", "deleted", "started", "abandoned"]
 )

@@ -31,6 +31,7 @@ def test_a_port_in_use_stops_serve_before_it_greets_or_touches_the_database(idle
     assert not (idle.directory / "whist.sqlite3").exists()
 
 
+@pytest.mark.slow
 def test_an_empty_or_damaged_database_is_named(idle):
     file = idle.directory / "whist.sqlite3"
     assert f"{file}, lacks this version's tables" in complaint(idle, "verify_tables")

@@ -30,6 +30,7 @@ def log_lines(service):
     return [json.loads(line) for line in service.log("web0").splitlines() if line.startswith("{")]
 
 
+@pytest.mark.slow
 def test_metrics_count_what_was_played_and_are_not_on_the_public_port(watched):
     player, web, worker = watched.api().guest(), watched.web_metrics, watched.worker_metrics
 

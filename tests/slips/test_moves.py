@@ -42,6 +42,7 @@ def check(told, before, after):
         assert where in (going, f"{going}, {seat}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("entrants", "settings_"),
     [

@@ -119,7 +119,7 @@ class Service:
             template = _migrated(self.postgresql)._database if is_usual else "DEFAULT"
             self._administer(f"CREATE DATABASE {self._database} TEMPLATE {template}")
         elif is_usual and not (self.directory / _SQLITE_FILE).exists():
-            shutil.copy(_migrated(None).directory / _SQLITE_FILE, self.directory)
+            copy_migrated_sqlite(self.directory)
 
     def _remove_data(self):
         if self.postgresql:
@@ -137,6 +137,10 @@ class Service:
     def _administer(self, statement):
         with psycopg.connect(self.postgresql, autocommit=True) as connection:
             connection.execute(statement)
+
+
+def copy_migrated_sqlite(destination):
+    shutil.copy(_migrated(None).directory / _SQLITE_FILE, destination)
 
 
 @cache

@@ -149,6 +149,7 @@ def test_a_rematch_is_offered_by_name_and_keeps_the_chat(visit, service):
     expect(east).to_have_url(north.url)
 
 
+@pytest.mark.slow
 def test_a_friend_who_comes_after_the_start_is_told_so_in_their_language(visit, service):
     host = service.api().guest()
     table = host.post("/tables", {"variant": "classic"}, 201)

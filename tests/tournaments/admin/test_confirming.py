@@ -122,6 +122,7 @@ def test_a_setting_that_would_start_or_end_play_at_once_asks_first(online):
     assert automatic.due()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_list", [False, True])
 def test_a_late_pair_that_strikes_out_a_round_robins_results_is_asked_about(olga, by_list):
     pages = olga.sets_up(4, format="round_robin")

@@ -16,6 +16,7 @@ from tests.tournaments.admin.test_duplicate_printouts import groups
 DAY = datetime.date(2031, 3, 7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "written"), [("en-gb", "7 Mar 2031"), ("nb", "7. mars 2031")])
 @pytest.mark.parametrize("format", ["howell", "knockout"])
 def test_every_page_and_download_has_the_date(olga, format, language, written):

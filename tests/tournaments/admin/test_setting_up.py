@@ -98,6 +98,7 @@ def test_the_players_link_is_given_where_it_is_of_use(olga):
     assert "/play" not in hall.open("run").html
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("movement", "tables"), [("mitchell", 4), ("howell", 3)])
 def test_an_odd_duplicate_is_told_how_many_tables_to_put_out(olga, movement, tables):
     pages = olga.sets_up(7, format=movement)

@@ -58,6 +58,7 @@ def play_tournament(player, path):
     return tables
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "format",
     [name if name in ("drive", "swiss") else pytest.param(name, marks=pytest.mark.slow) for name in FormatName],

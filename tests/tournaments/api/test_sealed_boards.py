@@ -37,6 +37,7 @@ def exported(evening):
     return [played.board for played in boards.played_boards(evening.progress)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("format", "variant"), [("mitchell", "classic"), ("howell", "norwegian")])
 def test_online_a_board_is_hidden_until_the_last_table_has_played_it(api, format, variant):
     evening = Evening(format, 4, venue="online", variant=variant)

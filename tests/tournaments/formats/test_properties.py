@@ -99,6 +99,7 @@ def can_pair_afresh(entrants, met):
     return search(frozenset(entrants))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [*SIZES, 131])
 def test_swiss_avoids_rematches_and_gives_the_bye_to_the_lowest_without_one(size):
     # Small fields play on until rematches are forced.

@@ -69,6 +69,7 @@ def test_those_who_came_alone_get_their_partner_by_lot():
     assert sorted(pairs) != [[first, first + 1] for first in range(0, 24, 2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["drive", "swiss", "round_robin", "knockout", "mitchell", "howell"])
 def test_a_swap_with_one_who_sits_out_gives_the_same_evening_with_two_names_exchanged(format):
     plain, swapped = (Evening(format, 5, round_count=3 if format == "drive" else None) for _ in "12")

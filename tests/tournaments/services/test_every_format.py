@@ -23,6 +23,7 @@ def every_kind(test):
     return pytest.mark.parametrize("venue", ["hall", "online"])(test)
 
 
+@pytest.mark.slow
 @every_kind
 @pytest.mark.parametrize("variant", ["classic", "norwegian"])
 def test_an_evening_of_adjustments_ends_with_standings_and_an_audit_log(format, individuals, venue, variant):
