@@ -167,6 +167,8 @@ def query_for(root, arguments, way):
 def more(world):
     """What the world lacks for every nested field to lead somewhere."""
     owner, things = world.owner, world.things
+    for each in (things, world.public_things):
+        owner.post(f"/tables/{each['waiting']}/chat", {"text": "Welcome"}, 201)
     evening = Evening("howell", venue="online", open_registration=True)
     evening.enter(3)
     code = owner.post(f"{evening.path}/entries", status=201)["partner_code"]
@@ -174,8 +176,6 @@ def more(world):
     evening.play(1)
     others = next(each for each in evening.start(2).matches if owner.id not in [seat.user_id for seat in each.seats])
     evening.play_table(others.table_id)
-    for each in (things, world.public_things):
-        owner.post(f"/tables/{each['waiting']}/chat", {"text": "Welcome"}, 201)
     partner = world.app.player("43")
     befriend(partner, world.app.player("42"))
     Lease.objects.create(user_id=owner.id, process="test", until=2**40)
