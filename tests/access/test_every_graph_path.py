@@ -183,7 +183,7 @@ def more(world):
     owner.call("PUT", f"/me/blocks/{world.other_organiser.id}")
     players = [world.outsider, world.seated, *world.bystanders]
     play_out(Game(world.nobody, players=players, rules=None).id)
-    for each in players:
+    for each in (world.outsider, world.other_organiser, *world.bystanders):
         each.post("/matchmaking", {"variant": "norwegian"}, 201)
     matcher.match()
     RegisteredApp.objects.filter(players=world.untrusted_app.id).update(keeps_to_itself=True)

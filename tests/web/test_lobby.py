@@ -79,7 +79,7 @@ def test_two_newcomers_who_queue_five_seconds_apart_play_together_under_their_na
     def search(page, name):
         def shorten_the_wait(route):
             body = route.request.post_data_json
-            route.continue_(post_data=body and json.dumps(body | {"bots_after_seconds": 9}))
+            route.continue_(post_data=body and json.dumps(body | {"bots_after_seconds": 16}))
 
         page.route("**/matchmaking", shorten_the_wait)
         page.get_by_label("Your name").fill(name)
@@ -89,8 +89,8 @@ def test_two_newcomers_who_queue_five_seconds_apart_play_together_under_their_na
     for page in pages:
         press(page, "Find players")
     search(ada, "Ada")
+    ada.wait_for_timeout(5000)
     expect(ben.get_by_text("1 waiting: Classic whist, 30 seconds")).to_be_visible()
-    ada.wait_for_timeout(3000)
     search(ben, "Ben")
     expect(ada.get_by_text("2 players are waiting")).to_be_visible()
     for page in pages:

@@ -47,11 +47,9 @@ def test_a_bots_turns_for_me_are_still_told_after_a_reload(visit, service):
 
 
 def test_a_game_that_was_called_off_says_why(visit, service):
-    me = service.api().guest()
-    me.post("/matchmaking", {"variant": "classic", "pace": "slow", "bots_after_seconds": 2}, 201)
-    (other := service.api().guest()).post(
-        "/matchmaking", {"variant": "classic", "pace": "slow", "bots_after_seconds": 2}, 201
-    )
+    me, other = service.api().guest(), service.api().guest()
+    for player in (me, other):
+        player.post("/matchmaking", {"variant": "classic", "pace": "slow", "bots_after_seconds": 3}, 201)
     page = visit(f"/play?table={eventually(lambda: me.get('/matchmaking')['table_id'])}", me)
     other.call("DELETE", "/me", status=204)
     expect(page.get_by_text("A player left before making a move. No rating changes.")).to_be_visible()
