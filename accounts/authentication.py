@@ -50,8 +50,12 @@ def authenticate(authorization: str, address: str = "") -> Caller:
     return Caller(user_id, _scopes(scopes), token_id, app_id or "", address, token, is_app_player=is_app_player)
 
 
-def suspended() -> Refusal:
-    return Refusal(Code.FORBIDDEN, _("This account is suspended."))
+class Suspended(Refusal):
+    """The credential was right, but its account is suspended."""
+
+
+def suspended() -> Suspended:
+    return Suspended(Code.FORBIDDEN, _("This account is suspended."))
 
 
 def still_valid(callers: list[Caller]) -> list[Caller]:

@@ -19,10 +19,6 @@ MAX_FAILURES_PER_ACCOUNT = 100
 MAX_FAILURES_PER_ADDRESS = 1000
 
 
-class Suspended(Refusal):
-    """The password was right, but its account is suspended."""
-
-
 def check_credentials(*, username: str, password: str, address: str) -> User:
     """Returns the user with this username and password, or raises `Refusal`. Failures are throttled."""
     # The narrowest limit comes first, so that a guesser locks out neither the owner nor others at that address.
@@ -42,8 +38,7 @@ def check_credentials(*, username: str, password: str, address: str) -> User:
         if not isinstance(user, User):
             raise Refusal(Code.UNAUTHENTICATED, _("The username or the password is wrong."))
     if not user.is_active:
-        refusal = suspended()
-        raise Suspended(refusal.code, refusal.detail)
+        raise suspended()
     return user
 
 

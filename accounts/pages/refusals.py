@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from accounts.backends import Suspended
+from accounts.authentication import Suspended
 from accounts.pages.layout import render_page
 from accounts.pages.onward import asking_app
 from whist_service.kernel.errors import Refusal, refusal_for

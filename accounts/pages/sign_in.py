@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import backends, services
+from accounts.authentication import Suspended
 from accounts.models import User
 from accounts.pages.forms import LogInForm, RegisterForm, form_page
 from accounts.pages.layout import page
@@ -21,7 +22,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
     def submit(**given: str) -> HttpResponse:
         try:
             user = backends.check_credentials(**given, address=address_of(request.META))
-        except backends.Suspended:
+        except Suspended:
             return suspended_page(request)
         return _log_in_and_redirect(request, user)
 

@@ -11,7 +11,7 @@ from games.rules.scored_hands import ScoredHand, scored_hand
 from games.rules.terms import Status
 from games.rules.views import Reader
 from games.tables import access, announcements, store
-from games.tables.models import Participant, TableRow
+from games.tables.models import Participant
 from games.tables.table import Table
 from games.tables.views import TableView, view_table
 from whist_service.kernel.errors import Code, Refusal, invalid
@@ -76,7 +76,7 @@ def tables_of(
 def games_in_play(user_id: str) -> list[Notice]:
     """A notice for each of the player's games: `your_turn` if it waits for them, or else `game_started`."""
     now, waiting = timezone.now(), []
-    for row in TableRow.objects.filter(participants__user_id=user_id, participants__status=Status.PLAYING):
+    for row in store.rows_in_play(user_id):
         turn = announcements.turn_notice(store.from_row(row), now)
         waiting.append(
             turn if turn and turn.user_id == user_id else Notice(NoticeKind.GAME_STARTED, user_id, now, row.id)

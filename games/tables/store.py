@@ -7,12 +7,14 @@ from typing import Any
 
 import msgspec
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games.rules.deals import Shoe
 from games.rules.events import BidMade, CardPlayed, GameStarted
 from games.rules.seating import empty_seats
+from games.rules.terms import Status
 from games.tables import clocks, formats
 from games.tables.models import EventRow, Participant, TableRow
 from games.tables.table import LoggedEvent, Roster, Setup, Table
@@ -62,6 +64,10 @@ def load(table_id: str) -> Table:
 
 def from_row(row: TableRow) -> Table:
     return _table([getattr(row, column) for column in _READ])
+
+
+def rows_in_play(user_id: str) -> QuerySet[TableRow]:
+    return TableRow.objects.filter(participants__user_id=user_id, participants__status=Status.PLAYING)
 
 
 def read_log(table_id: str, after: int, through: int) -> list[LoggedEvent]:

@@ -103,8 +103,9 @@ def test_the_queue_can_be_left(visit, service):
     page = visit("/play", player := service.api().guest("Ada"))
     press(page, "Find players")
     press(page, "Search")
-    with page.expect_response(lambda response: response.request.method == "DELETE"):
+    with page.expect_response(lambda response: response.request.method == "DELETE") as left:
         press(page, "Cancel")
+    assert left.value.status == 204
     assert player.refused("GET", "/matchmaking")["code"] == "not_found"
 
 

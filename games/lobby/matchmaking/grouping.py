@@ -90,9 +90,11 @@ def _size(group: Group) -> int:
 
 
 def _may_meet(group: Group, blocks: Blocks) -> bool:
-    for one, other in permutations(group, 2):
-        if one.has_bot_account and not other.meets_bot_accounts:
-            return False
-        if blocks and any(frozenset((mine, theirs)) in blocks for mine in one.user_ids for theirs in other.user_ids):
-            return False
-    return True
+    if any(one.has_bot_account and not other.meets_bot_accounts for one, other in permutations(group, 2)):
+        return False
+    return not blocks or not any(
+        frozenset((mine, theirs)) in blocks
+        for one, other in combinations(group, 2)
+        for mine in one.user_ids
+        for theirs in other.user_ids
+    )

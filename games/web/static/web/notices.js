@@ -4,12 +4,14 @@ import { whist } from "./service.js";
 import { checkSessionSoon, isLostSession } from "./session.js";
 import { report } from "./ui/messages.js";
 
-export const IN_PLAY = ["match_found", "round_started", "game_started", "your_turn"];
+const IN_PLAY = ["match_found", "round_started", "game_started", "your_turn"];
 const MIN_MS_BETWEEN_REFRESHES = 2000;
 
 const listeners = new Set();
 let stream = null;
 let latest = null;
+
+export const tablesInPlay = (notices) => notices.filter(({ kind, table_id }) => table_id && IN_PLAY.includes(kind)).map(({ table_id }) => table_id);
 
 /** Calls `onNotices` until `signal` aborts. */
 export function followNotices(signal, onNotices) {

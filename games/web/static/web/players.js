@@ -9,6 +9,11 @@ export const chairOf = (view, seat) => view.seats[SEATS.indexOf(seat)];
 export const partnerOf = (seat) => SEATS[(SEATS.indexOf(seat) + 2) % 4];
 export const teamOf = (seat) => ("NS".includes(seat) ? "ns" : "ew");
 export const isMyTurn = (view) => Boolean(view.turn) && view.turn.seat === view.my_seat;
+export const hasRoom = ({ seats }) => seats.some((chair) => chair.kind === "empty");
+export const peopleAt = ({ seats }) => seats.filter((chair) => chair.kind === "human");
+
+/** A longer turn makes a correspondence game. */
+export const MAX_LIVE_SECONDS = 3600;
 
 /** I sit at the bottom. A spectator looks over South's shoulder. */
 export const sideOf = (view, seat) => SIDES[(SEATS.indexOf(seat) - SEATS.indexOf(view.my_seat ?? "S") + 4) % 4];

@@ -19,7 +19,7 @@ navigator.serviceWorker?.register(workerUrl, { scope: "/play" }).catch(() => {})
 /** Registers again at each launch and sign-in, as the API asks. A failure is tried again at the next screen. */
 export function keepPushing(signal) {
   if (isOn() && registeredFor !== recall("token") + language()) subscribe().catch(() => {});
-  // The service pushes only to a player with no stream open, so a tab in the background must tell them itself.
+  // The service holds a push back while a stream is open, so a tab in the background must tell them itself.
   let known = null;
   followNotices(signal, async (notices) => {
     const turns = notices.filter(({ kind }) => kind === "your_turn");

@@ -4,6 +4,7 @@ import { showAgain } from "../navigation.js";
 import { pushSwitch } from "../push.js";
 import { whist } from "../service.js";
 import { isUnnamed, me, rename, signOut } from "../session.js";
+import { isOver } from "../tournament/follow.js";
 import { button, field, form, openDialog, submitButton } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { toast } from "../ui/messages.js";
@@ -62,7 +63,7 @@ export function openSignIn() {
   const note = el("p.note", null, t("account.brings_games"));
   openDialog(t("account.log_in"), signInForm(), note);
   whist.request("GET /tournaments", { mine: true }).then(({ items }) => {
-    const entered = items.find(({ my_entry, status }) => my_entry && status !== "finished" && status !== "cancelled");
+    const entered = items.find((each) => each.my_entry && !isOver(each));
     if (entered) note.after(el("p.failure", null, t("account.leaves_entry", entered)));
   }, () => {});
 }

@@ -2,7 +2,7 @@
 
 import { go, link } from "../navigation.js";
 import { refreshOnNotices } from "../notices.js";
-import { isMyTurn, tallyText } from "../players.js";
+import { hasRoom, isMyTurn, tallyText } from "../players.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
 import { button, iconButton } from "../ui/controls.js";
@@ -95,8 +95,7 @@ function stateKey({ status, end_reason, winner, my_seat }) {
 function openRow(listing) {
   const place = { table: listing.id };
   const join = () => withName(() => whist.request("POST /tables/{table_id}/join", { table_id: listing.id }).then(() => go(place)));
-  const hasRoom = listing.seats.some((chair) => chair.kind === "empty");
-  const action = hasRoom ? button(t("join"), join, { class: "small primary", "data-key": listing.id }) : link(t("watch"), place, { class: "small" });
+  const action = hasRoom(listing) ? button(t("join"), join, { class: "small primary", "data-key": listing.id }) : link(t("watch"), place, { class: "small" });
   return row(playerNames(listing), describeTable(listing), action);
 }
 
@@ -109,10 +108,9 @@ export const describeInvitation = ({ inviter_name, rematch_of }) => t(rematch_of
 
 function invitationRow(invitation, refresh) {
   const { id, table } = invitation;
-  const hasRoom = table.seats.some((chair) => chair.kind === "empty");
   const accept = () => whist.request("POST /invitations/{invitation_id}/accept", { invitation_id: id }).then(() => go({ table: table.id }));
-  return row(describeInvitation(invitation), hasRoom ? describeTable(table) : t("error.table_full"),
-    hasRoom && button(t("join"), accept, { class: "small primary", "data-key": id }),
+  return row(describeInvitation(invitation), hasRoom(table) ? describeTable(table) : t("error.table_full"),
+    hasRoom(table) && button(t("join"), accept, { class: "small primary", "data-key": id }),
     iconButton("close", t("invite.decline"), () => whist.request("DELETE /invitations/{invitation_id}", { invitation_id: id }).then(refresh)),
   );
 }

@@ -1,15 +1,14 @@
 // Takes me to a table that starts while I am elsewhere in the lobby, since its clock is running.
 
 import { goToTable } from "../navigation.js";
-import { IN_PLAY, followNotices } from "../notices.js";
+import { followNotices, tablesInPlay } from "../notices.js";
+import { MAX_LIVE_SECONDS, peopleAt } from "../players.js";
 import { recall, remember } from "../preferences.js";
 import { whist } from "../service.js";
 import { tournamentOf } from "../tournament/follow.js";
 import { report, toast } from "../ui/messages.js";
 import { sleep } from "../ui/sleep.js";
 import { t } from "../words/index.js";
-
-const LIVE_SECONDS = 3600;
 
 /** Tells my other tabs that this one shows the game. */
 export const claimGame = (id) => remember("called", id);
@@ -29,13 +28,11 @@ export function goToNewGames(place, signal) {
   }
 
   followNotices(signal, (notices) => {
-    const tables = notices.filter(({ kind, table_id }) => table_id && IN_PLAY.includes(kind)).map(({ table_id }) => table_id);
+    const tables = tablesInPlay(notices);
     const fresh = known && tables.find((id) => !known.includes(id));
     known = tables;
     if (fresh) answerCall(fresh).catch(report);
   });
 }
 
-function isLive({ turn_seconds, seats }) {
-  return turn_seconds ? turn_seconds <= LIVE_SECONDS : seats.filter(({ kind }) => kind === "human").length > 1;
-}
+const isLive = (view) => (view.turn_seconds ? view.turn_seconds <= MAX_LIVE_SECONDS : peopleAt(view).length > 1);

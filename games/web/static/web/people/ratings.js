@@ -9,6 +9,10 @@ import { t } from "../words/index.js";
 
 export const signed = (number) => (number > 0 ? `+${number}` : number < 0 ? `−${-number}` : "±0");
 
+export const describeRating = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
+
+export const howToBeRated = () => el("p.note", null, t(me.is_guest ? "rating.how.guest" : "rating.how"));
+
 export const describeChange = ({ before, after }) => `${after} (${signed(after - before)})`;
 
 /** Why a game changed a rating less than usual, if it did. */

@@ -4,6 +4,7 @@ import { drawFan } from "../cards/card.js";
 import { nameField } from "../lobby/account.js";
 import { describeTable, playerNames } from "../lobby/listings.js";
 import { go, link } from "../navigation.js";
+import { hasRoom } from "../players.js";
 import { WhistError, whist } from "../service.js";
 import { me, rename } from "../session.js";
 import { form, submitButton } from "../ui/controls.js";
@@ -22,14 +23,14 @@ export async function showInvite(root, { invite }, signal) {
     enter();
   }
 
-  const hasRoom = listing.status === "waiting" && listing.seats.some((chair) => chair.kind === "empty");
+  const mayJoin = listing.status === "waiting" && hasRoom(listing);
   const heading = el("div.verdict", null,
     drawFan(["CJ", "HQ", "SK"]),
     el("h1", null, t("invite.title")),
     el("p", null, playerNames(listing)),
     el("p.note", null, describeTable(listing)),
   );
-  const way = hasRoom ? form("stack", join, nameField(), submitButton(t("invite.join"))) : el("p", null, t("error.table_full"));
+  const way = mayJoin ? form("stack", join, nameField(), submitButton(t("invite.join"))) : el("p", null, t("error.table_full"));
   const others = el("footer", null, link(t("lobby.back"), {}), languageButtons());
   root.append(el("div.lobby.centred", null, el("section.panel.stack.narrow", null, heading, way), others));
 }

@@ -2,7 +2,7 @@
 
 import { go } from "../navigation.js";
 import { playerLink, showPage } from "../people/links.js";
-import { signed } from "../people/ratings.js";
+import { describeRating, howToBeRated, signed } from "../people/ratings.js";
 import { CHOICES, chosen } from "../preferences.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
@@ -41,7 +41,7 @@ export async function showLeaderboard(root, place, signal) {
         : el("p", null, t("leaderboard.none")),
       page.next_cursor && button(t("more"), showMore, { class: "small" }),
       !month && shown.some(({ rating }) => rating.provisional) && el("p.note", null, t("rating.provisional.note")),
-      !mine && el("p.note", null, t(me.is_guest ? "rating.how.guest" : "rating.how")),
+      !mine && howToBeRated(),
     );
   }
 
@@ -54,6 +54,6 @@ function drawLine({ user_id, name, is_bot, rank, rating, month }) {
     el("td", null, rank),
     el("td", null, playerLink({ id: user_id, name, is_bot })),
     el("td", null, (month ?? rating).games.played),
-    el("td", null, month ? signed(month.gain) : `${rating.rating}${rating.provisional ? "?" : ""}`),
+    el("td", null, month ? signed(month.gain) : describeRating(rating)),
   );
 }

@@ -4,7 +4,7 @@ import { link, showAgain } from "../navigation.js";
 import { refreshOnNotices } from "../notices.js";
 import { friendshipButtons } from "../people/friendship.js";
 import { showPage } from "../people/links.js";
-import { changeNote, describeChange } from "../people/ratings.js";
+import { changeNote, describeChange, describeRating, howToBeRated } from "../people/ratings.js";
 import { safetyButtons } from "../people/safety.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
@@ -29,7 +29,7 @@ export async function showProfile(root, place, signal) {
       player.friendship && el("p.verdict", null, t(`friend.${player.friendship}`)),
       !isMe && el("div.row.centred", null, friendshipButtons(player, showAgain), safety),
       !played.length && el("p.verdict", null, t("profile.no_games")),
-      isMe && !variants.some(({ rating }) => rating.games.played) && el("p.note", null, t(me.is_guest ? "rating.how.guest" : "rating.how")),
+      isMe && !variants.some(({ rating }) => rating.games.played) && howToBeRated(),
     ),
     played.map((totals) => [drawTotals(totals), totals.rating.games.played > 0 && history(whom, totals.variant)]),
   );
@@ -43,7 +43,7 @@ function drawTotals({ variant, rating, games, best_winning_streak, hands, tricks
   return el("section.panel.stack", null,
     el("h2", null, t(`variant.${variant}.full`)),
     el("dl.figures", null,
-      rating.games.played > 0 && [figure("rating", `${rating.rating}${rating.provisional ? "?" : ""}`), figure("standings.place", rating.rank ?? "–"), figure("rating.best", rating.best)],
+      rating.games.played > 0 && [figure("rating", describeRating(rating)), figure("standings.place", rating.rank ?? "–"), figure("rating.best", rating.best)],
       figure("games", games.played),
       figure("games.won", games.won),
       figure("games.lost", games.lost),

@@ -2,7 +2,7 @@
 
 import { drawFan } from "../cards/card.js";
 import { link } from "../navigation.js";
-import { SEATS, about, nameOf, tallyText, teamOf } from "../players.js";
+import { SEATS, about, hasRoom, nameOf, peopleAt, tallyText, teamOf } from "../players.js";
 import { playerLink } from "../people/links.js";
 import { ratingChange } from "../people/ratings.js";
 import { followTournament, tournamentOf } from "../tournament/follow.js";
@@ -26,7 +26,7 @@ export function finishedRoom(table, signal) {
   const rematch = !tournament && view.my_seat && view.end_reason !== "called_off" && rematchOffer(table, signal);
   const onward = tournament ? link(t("tournament.back"), { tournament }, { class: "primary" }) : rematch && rematch.button;
   const [reason, sheet] = [el("p"), el("div.stack")];
-  const hasCompany = view.seats.filter((chair) => chair.kind === "human").length > 1;
+  const hasCompany = peopleAt(view).length > 1;
   const result = el("section.panel.stack", null,
     el("div.verdict", null,
       drawFan(["CA", "DA", "SA", "HA"]),
@@ -75,12 +75,12 @@ export function finishedRoom(table, signal) {
 }
 
 function whyCalledOff({ view, history }) {
-  const people = view.seats.filter(({ kind }) => kind === "human");
+  const people = peopleAt(view);
   if (view.end_reason === "called_off") {
     const absent = history.noShows().map((seat) => about(view, seat, "end.no_show"));
     return [...(absent.length ? absent : [t("end.no_show.someone")]), t("end.unrated")].join(" ");
   }
-  if (view.seats.some(({ kind }) => kind === "empty")) return t("end.never_started");
+  if (hasRoom(view)) return t("end.never_started");
   if (people.length && people.every(({ away }) => away)) return t("end.deserted");
   return t(view.origin ? "end.by_organiser" : "end.stopped");
 }

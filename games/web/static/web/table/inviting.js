@@ -1,6 +1,7 @@
 // Inviting others to my table: by its link, by username, or from my friends.
 
 import { address } from "../navigation.js";
+import { MAX_LIVE_SECONDS } from "../players.js";
 import { pushSwitch } from "../push.js";
 import { whist } from "../service.js";
 import { button, field, form, linkToShare, submitButton } from "../ui/controls.js";
@@ -33,7 +34,7 @@ export function inviting(table) {
     el("p", null, el("span.note", null, t("invite.code"), " "), el("span.code", null, code)),
     friends,
     form("inline", (values, fields) => invite(values, values.username).then(() => fields.reset()), username, submitButton(t("invite.send"), { class: null })),
-    (turn_seconds ?? Infinity) > 3600 && pushSwitch({ offerOnly: true }),
+    (turn_seconds ?? Infinity) > MAX_LIVE_SECONDS && pushSwitch({ offerOnly: true }),
   );
 }
 

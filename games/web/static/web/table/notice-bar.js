@@ -3,6 +3,7 @@
 import { describeInvitation } from "../lobby/listings.js";
 import { go } from "../navigation.js";
 import { followNotices } from "../notices.js";
+import { MAX_LIVE_SECONDS } from "../players.js";
 import { whist } from "../service.js";
 import { button } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
@@ -10,12 +11,11 @@ import { announce } from "../ui/messages.js";
 import { t } from "../words/index.js";
 
 const MOST_URGENT_FIRST = ["match_found", "round_started", "invited", "your_turn", "game_started"];
-const SOON_SECONDS = 3600;
 
 /** A clock that is running out comes before all else. A game left open with no clock must hide nothing. */
 function mostUrgent(notices, kinds) {
   const timeLeft = ({ deadline }) => whist.secondsUntil(deadline) ?? Infinity;
-  const pressing = notices.filter((each) => timeLeft(each) < SOON_SECONDS).sort((a, b) => timeLeft(a) - timeLeft(b));
+  const pressing = notices.filter((each) => timeLeft(each) < MAX_LIVE_SECONDS).sort((a, b) => timeLeft(a) - timeLeft(b));
   return pressing[0] ?? kinds.flatMap((kind) => notices.filter((each) => each.kind === kind && each.table_id))[0];
 }
 

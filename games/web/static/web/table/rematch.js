@@ -1,5 +1,6 @@
 // Asking for a rematch, or answering someone else's offer.
 
+import { describeInvitation } from "../lobby/listings.js";
 import { go } from "../navigation.js";
 import { followNotices } from "../notices.js";
 import { whist } from "../service.js";
@@ -20,7 +21,7 @@ export function rematchOffer(table, signal) {
     if (now === before) return;
     const offer = (await whist.request("GET /invitations")).items.find(({ rematch_of }) => rematch_of === table.id);
     if (now !== invited || signal.aborted) return;
-    const text = offer && t("rematch.from", { name: offer.inviter_name });
+    const text = offer && describeInvitation(offer);
     redraw(note, text);
     redraw(ask, t(offer ? "rematch.accept" : "rematch"));
     document.title = text ? `${text} · Whist` : "Whist";

@@ -3,7 +3,7 @@
 import { withName } from "../lobby/account.js";
 import { describeTable } from "../lobby/listings.js";
 import { go } from "../navigation.js";
-import { chairOf } from "../players.js";
+import { chairOf, hasRoom } from "../players.js";
 import { chosen } from "../preferences.js";
 import { newEntropy } from "../service.js";
 import { button, rememberedChoice } from "../ui/controls.js";
@@ -47,8 +47,8 @@ function drawChair(table, seat) {
   const chair = chairOf(view, seat);
   const [isMine, isEmpty, isHuman] = [seat === view.my_seat, chair.kind === "empty", chair.kind === "human"];
   const place = t(`seat.${seat}`);
-  const send = (what, body) => table.live.send(what, { seat, ...body?.() });
-  const act = (name, what, body) => button(t(name), () => (what === "join" ? withName(() => send(what)) : send(what, body)), {
+  const send = (what, body) => table.live.send(what, { seat, ...body });
+  const act = (name, action) => button(t(name), action, {
     class: "small", "aria-label": `${t(name)}: ${place}`, "data-key": `${name} ${seat}`,
   });
   const notes = [place, isMine && t("you"), isHuman && connected?.includes(seat) === false && !isMine && t("offline")];
@@ -56,9 +56,9 @@ function drawChair(table, seat) {
     el("p.note", null, notes.filter(Boolean).join(" · ")),
     el("strong", null, isHuman ? chair.name : t(isEmpty ? "chair.empty" : `bot.${chair.level}`)),
     el("div.row", null,
-      view.my_seat ? !isMine && (!isHuman || amMaker(view)) && act("chair.sit", "seat") : isEmpty && act("chair.sit", "join"),
-      amMaker(view) && isEmpty && act("chair.bot", "bots", () => ({ level: chosen("level") })),
-      amMaker(view) && !isEmpty && !isMine && act("chair.remove", "remove"),
+      view.my_seat ? !isMine && (!isHuman || amMaker(view)) && act("chair.sit", () => send("seat")) : isEmpty && act("chair.sit", () => withName(() => send("join"))),
+      amMaker(view) && isEmpty && act("chair.bot", () => send("bots", { level: chosen("level") })),
+      amMaker(view) && !isEmpty && !isMine && act("chair.remove", () => send("remove")),
     ),
   );
 }
@@ -72,11 +72,11 @@ function drawActions(table) {
   });
   if (!amMaker(view)) return [el("p.note.grow", null, t("waiting.for_maker")), leave];
 
-  const hasRoom = view.seats.some((chair) => chair.kind === "empty");
+  const needsBots = hasRoom(view);
   async function start() {
-    if (hasRoom) await table.live.send("bots", { level: chosen("level") });
+    if (needsBots) await table.live.send("bots", { level: chosen("level") });
     await table.live.send("start", { entropy: newEntropy() });
   }
-  const startButton = button(t(hasRoom ? "start.with_bots" : "start"), start, { class: "primary", "data-key": "start" });
-  return [hasRoom && rememberedChoice("level"), startButton, leave];
+  const startButton = button(t(needsBots ? "start.with_bots" : "start"), start, { class: "primary", "data-key": "start" });
+  return [needsBots && rememberedChoice("level"), startButton, leave];
 }

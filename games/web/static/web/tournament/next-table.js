@@ -1,7 +1,7 @@
 // Takes me to my table when a round begins, from any screen. A table that I walked away from does not pull me back.
 
 import { go } from "../navigation.js";
-import { IN_PLAY, followNotices } from "../notices.js";
+import { followNotices, tablesInPlay } from "../notices.js";
 import { recall, remember } from "../preferences.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
@@ -22,7 +22,7 @@ export function goToEachRound(place, signal) {
 
   // A later notice of a table replaces its `round_started`, and a substitute gets none. So any new game is looked up.
   async function check(notices) {
-    const tables = notices.filter(({ kind, table_id }) => table_id && IN_PLAY.includes(kind)).map(({ table_id }) => table_id);
+    const tables = tablesInPlay(notices);
     const before = asked;
     asked = tables.sort().join();
     if (asked === before || !tables.some(isNew)) return;

@@ -36,7 +36,7 @@ export function form(className, submit, ...children) {
     busy = true;
     failure.textContent = "";
     try {
-      await submit(Object.fromEntries(new FormData(event.target, event.submitter)), event.target);
+      await submit(Object.fromEntries(new FormData(event.target)), event.target);
     } catch (error) {
       failure.textContent = explain(error);
       failure.scrollIntoView({ block: "nearest" });
