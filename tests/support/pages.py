@@ -4,6 +4,20 @@ from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PLAYABLE = '.hand [aria-disabled="false"]:not(.sent)'
+_RECORD = """selector => {
+  const seen = ((window.recorded ??= {})[selector] = []), texts = new WeakMap();
+  const look = () => document.querySelectorAll(selector).forEach(node => {
+    if (node.textContent && texts.get(node) !== node.textContent) seen.push(node.innerText);
+    texts.set(node, node.textContent);
+  });
+  new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+}"""
+
+
+def record(page, selector):
+    """For what shows only for a moment, which `expect` can miss. Gives a function that lists the texts so far."""
+    page.evaluate(_RECORD, selector)
+    return lambda: [" ".join(text.split()) for text in page.evaluate("selector => recorded[selector]", selector)]
 
 
 def press(page, name):

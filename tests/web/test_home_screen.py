@@ -13,14 +13,31 @@ from tests.support.pages import press
 pytestmark = pytest.mark.slow
 SUBSCRIPTION = {"endpoint": "https://push.example.test/1", "keys": KEYS}
 SUBSCRIBE = f"PushManager.prototype.subscribe = async () => ({{ toJSON: () => ({json.dumps(SUBSCRIPTION)}) }})"
-SHOWN = """async () => {
-  const worker = await navigator.serviceWorker.ready;
-  return (await worker.getNotifications()).map(({ title, tag }) => [title, tag]);
-}"""
 HIDE = """() => {
   Object.defineProperty(document, "hidden", { value: true });
   document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
 }"""
+
+
+def follow_notifications(page, tools):
+    """Gives a function that lists the title and tag of each notification that Chromium has shown.
+
+    Polling `getNotifications()` won't do: Chromium forgets a notification that it is about to show at that moment.
+    """
+    events, which = [], {"service": "notifications"}
+    tools.on(
+        "BackgroundService.backgroundServiceEventReceived", lambda got: events.append(got["backgroundServiceEvent"])
+    )
+    tools.send("BackgroundService.setRecording", which | {"shouldRecord": True})
+    tools.send("BackgroundService.startObserving", which)
+
+    def shown():
+        page.wait_for_timeout(20)  # Playwright hears events only during a call.
+        displayed = [event for event in events if event["eventName"] == "Notification displayed"]
+        titles = [pair["value"] for event in displayed for pair in event["eventMetadata"] if pair["key"] == "Title"]
+        return list(zip(titles, (event["instanceId"] for event in displayed), strict=True))
+
+    return shown
 
 
 def test_chromium_finds_nothing_against_installing_it(visit):
@@ -37,6 +54,8 @@ def test_a_turn_is_told_by_a_push_and_by_a_tab_in_the_background(visit, service)
     me = game.players["S"]
     page = visit("/", me, permissions=["notifications"])
     page.add_init_script(SUBSCRIBE)
+    page.route_web_socket("**", lambda socket: socket.close())
+    page.route("**/me/stream*", lambda route: route.abort())
     page.goto("/play")
     page.get_by_role("button", name="Your account").click()
     press(page, "Notify me of my turns")
@@ -47,13 +66,20 @@ def test_a_turn_is_told_by_a_push_and_by_a_tab_in_the_background(visit, service)
     tools.on("ServiceWorker.workerRegistrationUpdated", lambda update: workers.extend(update["registrations"]))
     tools.send("ServiceWorker.enable")
     eventually(lambda: page.wait_for_timeout(50) or workers)
+    shown = follow_notifications(page, tools)
     push = json.dumps({"title": "Game over", "body": "See how it ended.", "tag": "other", "data": {}})
     whom = {"origin": service.url, "registrationId": workers[0]["registrationId"]}
     tools.send("ServiceWorker.deliverPushMessage", whom | {"data": push})
-    eventually(lambda: page.evaluate(SHOWN) == [["Game over", "other"]])
+    eventually(lambda: shown() == [("Game over", "other")])
 
+    # The first turn comes before the tab's stream has opened, and the second on that stream.
     page.evaluate(HIDE)
     game.play(1)
-    eventually(lambda: ["Your turn", game.id] in page.evaluate(SHOWN))
+    page.unroute("**/me/stream*")
+    page.evaluate("dispatchEvent(new Event('online'))")
+    eventually(lambda: shown()[1:] == [("Your turn", game.id)])
+    while game.play(1)["turn"]["seat"] != "S":
+        pass
+    eventually(lambda: shown()[1:] == [("Your turn", game.id)] * 2)
     press(page, "Turn off")
     eventually(lambda: me.get("/me/push-devices")["items"] == [])

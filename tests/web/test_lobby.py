@@ -121,6 +121,7 @@ def test_a_pasted_link_seats_a_player_who_is_called_from_the_lobby_when_the_game
     friend.keyboard.press("Enter")
     friend.get_by_label("Your name").fill("Ben")
     press(friend, "Take a seat")
+    expect(friend.get_by_text("Waiting for the host")).to_be_visible()  # The invitation has the same link.
     friend.get_by_role("link", name="Back to the lobby").click()
     expect(friend.get_by_role("listitem").filter(has_text="Not started")).to_be_visible()
     press(host, "Start with bots")

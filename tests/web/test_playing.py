@@ -5,14 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.api import eventually
 from tests.support.games import Game
-from tests.support.pages import PHONE, PLAYABLE, cards_in, expect_to_fit, expect_to_show, play_a_card, press
-
-RECORD_SPEECH = """() => {
-  window.spoken = [];
-  const note = all => all.forEach(({ addedNodes }) => addedNodes.forEach(line => spoken.push(line.textContent)));
-  new MutationObserver(note).observe(document.querySelector("[aria-live]"), { childList: true });
-}"""
+from tests.support.pages import PHONE, PLAYABLE, cards_in, expect_to_fit, expect_to_show, play_a_card, press, record
 
 
 @pytest.mark.slow
@@ -20,7 +15,7 @@ def test_a_newcomer_plays_against_bots_by_keyboard_and_hears_the_game(visit):
     page = visit("/")
     page.get_by_role("link", name="Play now").press("Enter")
     page.get_by_label("Length").select_option("One hand")
-    page.evaluate(RECORD_SPEECH)
+    heard = record(page, "#spoken p")
     page.get_by_role("button", name="Play against bots").press("Enter")
 
     hand = page.get_by_role("toolbar", name="Your cards").get_by_role("button")
@@ -35,7 +30,7 @@ def test_a_newcomer_plays_against_bots_by_keyboard_and_hears_the_game(visit):
         expect(hand).to_have_count(left)
 
     expect(page.get_by_role("heading", name=re.compile("You won|They won"))).to_be_focused()
-    spoken = page.evaluate("spoken")
+    spoken = heard()
     assert sum(bool(re.match(r"\w+ plays? \w+ of \w+\.$", line)) for line in spoken) >= 51  # East may lead unheard.
     assert sum(" the trick. Tricks: We " in line for line in spoken) == 13
     assert sum(line in ("Your turn.", "Your lead.") for line in spoken) == 13
@@ -102,8 +97,11 @@ def test_a_scored_hand_leads_on_to_the_next_and_stays_on_the_sheet(visit, servic
     expect(page.locator(".past .card")).to_have_count(48)
     page.keyboard.press("Escape")
 
+    # The table lingers only on moves that it hears one by one, so its stream must be open.
+    expect(page.get_by_role("region", name="North")).to_contain_text("offline")
+    outcomes = record(page, ".outcome")
     game.play(4)
-    expect(page.locator(".outcome")).to_contain_text(re.compile(r"(We|They) score \d"))
+    assert re.match(r"(We|They) score \d", eventually(outcomes)[0])
     expect(page.locator(".hand button")).to_have_count(13)
     expect_to_show(page, game.view("S"))
     press(page, "Score sheet")

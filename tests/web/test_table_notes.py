@@ -41,8 +41,12 @@ def test_a_bots_turns_for_me_are_still_told_after_a_reload(visit, service):
     me = service.api().guest()
     table_id = against_bots(me, rules={"partners": "seats", "hands": 1}, turn_seconds=1)
     eventually(lambda: me.view(table_id)["seats"][0]["away"])
-    page = visit(f"/play?table={table_id}", me)
+    page, held = visit("/", me), []
+    page.route("**/events?*", lambda route: held.append(route), times=1)
+    page.goto(f"/play?table={table_id}")
     press(page, "Score sheet")
+    eventually(lambda: page.wait_for_timeout(20) or held)
+    held[0].continue_()  # The log comes after the sheet has opened.
     expect(page.get_by_role("dialog")).to_contain_text("A bot took 2 turns for you.")
 
 

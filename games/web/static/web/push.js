@@ -13,6 +13,8 @@ const workerUrl = globalThis.trustedTypes?.createPolicy("worker", { createScript
 const canPush = "serviceWorker" in navigator && "PushManager" in globalThis && "Notification" in globalThis;
 const isOn = () => canPush && Boolean(recall("push")) && Notification.permission === "granted";
 let registeredFor = null;
+/** The turns that this tab has heard of, on any screen. Any other is news, even in a stream's first message. */
+let known = [];
 
 navigator.serviceWorker?.register(workerUrl, { scope: "/play" }).catch(() => {}); // Private windows may refuse.
 
@@ -20,10 +22,9 @@ navigator.serviceWorker?.register(workerUrl, { scope: "/play" }).catch(() => {})
 export function keepPushing(signal) {
   if (isOn() && registeredFor !== recall("token") + language()) subscribe().catch(() => {});
   // The service holds a push back while a stream is open, so a tab in the background must tell them itself.
-  let known = null;
   followNotices(signal, async (notices) => {
     const turns = notices.filter(({ kind }) => kind === "your_turn");
-    const fresh = turns.filter(({ table_id, turn }) => known && !known.includes(`${table_id} ${turn}`));
+    const fresh = turns.filter(({ table_id, turn }) => !known.includes(`${table_id} ${turn}`));
     known = turns.map(({ table_id, turn }) => `${table_id} ${turn}`);
     if (!isOn() || !fresh.length || !document.hidden || recall("visible")) return;
     const worker = await navigator.serviceWorker.ready;

@@ -5,6 +5,7 @@ import { followNotices, tablesInPlay } from "../notices.js";
 import { MAX_LIVE_SECONDS, peopleAt } from "../players.js";
 import { recall, remember } from "../preferences.js";
 import { whist } from "../service.js";
+import { me } from "../session.js";
 import { tournamentOf } from "../tournament/follow.js";
 import { report, toast } from "../ui/messages.js";
 import { sleep } from "../ui/sleep.js";
@@ -13,10 +14,10 @@ import { t } from "../words/index.js";
 /** Tells my other tabs that this one shows the game. */
 export const claimGame = (id) => remember("called", id);
 
-export function goToNewGames(place, signal) {
-  if (place.table) return; // Those screens have a notice bar.
-  let known = null;
+/** My tables in play. It outlasts a screen, since a game may start while the next screen's stream opens. */
+let known = null;
 
+export function goToNewGames(place, signal) {
   async function answerCall(id) {
     // A tab that has the table open goes first, and then one that I can see.
     const pause = sleep((document.hidden ? 1500 : 400) + Math.random() * 400);
@@ -29,9 +30,9 @@ export function goToNewGames(place, signal) {
 
   followNotices(signal, (notices) => {
     const tables = tablesInPlay(notices);
-    const fresh = known && tables.find((id) => !known.includes(id));
-    known = tables;
-    if (fresh) answerCall(fresh).catch(report);
+    const fresh = known?.user === me.id && tables.find((id) => !known.tables.includes(id));
+    known = { user: me.id, tables };
+    if (fresh && !place.table) answerCall(fresh).catch(report); // A table's screens have a notice bar.
   });
 }
 

@@ -4,7 +4,7 @@ import { drawSuit } from "../cards/card.js";
 import { link } from "../navigation.js";
 import { about, teamName, teamOf, teams } from "../players.js";
 import { openDialog } from "../ui/controls.js";
-import { el } from "../ui/dom.js";
+import { el, redraw } from "../ui/dom.js";
 import { t } from "../words/index.js";
 import { drawTakenTrick } from "./trick.js";
 
@@ -45,13 +45,21 @@ export function scoreSheet({ view, history }) {
   );
 }
 
+/** It follows the table while it is open, since the game goes on and the history may come late. */
 export function openSheet(table) {
-  const { view, history } = table;
-  const past = view.hand.past_tricks.map((trick) => drawTakenTrick(view, trick));
-  const notes = [history.timeoutNotes(view, view.hand.number).join(" "), history.cutNote(view)];
-  openDialog(t("sheet"),
-    view.results.length ? scoreSheet(table) : el("p", null, t("sheet.none")),
-    notes.filter(Boolean).map((note) => el("p.note", null, note)),
-    past.length > 0 && [el("h3", null, t("sheet.past")), el("div.past", null, past)],
-  );
+  const body = el("div.stack");
+  function draw() {
+    const { view, history } = table;
+    if (!view.hand) return;
+    const past = view.hand.past_tricks.map((trick) => drawTakenTrick(view, trick));
+    const notes = [history.timeoutNotes(view, view.hand.number).join(" "), history.cutNote(view)];
+    redraw(body,
+      view.results.length ? scoreSheet(table) : el("p", null, t("sheet.none")),
+      notes.filter(Boolean).map((note) => el("p.note", null, note)),
+      past.length > 0 && [el("h3", null, t("sheet.past")), el("div.past", null, past)],
+    );
+  }
+  draw();
+  table.addEventListener("change", draw);
+  openDialog(t("sheet"), body).addEventListener("close", () => table.removeEventListener("change", draw));
 }
