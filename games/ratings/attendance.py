@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from games.rules.events import BidMade, CardPlayed, Event, SeatTaken, TrickWon
+from games.rules.events import Event, SeatTaken, TrickWon, TurnTaken
 from games.rules.seats import SEATS, Seat
 from games.rules.terms import By
 from games.tables import formats
@@ -35,7 +35,7 @@ class Attendance:
 def attendance_of(log: Iterable[Event]) -> Attendance:
     tricks, turns = 0, {seat: Turns() for seat in SEATS}
     for event in log:
-        if isinstance(event, CardPlayed | BidMade):
+        if isinstance(event, TurnTaken):
             own = turns[event.seat]
             if event.by is By.PLAYER:
                 own.taken, own.missed_at_end = own.taken + 1, 0

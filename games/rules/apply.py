@@ -98,6 +98,16 @@ def _bid_made(state: State, event: ev.BidMade, seq: int) -> State:
     )
 
 
+def _secret_bid_made(state: State, event: ev.SecretBidMade, seq: int) -> State:
+    hand, seat = _hand(state), event.seat
+    hand = replace(hand, secret_bids=(*hand.secret_bids, Call(seat, event.bid)), to_move=seat.left)
+    return replace(state, seq=seq, hand=hand, turn=event.turn + 1, chairs=_chairs_after_move(state, seat, event.by))
+
+
+def _bids_turned_up(state: State, event: ev.BidsTurnedUp, seq: int) -> State:
+    return replace(state, seq=seq, hand=replace(_hand(state), bids=event.bids))
+
+
 def _contract_set(state: State, event: ev.ContractSet, seq: int) -> State:
     return replace(
         state,
@@ -133,9 +143,15 @@ def _hand_scored(state: State, event: ev.HandScored, seq: int) -> State:
         points=event.points,
         last_trick=hand.past_tricks[-1],
         last_trick_winner=hand.to_move,
+        honours=event.honours,
+        game=state.games.total + 1,
     )
     chairs = tuple(replace(chair, offers_concession=False) for chair in state.chairs)
     return replace(state, seq=seq, hand=None, results=(*state.results, result), score=event.score, chairs=chairs)
+
+
+def _game_won(state: State, event: ev.GameWon, seq: int) -> State:
+    return replace(state, seq=seq, games=event.games, score=event.score)
 
 
 def _seat_away(state: State, event: ev.SeatAway, seq: int) -> State:
@@ -164,10 +180,13 @@ _APPLY: dict[type, Callable[[State, Any, int], State]] = {
     ev.PartnersCut: _seats_moved,
     ev.HandDealt: _hand_dealt,
     ev.BidMade: _bid_made,
+    ev.SecretBidMade: _secret_bid_made,
+    ev.BidsTurnedUp: _bids_turned_up,
     ev.ContractSet: _contract_set,
     ev.CardPlayed: _card_played,
     ev.TrickWon: _trick_won,
     ev.HandScored: _hand_scored,
+    ev.GameWon: _game_won,
     ev.SeatAway: _seat_away,
     ev.SeatResumed: _seat_resumed,
     ev.ConcessionOffered: _concession_offered,

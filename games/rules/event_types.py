@@ -3,17 +3,20 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
-from games.rules.bidding import Bid
+from games.rules.bidding import Bid, Call
 from games.rules.cards import Card, Trump
 from games.rules.deals import Draw
 from games.rules.options import Rules
-from games.rules.seats import Seat, Tally, Team
+from games.rules.seats import NOTHING, Seat, Tally, Team
 from games.rules.terms import BotLevel, By, EndReason, SeatKind, Status
 from games.rules.variants import VariantName
 
 FaceUpCard = Annotated[Card | None, Meta(description="Null where it lies face down for this reader.")]
+MyBid = Annotated[Bid | None, Meta(description="The reader's own secret bid. Null to everyone else.")]
+Honours = Annotated[Tally, Meta(description="The part of `points` that is for honours.")]
+NO_HONOURS = field(default_factory=lambda: NOTHING)  # A factory keeps an object out of the schema's `default`.
 
 
 class EventView(Struct, frozen=True, tag_field="type"):
@@ -84,6 +87,23 @@ class BidMadeView(EventView, frozen=True, tag="bid_made"):
     by: By
 
 
+class SecretBidMadeView(EventView, frozen=True, tag="secret_bid_made"):
+    """A seat bid in secret."""
+
+    hand: int
+    turn: int
+    seat: Seat
+    my_bid: MyBid
+    by: By
+
+
+class BidsTurnedUpView(EventView, frozen=True, tag="bids_turned_up"):
+    """The secret bids were turned up, as far as the first grand. The scored hand shows the rest."""
+
+    hand: int
+    bids: tuple[Call, ...]
+
+
 class ContractSetView(EventView, frozen=True, tag="contract_set"):
     """The bidding ended."""
 
@@ -118,6 +138,16 @@ class HandScoredView(EventView, frozen=True, tag="hand_scored"):
     tricks: Tally
     points: Tally
     score: Tally
+    honours: Honours = NO_HONOURS
+
+
+class GameWonView(EventView, frozen=True, tag="game_won"):
+    """A team won a game of a rubber."""
+
+    hand: int
+    team: Team
+    games: Tally
+    score: Annotated[Tally, Meta(description="The score from here on: 0-0, unless this game ends the rubber.")]
 
 
 class SeatAwayView(EventView, frozen=True, tag="seat_away"):
@@ -156,10 +186,13 @@ AnyEventView = (
     | PartnersCutView
     | HandDealtView
     | BidMadeView
+    | SecretBidMadeView
+    | BidsTurnedUpView
     | ContractSetView
     | CardPlayedView
     | TrickWonView
     | HandScoredView
+    | GameWonView
     | SeatAwayView
     | SeatResumedView
     | ConcessionOfferedView

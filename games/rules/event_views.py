@@ -23,10 +23,17 @@ def view_event(event: ev.Event, seq: int, at: datetime, reader: Reader, now: Sta
             return shown.HandDealtView(seq, at, event.hand, event.dealer, event.trump, turned, mine)
         case ev.BidMade():
             return shown.BidMadeView(seq, at, event.hand, event.turn, event.seat, event.bid, event.by)
+        case ev.SecretBidMade():
+            my_bid = event.bid if event.seat is reader.seat else None
+            return shown.SecretBidMadeView(seq, at, event.hand, event.turn, event.seat, my_bid, event.by)
+        case ev.BidsTurnedUp():
+            return shown.BidsTurnedUpView(seq, at, event.hand, event.bids)
         case ev.ContractSet(contract=contract):
             return shown.ContractSetView(seq, at, event.hand, contract.bid, contract.bidder, contract.leader)
         case ev.HandScored():
-            return shown.HandScoredView(seq, at, event.hand, event.tricks, event.points, event.score)
+            return shown.HandScoredView(seq, at, event.hand, event.tricks, event.points, event.score, event.honours)
+        case ev.GameWon():
+            return shown.GameWonView(seq, at, event.hand, event.team, event.games, event.score)
         case ev.TableCreated():
             return shown.TableCreatedView(seq, at, event.variant, event.rules, event.commitment)
         case ev.SeatTaken():

@@ -5,11 +5,11 @@ These shapes are a stored format: see games/tables/formats.py before changing on
 
 from msgspec import Struct
 
-from games.rules.bidding import Bid, Contract
+from games.rules.bidding import Bid, Call, Contract
 from games.rules.cards import Card, Hands, Trump
 from games.rules.deals import Draw
 from games.rules.options import Rules
-from games.rules.seats import Seat, Tally, Team
+from games.rules.seats import NOTHING, Seat, Tally, Team
 from games.rules.terms import BotLevel, By, EndReason, SeatKind, Status, TurnKind
 from games.rules.variants import VariantName
 
@@ -70,6 +70,19 @@ class BidMade(_Event, frozen=True, tag="bid_made"):
     by: By
 
 
+class SecretBidMade(_Event, frozen=True, tag="secret_bid_made"):
+    hand: int
+    turn: int
+    seat: Seat
+    bid: Bid
+    by: By
+
+
+class BidsTurnedUp(_Event, frozen=True, tag="bids_turned_up"):
+    hand: int
+    bids: tuple[Call, ...]
+
+
 class ContractSet(_Event, frozen=True, tag="contract_set"):
     hand: int
     contract: Contract
@@ -93,6 +106,16 @@ class HandScored(_Event, frozen=True, tag="hand_scored"):
     hand: int
     tricks: Tally
     points: Tally
+    score: Tally
+    honours: Tally = NOTHING
+
+
+class GameWon(_Event, frozen=True, tag="game_won"):
+    """A game of a rubber. `score` is the score from here on."""
+
+    hand: int
+    team: Team
+    games: Tally
     score: Tally
 
 
@@ -124,12 +147,18 @@ Event = (
     | PartnersCut
     | HandDealt
     | BidMade
+    | SecretBidMade
+    | BidsTurnedUp
     | ContractSet
     | CardPlayed
     | TrickWon
     | HandScored
+    | GameWon
     | SeatAway
     | SeatResumed
     | ConcessionOffered
     | GameFinished
 )
+
+TurnTaken = BidMade | SecretBidMade | CardPlayed
+"""The events that are a move. Each has `turn`, `seat` and `by`."""

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from games.rules.bidding import Call, Contract
+from games.rules.bidding import Bid, Call, Contract
 from games.rules.cards import Card, Trump
 from games.rules.options import Rules
-from games.rules.play import hand_in_play
-from games.rules.seats import Seat, Tally
+from games.rules.play import hand_in_play, legal_moves
+from games.rules.seats import NOTHING, Seat, Tally
 from games.rules.state import Move, State
 from games.rules.terms import TurnKind
 from games.rules.tricks import Play
@@ -26,11 +26,16 @@ class Knowledge(Struct, frozen=True):
     trump: Trump
     turned_card: Card | None
     bids: tuple[Call, ...]
+    """Those that are face up."""
     contract: Contract | None
     past_tricks: tuple[tuple[Play, ...], ...]
     trick: tuple[Play, ...]
     tricks: Tally
     score: Tally
+    hand_number: int = 1
+    games: Tally = NOTHING
+    my_bid: Bid | None = None
+    """This seat's own secret bid, turned up or not."""
 
 
 def knowledge_of_mover(state: State) -> Knowledge:
@@ -40,7 +45,7 @@ def knowledge_of_mover(state: State) -> Knowledge:
         rules=state.rules,
         seat=hand.to_move,
         kind=hand.kind,
-        legal_moves=hand.legal_moves(),
+        legal_moves=legal_moves(state),
         my_cards=hand.held[hand.to_move],
         dealer=hand.dealer,
         trump=hand.trump,
@@ -51,4 +56,7 @@ def knowledge_of_mover(state: State) -> Knowledge:
         trick=hand.trick,
         tricks=hand.tricks,
         score=state.score,
+        hand_number=hand.number,
+        games=state.games,
+        my_bid=hand.secret_bid_of(hand.to_move),
     )

@@ -1,5 +1,7 @@
 """The actions of a game. Each function returns the events that follow, or raises `Illegal`."""
 
+from itertools import chain
+
 from games.rules import events as ev
 from games.rules.bidding import Bid, Call
 from games.rules.cards import Card, Hands, Trump, in_order
@@ -41,6 +43,11 @@ def move(state: State, shoe: Shoe, seat: Seat, choice: Move, by: By = By.PLAYER)
     elif by is TIMEOUT and goes_away_on_timeout(state, seat):
         events.insert(1, ev.SeatAway(seat))
     return events
+
+
+def legal_moves(state: State) -> tuple[Move, ...]:
+    hand = hand_in_play(state)
+    return VARIANTS[state.variant].legal_bids(state.rules, hand.bids) if hand.kind is BIDDING else hand.legal_moves()
 
 
 def goes_away_on_timeout(state: State, seat: Seat) -> bool:
@@ -88,8 +95,17 @@ def hand_in_play(state: State) -> Hand:
 def _bid(state: State, hand: Hand, bid: Bid, by: By) -> list[ev.Event]:
     if hand.kind is not BIDDING:
         raise Illegal("wrong_phase", gettext_noop("This turn takes a card, not a bid."))
-    events: list[ev.Event] = [ev.BidMade(hand.number, state.turn, hand.to_move, bid, by)]
-    if contract := VARIANTS[state.variant].contract((*hand.bids, Call(hand.to_move, bid))):
+    if bid not in (legal := legal_moves(state)):
+        raise Illegal("invalid", gettext_noop("You must bid one of %(bids)s."), "bid", bids=list(legal))
+    variant, call = VARIANTS[state.variant], Call(hand.to_move, bid)
+    events: list[ev.Event]
+    if variant.bids_are_secret(state.rules):
+        events = [ev.SecretBidMade(hand.number, state.turn, call.seat, bid, by)]
+        if face_up := variant.turned_up((*hand.secret_bids, call)):
+            events.append(ev.BidsTurnedUp(hand.number, face_up))
+    else:
+        events, face_up = [ev.BidMade(hand.number, state.turn, call.seat, bid, by)], (*hand.bids, call)
+    if face_up and (contract := variant.contract(face_up)):
         events.append(ev.ContractSet(hand.number, contract))
     return events
 
@@ -115,14 +131,24 @@ def _play(state: State, shoe: Shoe, hand: Hand, card: Card, by: By) -> list[ev.E
 
 
 def _score(state: State, shoe: Shoe, hand: Hand, tricks: Tally) -> list[ev.Event]:
-    rules = state.rules
-    points = VARIANTS[state.variant].points(rules, hand.contract, tricks)
-    score = state.score + points
-    scored = ev.HandScored(hand.number, tricks, points, score)
-    played_out = max(score.ns, score.ew) >= rules.target if rules.target else hand.number >= (rules.hands or 1)
-    if played_out and (score.leader or not state.break_ties):
-        return [scored, ev.GameFinished(Status.FINISHED, EndReason.PLAYED_OUT, score.leader, score)]
-    return [scored, _deal(state, shoe, state.entropy, hand.number + 1)]
+    variant, rules = VARIANTS[state.variant], state.rules
+    honours_held = variant.honours_held(rules, hand.trump, _as_dealt(hand))
+    scored = variant.score_hand(rules, hand.contract, tricks, honours_held, state.score)
+    score = state.score + scored.points
+    events: list[ev.Event] = [ev.HandScored(hand.number, tricks, scored.points, score, scored.honours)]
+    standing = variant.standing(rules, hand.number, score, state.games)
+    if standing.game_won_by:
+        events.append(ev.GameWon(hand.number, standing.game_won_by, standing.games, standing.score))
+    if standing.is_over and (standing.score.leader or not state.break_ties):
+        return [*events, ev.GameFinished(Status.FINISHED, EndReason.PLAYED_OUT, standing.score.leader, standing.score)]
+    return [*events, _deal(state, shoe, state.entropy, hand.number + 1)]
+
+
+def _as_dealt(hand: Hand) -> Hands:
+    cards = {seat: list(hand.held[seat]) for seat in SEATS}
+    for each in chain(*hand.past_tricks, hand.trick):
+        cards[each.seat].append(each.card)
+    return Hands(*map(tuple, cards.values()))
 
 
 def _deal(state: State, shoe: Shoe, entropy: tuple[str, ...], number: int) -> ev.HandDealt:

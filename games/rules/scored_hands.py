@@ -7,6 +7,7 @@ from msgspec import Struct
 from games.rules import events as ev
 from games.rules.bidding import Bid, Call
 from games.rules.cards import Card, Hands, Trump
+from games.rules.event_types import NO_HONOURS, Honours
 from games.rules.seats import Seat, Tally
 from games.rules.terms import By
 
@@ -34,6 +35,7 @@ class ScoredHand(Struct, frozen=True):
     trick_winners: list[Seat]
     tricks: Tally
     points: Tally
+    honours: Honours = NO_HONOURS
 
 
 def scored_hand(events: Sequence[ev.Event]) -> ScoredHand:
@@ -48,11 +50,12 @@ def scored_hand(events: Sequence[ev.Event]) -> ScoredHand:
         trump=dealt.trump,
         turned_card=dealt.turned_card,
         cards=dealt.cards,
-        bids=[Call(event.seat, event.bid) for event in events if isinstance(event, ev.BidMade)],
+        bids=[Call(event.seat, event.bid) for event in events if isinstance(event, ev.BidMade | ev.SecretBidMade)],
         contract=contract.bid if contract else None,
         bidder=contract.bidder if contract else None,
         plays=[RecordedPlay(event.seat, event.card, event.by) for event in events if isinstance(event, ev.CardPlayed)],
         trick_winners=[event.seat for event in events if isinstance(event, ev.TrickWon)],
         tricks=scored.tricks,
         points=scored.points,
+        honours=scored.honours,
     )

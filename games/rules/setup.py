@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from games.rules.cards import Trump
 from games.rules.deals import Deal, Shoe, check_whole_pack, commitment_to
 from games.rules.events import TableCreated
-from games.rules.options import Partners, Rules, TrumpRule
+from games.rules.options import EXCLUSIVE, NEEDS, Partners, Rules, TrumpRule
 from games.rules.refusals import Illegal
 from games.rules.variants import VARIANTS, VariantName
 from games.rules.variants.base import Variant
@@ -27,23 +27,41 @@ def create(name: VariantName, asked: Rules, shoe: Shoe, *, break_ties: bool = Fa
 def resolve_rules(name: VariantName, asked: Rules, presets: Sequence[Deal] = ()) -> Rules:
     """Returns every option that applies, with its default where none was asked for. Raises `Illegal` for a bad one."""
     variant = VARIANTS[name]
-    given = {option: value for option, value in asdict(asked).items() if value is not None}
-    options = [option for option, value in asdict(variant.defaults).items() if option == "hands" or value is not None]
+    given = _given(asked)
     for option in given:
-        if option not in options:
-            detail = f"{variant.title} has no option {option}. Use one of: {', '.join(options)}."
+        if option not in variant.options:
+            detail = f"{variant.title} has no option {option}. Use one of: {', '.join(variant.options)}."
             raise Illegal("invalid", detail, f"rules.{option}")
-    if asked.target and asked.hands:
-        raise Illegal("invalid", "Give either target or hands, not both.", "rules.hands")
+    for one, other in EXCLUSIVE:
+        if given.get(one) and given.get(other):
+            raise Illegal("invalid", f"Give either {one} or {other}, not both.", f"rules.{other}")
     rules = replace(variant.defaults, **given)
     if presets:
         _check_presets(variant, asked, presets)
         return replace(rules, partners=Partners.SEATS, target=None, hands=len(presets), trump=None, trump_order=None)
-    if rules.trump is not TrumpRule.ROTATION:
-        if asked.trump_order:
-            raise Illegal("invalid", 'trump_order applies only with "trump": "rotation".', "rules.trump_order")
-        rules = replace(rules, trump_order=None)
+    for option, (other, value) in NEEDS.items():
+        if getattr(rules, other) != value:
+            if option in given:
+                raise Illegal("invalid", f'{option} applies only with "{other}": "{value}".', f"rules.{option}")
+            rules = replace(rules, **{option: None})
     return replace(rules, target=None) if rules.hands else rules
+
+
+def with_preset(name: VariantName, preset: str | None, asked: Rules | None, *, has_deals: bool = False) -> Rules:
+    """Returns a preset's options, overridden by those that were asked for. `hands` or deals replace its target."""
+    variant, asked = VARIANTS[name], asked or Rules()
+    if not preset:
+        return asked
+    known = {each.name: each.rules for each in variant.presets}
+    if preset not in known:
+        detail = f"{variant.title} has no such preset. Use one of: {', '.join(known)}."
+        raise Illegal("invalid", detail, "rules_preset")
+    base = replace(known[preset], target=None) if asked.hands or has_deals else known[preset]
+    return replace(base, **_given(asked))
+
+
+def _given(asked: Rules) -> dict[str, object]:
+    return {option: value for option, value in asdict(asked).items() if value is not None}
 
 
 def _check_presets(variant: Variant, asked: Rules, presets: Sequence[Deal]) -> None:
@@ -53,6 +71,7 @@ def _check_presets(variant: Variant, asked: Rules, presets: Sequence[Deal]) -> N
         "hands": asked.hands not in (None, len(presets)),
         "trump": asked.trump is TrumpRule.TURNED,
         "trump_order": asked.trump_order is not None,
+        "rubber": bool(asked.rubber),
     }
     for option, conflicting in conflicts.items():
         if conflicting:

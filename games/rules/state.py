@@ -45,8 +45,14 @@ class Hand(Struct, frozen=True):
     past_tricks: tuple[tuple[Play, ...], ...] = ()
     trick: tuple[Play, ...] = ()
     tricks: Tally = NOTHING
+    secret_bids: tuple[Call, ...] = ()
+    """Hidden, like `held`. Those that have been turned up are in `bids` too."""
+
+    def secret_bid_of(self, seat: Seat | None) -> Bid | None:
+        return next((call.bid for call in self.secret_bids if call.seat is seat), None)
 
     def legal_moves(self) -> tuple[Move, ...]:
+        """Before the variant has had its say on bids: see `play.legal_moves`."""
         return tuple(Bid) if self.kind is BIDDING else legal_cards(self.held[self.to_move], self.trick)
 
     def winner_of(self, index: int) -> Seat:
@@ -65,6 +71,8 @@ class Result(Struct, frozen=True, array_like=True):
     points: Tally
     last_trick: tuple[Play, ...]
     last_trick_winner: Seat
+    honours: Tally = NOTHING
+    game: int = 1
 
 
 class State(Struct, frozen=True):
@@ -86,6 +94,8 @@ class State(Struct, frozen=True):
     score: Tally = NOTHING
     winner: Team | None = None
     end_reason: EndReason | None = None
+    games: Tally = NOTHING
+    """The games of a rubber that each team has won."""
 
     def chair(self, seat: Seat) -> Chair:
         return self.chairs[POSITION[seat]]

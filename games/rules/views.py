@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from games.rules.bidding import Bid, Call
 from games.rules.cards import Card, Trump
+from games.rules.event_types import NO_HONOURS, Honours, MyBid
 from games.rules.seats import Seat, Tally
 from games.rules.state import Hand, State
 from games.rules.terms import TurnKind
@@ -41,7 +42,7 @@ class HandView(Struct, frozen=True):
     dealer: Seat
     trump: Trump
     turned_card: Annotated[Card | None, Meta(description="Shown until the first trick is complete.")]
-    bids: tuple[Call, ...]
+    bids: Annotated[tuple[Call, ...], Meta(description="Secret bids are here only once they are turned up.")]
     contract: Bid | None
     my_cards: tuple[Card, ...]
     legal_cards: Annotated[tuple[Card, ...], Meta(description="Empty unless the caller is to play a card.")]
@@ -49,6 +50,7 @@ class HandView(Struct, frozen=True):
     last_trick: Annotated[TrickView | None, Meta(description="Shown to a seat until it plays its next card.")]
     past_tricks: Annotated[list[TrickView], Meta(description="Empty unless the table plays with `open_tricks`.")]
     tricks: Tally
+    my_bid: MyBid = None
 
 
 class ResultView(Struct, frozen=True):
@@ -61,6 +63,8 @@ class ResultView(Struct, frozen=True):
     tricks: Tally
     points: Tally
     last_trick: TrickView
+    honours: Honours = NO_HONOURS
+    game: Annotated[int, Meta(description="Which game of a rubber it belongs to. Otherwise 1.")] = 1
 
 
 def view_hand(state: State, reader: Reader) -> HandView | None:
@@ -85,6 +89,7 @@ def view_hand(state: State, reader: Reader) -> HandView | None:
         last_trick=face_up[-1] if face_up else None,
         past_tricks=face_up if state.rules.open_tricks else [],
         tricks=hand.tricks,
+        my_bid=hand.secret_bid_of(reader.seat),
     )
 
 
@@ -98,6 +103,8 @@ def view_results(state: State, reader: Reader) -> list[ResultView]:
             tricks=result.tricks,
             points=result.points,
             last_trick=_view_trick(result.last_trick, result.last_trick_winner, reader),
+            honours=result.honours,
+            game=result.game,
         )
         for result in state.results
     ]

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from games.rules.events import BidMade, CardPlayed
+from games.rules.events import TurnTaken
 from games.rules.refusals import Illegal
 from games.tables import announcements, clocks, outages, store
 from games.tables.table import Table
@@ -123,5 +123,5 @@ def _after_commit(table: Table, new_notices: list[notices.Notice], now: datetime
     elif clocks.wait_of(table).is_bot_turn:
         jobs.enqueue("tables.take_due_turn", table.id, at=table.due_at)
     for event in table.unsaved:
-        if isinstance(event, BidMade | CardPlayed):
+        if isinstance(event, TurnTaken):
             metrics.moves.labels(event.by).inc()

@@ -14,11 +14,24 @@ from games.rules.events import Event
 from games.rules.state import Result, State
 
 CURRENT = 2
-"""Format 2 keeps a projection's results in a column of their own. Its events are those of format 1."""
+"""Format 2 keeps a projection's results in a column of their own, and has house rules."""
+
+_BEFORE_HOUSE_RULES: dict[str, dict[str, object]] = {
+    "classic": {"honours": False, "rubber": False},
+    "norwegian": {"bidding": "open", "failed_grand": 2},
+}
+"""What a table in format 1 played. Written out, so that a later change of a default can't change an old game."""
+
+
+def _with_house_rules(value: dict[str, Any]) -> dict[str, Any]:
+    if "rules" not in value:
+        return value
+    return value | {"rules": _BEFORE_HOUSE_RULES.get(value["variant"], {}) | value["rules"]}
+
 
 Upgrades = dict[int, Callable[[dict[str, Any]], dict[str, Any]]]
-EVENT_UPGRADES: Upgrades = {}
-STATE_UPGRADES: Upgrades = {}
+EVENT_UPGRADES: Upgrades = {1: _with_house_rules}
+STATE_UPGRADES: Upgrades = {1: _with_house_rules}
 
 _events: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _states = msgspec.json.Decoder(State)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from games.rules.apply import apply
-from games.rules.events import BidMade, CardPlayed
+from games.rules.events import TurnTaken
 from games.tables import clocks
 from games.tables.table import LoggedEvent, Table
 
@@ -16,6 +16,6 @@ def between(before: Table, after: Table, events: list[LoggedEvent]) -> Iterator[
     previous, state = before, before.state
     for last, following in pairwise(events):
         state = apply(state, last.event)
-        if isinstance(following.event, BidMade | CardPlayed):
+        if isinstance(following.event, TurnTaken):
             table = replace(after, state=state, due_at=previous.due_at)
             yield (previous := replace(table, due_at=clocks.next_due(previous, table, last.at)))

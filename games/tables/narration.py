@@ -21,7 +21,7 @@ SEAT_NAMES = {
     Seat.W: gettext_lazy("West"),
 }
 _WINNERS = {Team.NS: gettext_lazy("North and South won."), Team.EW: gettext_lazy("East and West won.")}
-_SUITS = {
+SUIT_NAMES = {
     "S": pgettext_lazy("suit", "spades"),
     "H": pgettext_lazy("suit", "hearts"),
     "D": pgettext_lazy("suit", "diamonds"),
@@ -54,6 +54,12 @@ _TERMS = {
     "trump_order": pgettext_lazy("option", "trump order"),
     "pass_book": pgettext_lazy("option", "pass book"),
     "open_tricks": pgettext_lazy("option", "open tricks"),
+    "honours": pgettext_lazy("option", "honours"),
+    "rubber": pgettext_lazy("option", "rubber"),
+    "bidding": pgettext_lazy("option", "bidding"),
+    "failed_grand": pgettext_lazy("option", "failed grand"),
+    "open": pgettext_lazy("option", "open"),
+    "secret": pgettext_lazy("option", "secret"),
     "cut": pgettext_lazy("option", "cut"),
     "seats": pgettext_lazy("option", "seats"),
     "turned": pgettext_lazy("option", "turned"),
@@ -85,9 +91,14 @@ def narrate(event: shown.AnyEventView) -> str:
             if event.trump is Trump.NT:
                 return _say(_("%(seat)s dealt hand %(hand)d. No trumps."), seat=event.dealer, hand=event.hand)
             dealt = _("%(seat)s dealt hand %(hand)d. Trumps are %(suit)s.")
-            return _say(dealt, seat=event.dealer, hand=event.hand, suit=_SUITS[event.trump])
+            return _say(dealt, seat=event.dealer, hand=event.hand, suit=SUIT_NAMES[event.trump])
         case shown.BidMadeView():
             return _say(_("%(mover)s bid %(bid)s."), mover=_mover(event.seat, event.by), bid=event.bid)
+        case shown.SecretBidMadeView():
+            return _say(_("%(mover)s bid in secret."), mover=_mover(event.seat, event.by))
+        case shown.BidsTurnedUpView():
+            bids = (_say("%(seat)s %(bid)s", seat=call.seat, bid=call.bid) for call in event.bids)
+            return _say(_("The bids were turned up: %(bids)s."), bids=", ".join(bids))
         case shown.ContractSetView():
             return _say(_("The hand is played as %(bid)s. %(seat)s leads."), bid=event.contract, seat=event.leader)
         case shown.CardPlayedView():
@@ -96,7 +107,11 @@ def narrate(event: shown.AnyEventView) -> str:
             return _say(_("%(seat)s won trick %(trick)d."), seat=event.seat, trick=event.tricks.total)
         case shown.HandScoredView():
             scored = _("Hand %(hand)d ended with tricks %(tricks)s. The score is %(score)s.")
-            return _say(scored, hand=event.hand, tricks=tally(event.tricks), score=tally(event.score))
+            said = _say(scored, hand=event.hand, tricks=tally(event.tricks), score=tally(event.score))
+            honours = _say(_("Honours scored %(points)s."), points=tally(event.honours))
+            return f"{said} {honours}" if event.honours.total else said
+        case shown.GameWonView():
+            return _say(_("A game of the rubber was won. The games are %(games)s."), games=tally(event.games))
         case shown.SeatAwayView():
             return _say(_("%(seat)s is away, and a bot stands in."), seat=event.seat)
         case shown.SeatResumedView():
@@ -141,4 +156,4 @@ def _mover(seat: Seat, by: By) -> str:
 def _card(card: Card | None) -> str:
     if card is None:
         return _("a card")
-    return _say(_("the %(rank)s of %(suit)s"), rank=_RANKS.get(card[1], card[1]), suit=_SUITS[card.suit])
+    return _say(_("the %(rank)s of %(suit)s"), rank=_RANKS.get(card[1], card[1]), suit=SUIT_NAMES[card.suit])

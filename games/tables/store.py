@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games.rules.deals import Shoe
-from games.rules.events import BidMade, CardPlayed, GameStarted
+from games.rules.events import GameStarted, TurnTaken
 from games.rules.seating import empty_seats
 from games.rules.terms import Status
 from games.tables import clocks, formats
@@ -86,10 +86,10 @@ def started_at(table: Table) -> datetime | None:
     return next((each.at for each in read_log(table.id, 0, through) if isinstance(each.event, GameStarted)), None)
 
 
-def move_at(table_id: str, turn: int) -> BidMade | CardPlayed | None:
+def move_at(table_id: str, turn: int) -> TurnTaken | None:
     row = EventRow.objects.filter(table_id=table_id, seq__gt=turn, turn=turn).order_by("seq").first()
     event = row and formats.read_event(row.data, row.format)
-    return event if isinstance(event, BidMade | CardPlayed) else None
+    return event if isinstance(event, TurnTaken) else None
 
 
 @transaction.atomic
@@ -188,7 +188,7 @@ def _written(before: Table | None, table: Table, now: datetime) -> list[Any]:
 
 def _event_rows(table: Table) -> list[tuple[int, int | None, str]]:
     return [
-        (seq, event.turn if isinstance(event, BidMade | CardPlayed) else None, formats.write(event))
+        (seq, event.turn if isinstance(event, TurnTaken) else None, formats.write(event))
         for seq, event in enumerate(table.unsaved, table.state.seq - len(table.unsaved) + 1)
     ]
 

@@ -62,6 +62,7 @@ class TableView(Struct, frozen=True):
     seats: list[SeatingView]
     my_seat: Seat | None
     score: Tally
+    games: Annotated[Tally, Meta(description="The games of a rubber that each team has won. Otherwise 0-0.")]
     results: list[ResultView]
     winner: Team | None
     end_reason: EndReason | None
@@ -93,6 +94,7 @@ def view_table(table: Table, reader: Reader) -> TableView:
         seats=view_seats(table),
         my_seat=reader.seat,
         score=state.score,
+        games=state.games,
         results=view_results(state, reader),
         winner=state.winner,
         end_reason=state.end_reason,

@@ -7,10 +7,12 @@ from msgspec import Meta, Struct
 from games.hosting import selectors, services
 from games.rules.options import Rules
 from games.rules.seats import SEATS
+from games.rules.setup import with_preset
 from games.rules.terms import BotLevel, Status
 from games.rules.variants import VariantName
 from games.tables import store
-from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, NoClock, Rated, TurnSeconds
+from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, NoClock, Rated, RulesPreset, TurnSeconds
+from games.tables.changes import rules_refusals
 from games.tables.selectors import view_for
 from games.tables.table import DEFAULT_BOT_DELAY_MS, DEFAULT_TURN_SECONDS, Setup, Visibility
 from games.tables.views import TableView
@@ -56,11 +58,14 @@ def create_app_table(
     calls_off_no_shows: CallsOff = False,
     entropy: Entropy | None = None,
     no_clock: NoClock = False,
+    rules_preset: RulesPreset | None = None,
 ) -> TableView:
     """Seat players and start their game. When it ends, my app's webhook gets `table_finished`.
 
     Each player must be one whom my app made, or an account that has granted it `play`.
     """
+    with rules_refusals():
+        rules = with_preset(variant, rules_preset, rules, has_deals=bool(deals))
     clock = None if no_clock else turn_seconds
     setup = Setup(visibility, clock, bot_delay_ms, rated, hints, calls_off_no_shows=calls_off_no_shows)
     table = services.create_table(

@@ -12,7 +12,7 @@ from games.live.fanout.followers import MAX_UNREAD, Follower
 from games.live.fanout.hub import get_hub
 from games.live.messages import Heartbeat, Message, Presence, TurnAnnouncement
 from games.rules.event_views import view_event
-from games.rules.events import BidMade, CardPlayed, ContractSet, TrickWon
+from games.rules.events import BidsTurnedUp, ContractSet, TrickWon, TurnTaken
 from games.rules.views import Reader, view_hand
 from games.tables import access, history, selectors
 from games.tables.selectors import EVENTS_IN_A_PAGE, EventPage
@@ -22,7 +22,7 @@ from whist_service.kernel import pools
 from whist_service.kernel.callers import Caller
 from whist_service.kernel.errors import Refusal
 
-_MOVES = (CardPlayed, TrickWon, BidMade, ContractSet)
+_MOVES = TurnTaken | TrickWon | BidsTurnedUp | ContractSet
 
 
 class TableFollower(Follower):

@@ -20,6 +20,9 @@ Deals = Annotated[
 Entropy = Annotated[
     str, Meta(pattern=r"^[A-Za-z0-9_-]*$(?!\n)", max_length=64, description="Your own share in the shuffle.")
 ]
+RulesPreset = Annotated[
+    str, Meta(max_length=40, description="A preset's name, from `GET /variants`. Options in `rules` override it.")
+]
 Rated = Annotated[bool, Meta(description="False keeps even a game of four accounts unrated.")]
 Hints = Annotated[bool, Meta(description="Let players ask for a hint. The game is unrated.")]
 InviteCode = Annotated[str, Meta(max_length=64)]

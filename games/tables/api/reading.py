@@ -2,12 +2,20 @@
 
 from games.rules.scored_hands import ScoredHand
 from games.rules.terms import Status
+from games.rules.variants import VARIANTS
 from games.tables import access, selectors, store
+from games.tables.variants import VariantList, describe
 from games.tables.views import TableView
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
+
+
+@operation("GET", "/variants", None)
+def variants(caller: Caller) -> VariantList:
+    """List the games, with the options and presets that a new table's `rules` can take."""
+    return VariantList([describe(each) for each in VARIANTS.values()])
 
 
 @operation("GET", "/tables/{id}", Scope.READ, servers="too")

@@ -3,9 +3,21 @@
 from accounts.services import user_of
 from games.rules.options import Rules
 from games.rules.seats import Seat
+from games.rules.setup import with_preset
 from games.rules.terms import BotLevel
 from games.rules.variants import VariantName
-from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, InviteCode, NoClock, Rated, TurnSeconds
+from games.tables.api.inputs import (
+    BotDelay,
+    Deals,
+    Entropy,
+    Hints,
+    InviteCode,
+    NoClock,
+    Rated,
+    RulesPreset,
+    TurnSeconds,
+)
+from games.tables.changes import rules_refusals
 from games.tables.selectors import view_for
 from games.tables.services import seating
 from games.tables.table import DEFAULT_BOT_DELAY_MS, DEFAULT_TURN_SECONDS, Setup, Visibility
@@ -33,9 +45,12 @@ def create_table(
     rated: Rated = True,
     hints: Hints = False,
     no_clock: NoClock = False,
+    rules_preset: RulesPreset | None = None,
 ) -> TableView:
     """Make a table, and sit at it."""
     maker = user_of(caller)
+    with rules_refusals():
+        rules = with_preset(variant, rules_preset, rules, has_deals=bool(deals))
     setup = Setup(visibility, None if no_clock else turn_seconds, bot_delay_ms, wants_rating=rated, hints=hints)
     table = seating.create_table(
         variant=variant, players={seat: maker}, maker=maker, rules=rules, setup=setup, deals=deals or ()

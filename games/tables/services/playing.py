@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from games.rules import play
-from games.rules.events import BidMade
+from games.rules.events import CardPlayed
 from games.rules.seats import Seat
 from games.rules.state import Move
 from games.tables import access, store
@@ -70,9 +70,9 @@ def set_bot_delay(*, table_id: str, user_id: str, milliseconds: int) -> Table:
 
 def _was_taken(table: Table, turn: int, seat: Seat, move: Move) -> bool:
     taken = store.move_at(table.id, turn)
-    return (
-        taken is not None and taken.seat is seat and (taken.bid if isinstance(taken, BidMade) else taken.card) is move
-    )
+    if taken is None or taken.seat is not seat:  # So a retry tells nothing of another seat's secret bid.
+        return False
+    return (taken.card if isinstance(taken, CardPlayed) else taken.bid) is move
 
 
 def _stale(table: Table, turn: int) -> Refusal:

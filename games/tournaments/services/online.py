@@ -13,7 +13,7 @@ from accounts.app_players import seatable
 from accounts.communities import COMMON
 from accounts.models import User
 from games.rules.deals import Deal, deal_out, shuffle
-from games.rules.events import BidMade, CardPlayed
+from games.rules.events import TurnTaken
 from games.rules.seats import Seat, Team
 from games.rules.state import State
 from games.rules.terms import BotLevel, By, EndReason, Status
@@ -131,7 +131,7 @@ def absentees(match: Match, state: State) -> list[int]:
     """Return the entries at a game none of whose seats had half of its moves made by a person."""
     lead: Counter[Seat] = Counter()
     for logged in store.read_log(match.table_id, 0, state.seq):
-        if isinstance(move := logged.event, CardPlayed | BidMade):
+        if isinstance(move := logged.event, TurnTaken):
             lead[move.seat] += 1 if move.by is By.PLAYER else -1
     # A pair's number stands for both of its seats.
     entries = {Seat.N: match.ns[0], Seat.S: match.ns[-1], Seat.E: match.ew[0], Seat.W: match.ew[-1]}
