@@ -98,9 +98,10 @@ def test_a_scored_hand_leads_on_to_the_next_and_stays_on_the_sheet(visit, servic
     page.keyboard.press("Escape")
 
     # The table lingers only on moves that it hears one by one, so its stream must be open.
-    expect(page.get_by_role("region", name="North")).to_contain_text("offline")
+    game.play(1)
+    expect(page.locator(".trick .card")).to_have_count(1)
     outcomes = record(page, ".outcome")
-    game.play(4)
+    game.play(3)
     assert re.match(r"(We|They) score \d", eventually(outcomes)[0])
     expect(page.locator(".hand button")).to_have_count(13)
     expect_to_show(page, game.view("S"))
