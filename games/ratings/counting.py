@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from games.ratings import allowances, scale
+from games.ratings import allowances, bot_games, scale
 from games.ratings.attendance import Attendance
 from games.ratings.models import Allowances, MonthRecord, Outcome, RatingReason, Record
 from games.ratings.verdicts import IN_FULL, Verdict, verdict_for
@@ -100,8 +100,10 @@ def add_statistics(record: Record, state: State, seat: Seat, outcome: Outcome) -
     record.walkouts += state.chair(seat).away
     record.streak = record.streak + 1 if outcome is Outcome.WON else 0
     record.best_streak = max(record.best_streak, record.streak)
-    record.points_for += state.score[team]
-    record.points_against += state.score[team.other]
+    points = state.points_scored()
+    record.points_for += points[team]
+    record.points_against += points[team.other]
+    record.against_bots = bot_games.with_game(record.against_bots, state, seat)
     for hand in state.results:
         record.hands += 1
         record.tricks += hand.tricks[team]

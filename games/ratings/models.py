@@ -90,6 +90,8 @@ class Record(models.Model):
     points_against = models.PositiveIntegerField(default=0)
     grands_bid = models.PositiveIntegerField(default=0)
     grands_made = models.PositiveIntegerField(default=0)
+    # By the bots' level: see `bot_games`.
+    against_bots = models.JSONField(default=dict, db_default={})
 
     class Meta:
         verbose_name = "rating"

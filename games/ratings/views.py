@@ -5,8 +5,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from games.ratings import bot_games
 from games.ratings.models import Entry, MonthRecord, Outcome, RatingReason, Record
 from games.ratings.scale import PROVISIONAL_GAMES
+from games.rules.terms import BotLevel
 from games.rules.variants import VariantName
 
 
@@ -49,6 +51,17 @@ class LeaderView(Struct, frozen=True):
     month: Annotated[MonthView | None, Meta(description="Null unless the leaderboard is a month's.")]
 
 
+class BotStatistics(Struct, frozen=True):
+    """A player's games against two bots. Where their levels differ, the game counts under the weaker."""
+
+    level: BotLevel
+    games: GameCounts
+    hands: int
+    tricks: int
+    points_for: int
+    points_against: int
+
+
 class VariantStatistics(Struct, frozen=True):
     """A player's totals in one variant. All but `rating` include unrated games. Tricks and points are the team's."""
 
@@ -64,6 +77,7 @@ class VariantStatistics(Struct, frozen=True):
     points_against: int
     grands_bid: int
     grands_made: int
+    against_bots: Annotated[list[BotStatistics], Meta(description="A row for each level. The totals include them.")]
 
 
 class PlayerStatistics(Struct, frozen=True):
@@ -110,6 +124,7 @@ def view_statistics(record: Record, rank: int | None) -> VariantStatistics:
         points_against=record.points_against,
         grands_bid=record.grands_bid,
         grands_made=record.grands_made,
+        against_bots=[_view_against(level, bot_games.totals_at(record.against_bots, level)) for level in BotLevel],
     )
 
 
@@ -117,6 +132,11 @@ def view_change(entry: Entry, *, own: bool) -> RatingChange:
     table_id = entry.table_id if own else None
     outcome, reason = Outcome(entry.outcome), RatingReason(entry.reason)
     return RatingChange(table_id, entry.at, outcome, entry.rating_before, entry.rating_after, reason)
+
+
+def _view_against(level: BotLevel, totals: bot_games.Totals) -> BotStatistics:
+    games = _counts(totals.games, totals.wins, totals.draws)
+    return BotStatistics(level, games, totals.hands, totals.tricks, totals.points_for, totals.points_against)
 
 
 def _counts(played: int, won: int, drawn: int) -> GameCounts:

@@ -100,5 +100,9 @@ class State(Struct, frozen=True):
     def chair(self, seat: Seat) -> Chair:
         return self.chairs[POSITION[seat]]
 
+    def points_scored(self) -> Tally:
+        """The points of every hand. In a rubber, `score` has only those of the latest game."""
+        return sum((result.points for result in self.results), NOTHING)
+
     def all_entropy(self) -> tuple[str, ...]:
         return self.entropy + tuple(given.text for given in self.contributions)

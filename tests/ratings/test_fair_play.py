@@ -56,7 +56,7 @@ def north_after(weights):
 
 def stored():
     return (
-        set(Record.objects.values_list("id", *FIGURES)),
+        list(Record.objects.order_by("id").values_list("id", *FIGURES)),
         set(Entry.objects.values_list("id", "rating_before", "rating_after", "reason", "rule")),
         set(MonthRecord.objects.values_list("record", "month", "gain", "games", "wins")),
         {pk: full_at for pk, full_at in Allowances.objects.values_list("record", "full_at") if full_at},

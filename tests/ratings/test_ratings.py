@@ -32,7 +32,11 @@ def season(users, games):
 def figures():
     records = Record.objects.filter(user__isnull=False).values_list("user_id", "variant", *FIGURES)
     entries = Entry.objects.values_list("table_id", "seat", "at", "outcome", "rating_before", "rating_after")
-    return set(records), set(entries), set(Band.objects.exclude(players=0).values_list("variant", "rating", "players"))
+    return (
+        set(map(repr, records)),
+        set(entries),
+        set(Band.objects.exclude(players=0).values_list("variant", "rating", "players")),
+    )
 
 
 def statistics(player, variant="classic"):
