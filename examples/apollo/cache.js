@@ -4,11 +4,13 @@ export const cachePolicy = {
   possibleTypes: {
     Event: [
       "BidMade",
+      "BidsTurnedUp",
       "CardPlayed",
       "ConcessionOffered",
       "ContractSet",
       "GameFinished",
       "GameStarted",
+      "GameWon",
       "HandDealt",
       "HandScored",
       "PartnersCut",
@@ -17,6 +19,7 @@ export const cachePolicy = {
       "SeatResumed",
       "SeatTaken",
       "SeatsSwapped",
+      "SecretBidMade",
       "TableCreated",
       "TrickWon",
     ],

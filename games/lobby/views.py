@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from games.lobby.models import QUEUED, Invitation, QueueEntry, QueueStatus
 from games.lobby.paces import Pace, pace_of
+from games.rules.event_types import Games
 from games.rules.options import Rules
 from games.rules.seats import Tally
 from games.rules.terms import BotLevel, Status
@@ -34,6 +35,7 @@ class TableListing(Struct, frozen=True):
     rated: bool
     preset: bool
     created_at: datetime
+    games: Games
 
 
 class ConnectedPlayer(Struct, frozen=True):
@@ -104,6 +106,7 @@ def view_listing(row: TableRow) -> TableListing:
         rated=table.is_rated,
         preset=state.preset,
         created_at=table.created_at,
+        games=state.games,
     )
 
 

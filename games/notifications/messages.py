@@ -41,6 +41,7 @@ class TableFinished(Struct, frozen=True):
     winner: Annotated[Team | None, Meta(description="Null for a draw or an abandoned game.")]
     score: Tally
     seats: list[FinishedSeat]
+    games: Annotated[Tally | None, Meta(description="A rubber's games. `score` is then its last game's.")] = None
 
 
 class TableFinishedMessage(Struct, frozen=True):

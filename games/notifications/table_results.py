@@ -45,4 +45,5 @@ def _result_of(table: Table, app_id: str) -> TableFinished:
         seats=[
             FinishedSeat(each.seat, each.user_id, ids.get(each.user_id or ""), each.away) for each in view_seats(table)
         ],
+        games=state.games if state.rules.rubber else None,
     )

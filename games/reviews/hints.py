@@ -10,12 +10,11 @@ from games.reviews.views import Hint
 from games.rules.bidding import Bid
 from games.rules.cards import Card
 from games.rules.knowledge import Knowledge, knowledge_of_mover
+from games.rules.options import Rules
 from games.tables import access
 from games.tables.table import Table
 from games.tables.wording import fill
 from whist_service.kernel.errors import Code, Refusal
-
-_FOR_BID = {Bid.GRAND: "bid_grand", Bid.PASS: "bid_pass"}
 
 
 def hint_for(table: Table, user_id: str) -> Hint:
@@ -31,9 +30,16 @@ def hint_for(table: Table, user_id: str) -> Hint:
     knowledge = knowledge_of_mover(state)
     move = club.choose(knowledge)
     if isinstance(move, Bid):
-        return Hint(state.turn, None, move, _(REASONS[_FOR_BID[move]]), _FOR_BID[move])
+        code = _code_for_bid(move, state.rules)
+        return Hint(state.turn, None, move, _(REASONS[code]), code)
     code = _code_for(move, knowledge)
     return Hint(state.turn, move, None, _(REASONS[code]), code)
+
+
+def _code_for_bid(bid: Bid, rules: Rules) -> str:
+    if bid is Bid.GRAND:
+        return "bid_grand"
+    return "bid_pass_weak" if rules.failed_grand == 1 else "bid_pass"
 
 
 def _code_for(card: Card, knowledge: Knowledge) -> str:

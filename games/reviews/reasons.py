@@ -5,6 +5,7 @@ from django.utils.translation import gettext_noop
 REASONS = {
     "bid_grand": gettext_noop("You have the high cards to play for tricks."),
     "bid_pass": gettext_noop("Your hand is too weak for a grand, which pays double if it fails."),
+    "bid_pass_weak": gettext_noop("Your hand is too weak for a grand."),
     "only_card": gettext_noop("It is your only legal card."),
     "draw_trumps": gettext_noop("Lead trumps, to draw those that are still out."),
     "cash_trump": gettext_noop("Cash a trump."),

@@ -16,6 +16,7 @@ from games.rules.variants import VariantName
 FaceUpCard = Annotated[Card | None, Meta(description="Null where it lies face down for this reader.")]
 MyBid = Annotated[Bid | None, Meta(description="The reader's own secret bid. Null to everyone else.")]
 Honours = Annotated[Tally, Meta(description="The part of `points` that is for honours.")]
+Games = Annotated[Tally, Meta(description="The games of a rubber that each team has won. Otherwise 0-0.")]
 NO_HONOURS = field(default_factory=lambda: NOTHING)  # A factory keeps an object out of the schema's `default`.
 
 

@@ -57,6 +57,9 @@ def with_preset(name: VariantName, preset: str | None, asked: Rules | None, *, h
         detail = f"{variant.title} has no such preset. Use one of: {', '.join(known)}."
         raise Illegal("invalid", detail, "rules_preset")
     base = replace(known[preset], target=None) if asked.hands or has_deals else known[preset]
+    if base.rubber and asked.rubber is None and (asked.hands or has_deals):
+        detail = f'{preset} is a rubber, which needs a target. For set hands, add "rubber": false to the rules.'
+        raise Illegal("invalid", detail, "rules_preset")
     return replace(base, **_given(asked))
 
 

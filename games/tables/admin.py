@@ -78,7 +78,9 @@ class TableAdmin(ModelAdmin):  # type: ignore[misc]
 
     @admin.display(description=pgettext_lazy("of a game", "Score"))
     def score(self, row: TableRow) -> str:
-        return narration.tally(_view(row).score)
+        view = _view(row)
+        score, games = narration.tally(view.score), narration.tally(view.games)
+        return _("%(score)s (games: %(games)s)") % {"score": score, "games": games} if view.rules.rubber else score
 
     @admin.display(description=_("Rules"))
     def rules(self, row: TableRow) -> str:

@@ -13,14 +13,14 @@ from msgspec.structs import replace
 from games.rules.events import Event
 from games.rules.state import Result, State
 
-CURRENT = 2
-"""Format 2 keeps a projection's results in a column of their own, and has house rules."""
+CURRENT = 3
+"""Format 2 keeps a projection's results in a column of their own. Format 3 has house rules."""
 
 _BEFORE_HOUSE_RULES: dict[str, dict[str, object]] = {
     "classic": {"honours": False, "rubber": False},
     "norwegian": {"bidding": "open", "failed_grand": 2},
 }
-"""What a table in format 1 played. Written out, so that a later change of a default can't change an old game."""
+"""What an older table played. Written out, so that a later change of a default can't change an old game."""
 
 
 def _with_house_rules(value: dict[str, Any]) -> dict[str, Any]:
@@ -30,8 +30,8 @@ def _with_house_rules(value: dict[str, Any]) -> dict[str, Any]:
 
 
 Upgrades = dict[int, Callable[[dict[str, Any]], dict[str, Any]]]
-EVENT_UPGRADES: Upgrades = {1: _with_house_rules}
-STATE_UPGRADES: Upgrades = {1: _with_house_rules}
+EVENT_UPGRADES: Upgrades = {2: _with_house_rules}
+STATE_UPGRADES: Upgrades = {2: _with_house_rules}
 
 _events: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _states = msgspec.json.Decoder(State)

@@ -43,7 +43,6 @@ class RuleOption(Struct, frozen=True):
     title: str
     help: str
     type: OptionType
-    default: Annotated[Any, Meta(description="What a table plays if it is left out. Null for `hands`.")]
     choices: list[OptionChoice]
     minimum: Annotated[int | None, Meta(description="An integer's lowest value, or a list's shortest length.")]
     maximum: Annotated[int | None, Meta(description="An integer's highest value, or a list's longest length.")]
@@ -59,6 +58,7 @@ class VariantInfo(Struct, frozen=True):
     has_bidding: bool
     has_trumps: bool
     options: list[RuleOption]
+    defaults: Annotated[Rules, Meta(description="What a table plays for each option that is left out.")]
     presets: list[Preset]
 
 
@@ -75,6 +75,7 @@ def describe(variant: Variant) -> VariantInfo:
         has_bidding=variant.has_bidding,
         has_trumps=variant.has_trumps,
         options=[_option(variant, name) for name in variant.options],
+        defaults=variant.defaults,
         presets=[Preset(each.name, _(each.title), each.rules) for each in variant.presets],
     )
 
@@ -87,7 +88,6 @@ def _option(variant: Variant, name: str) -> RuleOption:
         title=str(texts.title),
         help=str(texts.help),
         type=kind,
-        default=getattr(variant.defaults, name),
         choices=[OptionChoice(value, capfirst(str(texts.choices[value]))) for value in values],
         minimum=minimum,
         maximum=maximum,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from games.rules.event_types import Games
 from games.rules.options import Rules
 from games.rules.seats import SEATS, Seat, Tally, Team
 from games.rules.terms import BotLevel, EndReason, SeatKind, Status, TurnKind
@@ -62,7 +63,7 @@ class TableView(Struct, frozen=True):
     seats: list[SeatingView]
     my_seat: Seat | None
     score: Tally
-    games: Annotated[Tally, Meta(description="The games of a rubber that each team has won. Otherwise 0-0.")]
+    games: Games
     results: list[ResultView]
     winner: Team | None
     end_reason: EndReason | None

@@ -48,7 +48,7 @@ def test_a_table_gives_one_signed_result_and_each_player_one_game_over(developer
     result |= {"table_id": view["id"], "end_reason": "played_out"}
     seats = [{"seat": s, "user_id": each.id, "external_id": f"user-{s}", "away": False} for s, each in players.items()]
     assert received(receiver, "table_finished") == [
-        result | {"status": "finished", "metadata": {"match": "7"}, "seats": seats}
+        result | {"status": "finished", "metadata": {"match": "7"}, "seats": seats, "games": None}
     ]
     over = {
         each["user_id"]: {name: each[name] for name in (*result, "seat")} for each in received(receiver, "game_over")

@@ -65,7 +65,9 @@ def test_what_is_no_card(typed):
     ],
 )
 def test_defaults(variant, asked, played):
-    assert msgspec.to_builtins(resolve_rules(variant, msgspec.convert(asked, Rules))) == played | {"open_tricks": False}
+    off = {"honours": False, "rubber": False} if variant == "classic" else {"bidding": "open", "failed_grand": 2}
+    resolved = msgspec.to_builtins(resolve_rules(variant, msgspec.convert(asked, Rules)))
+    assert resolved == played | off | {"open_tricks": False}
 
 
 @pytest.mark.parametrize(
@@ -76,6 +78,12 @@ def test_defaults(variant, asked, played):
         ("norwegian", {"trump_order": ["S"]}, [], "rules.trump_order"),
         ("classic", {"trump_order": ["S"]}, [], "rules.trump_order"),
         ("classic", {"target": 5, "hands": 2}, [], "rules.hands"),
+        ("classic", {"bidding": "secret"}, [], "rules.bidding"),
+        ("classic", {"failed_grand": 1}, [], "rules.failed_grand"),
+        ("norwegian", {"honours": True}, [], "rules.honours"),
+        ("norwegian", {"rubber": False}, [], "rules.rubber"),
+        ("classic", {"rubber": True, "hands": 2}, [], "rules.rubber"),
+        ("classic", {"rubber": True}, [random_deal(1)], "rules.rubber"),
         ("classic", {"partners": "cut"}, [random_deal(1)], "rules.partners"),
         ("classic", {"hands": 2}, [random_deal(1)], "rules.hands"),
         ("classic", {}, [random_deal(1), random_deal(2, trump=None)], "deals[1].trump"),

@@ -1,6 +1,6 @@
 """Two games that differ only in what a reader may not know must look the same to that reader.
 
-Both games are really played, so this catches whatever is worked out from a hidden card, not only the card itself.
+Both games are really played, so this catches whatever is worked out from a hidden card or bid, such as honours.
 The games come from `VARIANTS` and the fields of `Rules`: a new variant or option needs no edit here.
 """
 
@@ -9,7 +9,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from random import Random
 from typing import NamedTuple, get_args
 from unittest.mock import patch
@@ -21,12 +21,13 @@ from msgspec import inspect
 from games.rules import events as ev
 from games.rules import play
 from games.rules.apply import replay
+from games.rules.bidding import Bid
 from games.rules.cards import PACK, Trump
 from games.rules.deals import Deal, cut_for_partners, deal_out
 from games.rules.event_types import AnyEventView
 from games.rules.event_views import view_event
 from games.rules.knowledge import knowledge_of_mover
-from games.rules.options import Partners, Rules
+from games.rules.options import Bidding, Partners, Rules
 from games.rules.refusals import Illegal
 from games.rules.scored_hands import scored_hand
 from games.rules.seats import SEATS, Seat
@@ -35,6 +36,7 @@ from games.rules.terms import By
 from games.rules.tricks import Play, legal_cards, winning_play
 from games.rules.variants import VARIANTS
 from games.rules.views import Reader, view_hand
+from games.tables.narration import narrate
 from games.tables.table import Setup, Table
 from games.tables.views import view_table
 from tests.support.rules import PureGame, random_deal
@@ -42,6 +44,7 @@ from tests.support.rules import PureGame, random_deal
 AT = datetime(2027, 1, 1, tzinfo=UTC)
 HANDS = 4  # More than any game here reaches, so that there is always a future deal.
 SWAPS = 40
+OTHER_BID = {Bid.PASS: Bid.GRAND, Bid.GRAND: Bid.PASS}
 
 
 def values_of(kind):
@@ -91,6 +94,11 @@ def all_options():
 
 
 OPTIONS = all_options()
+each_of_the_options = pytest.mark.parametrize(
+    "options",
+    [pytest.param(each, marks=[pytest.mark.slow] * (len(msgspec.to_builtins(each.rules)) > 1)) for each in OPTIONS],
+    ids=str,
+)
 
 
 class Game(PureGame):
@@ -157,15 +165,30 @@ def games_at_many_moments(options):
     yield Game(options, packs, 0, game.moves[: rng.randrange(50)], abandoned=True), rng
 
 
-def twin_of(game, known_cards, rng):
-    """The same game with other future deals, another secret, and every card moved that isn't in `known_cards(hand)`."""
+def twin_of(game, reader, knows, rng):
+    """The same game with other future deals, another secret, and other bids and cards where they are hidden."""
+    known_cards, hidden = partial(knows, game, reader), hidden_bids(game, reader)
     packs, moved = {number: rng.sample(PACK, len(PACK)) for number in game.packs}, {}
     for number in range(1, game.hands_dealt + 1):
         moved[number] = swaps_that_change_no_outcome(game, number, sorted(set(PACK) - known_cards(number)), rng)
         packs[number] = [moved[number][card] for card in game.packs[number]]
     moves = [(number, moved[number].get(choice, choice), by) for number, choice, by in game.moves]
+    moves = [(n, OTHER_BID[choice] if turn in hidden else choice, by) for turn, (n, choice, by) in enumerate(moves, 1)]
     is_over = game.state.status.is_over  # Then the secret is published.
     return Game(game.options, packs, game.secret_seed + (not is_over), moves, abandoned=is_over)
+
+
+def hidden_bids(game, reader):
+    """The rule, said again from the docs: the turns whose bids this reader may not know."""
+    if game.state.rules.bidding is not Bidding.SECRET:
+        return set()
+    turns = set()
+    for number in range(1 if reader.blind else len(game.state.results) + 1, game.hands_dealt + 1):
+        bids = [(turn, bid) for turn, (n, bid, _) in enumerate(game.moves, 1) if n == number and bid in OTHER_BID]
+        shown = [*(bid for _, bid in bids[:3]), Bid.GRAND].index(Bid.GRAND) + 1 if len(bids) == 4 else 0
+        dealer = game.dealer(number)
+        turns |= {turn for n, (turn, _) in enumerate(bids, 1) if n > shown and dealer.after(n) is not reader.seat}
+    return turns
 
 
 def swaps_that_change_no_outcome(game, number, hidden, rng):
@@ -184,7 +207,9 @@ def swaps_that_change_no_outcome(game, number, hidden, rng):
             if len(trick) == len(SEATS):
                 winners.append(winning_play(trick, trump).seat)
                 trick = []
-        return trump, winners
+        is_told = game.state.rules.honours and number <= len(game.state.results)  # By the hand's score.
+        honours = is_told and sum(moved[card] in [trump + rank for rank in "AKQJ"] for card in dealt.N + dealt.S)
+        return trump, winners, honours
 
     expected = outcome(moved := {card: card for card in PACK})
     for _ in range(SWAPS if len(hidden) > 1 else 0):
@@ -220,7 +245,7 @@ def read_now(game, reader):
     state = game.state
     events = [view_event(event, seq, AT, reader, state) for seq, event in enumerate(game.log, 1)]
     scored = [scored_hand(game.log[each.first_seq - 1 : each.last_seq]) for each in state.results if not reader.blind]
-    return as_json(game, [table_view(game, state, reader), events, scored])
+    return as_json(game, [table_view(game, state, reader), events, [narrate(each) for each in events], scored])
 
 
 def watched(game, reader):
@@ -257,22 +282,22 @@ def test_every_value_of_every_option_is_tried(variant):
             assert any(getattr(rules, name) == value for rules in tried), (name, value)
 
 
-@pytest.mark.parametrize("options", OPTIONS, ids=str)
+@each_of_the_options
 def test_what_a_reader_asks_for_tells_nothing_of_face_down_cards_future_deals_or_the_secret(options):
     for game, rng in games_at_many_moments(options):
         for reader in readers_of(game, rng):
-            twin = twin_of(game, partial(may_look_at, game, reader), rng)
+            twin = twin_of(game, reader, may_look_at, rng)
             assert read_now(twin, reader) == read_now(game, reader)
             if hand := game.state.hand:
                 assert cards_in(view_hand(game.state, reader)) == may_look_at(game, reader, hand.number)
 
 
-@pytest.mark.parametrize("options", OPTIONS, ids=str)
+@each_of_the_options
 def test_a_watcher_and_a_bot_learn_nothing_of_unseen_cards_future_deals_or_the_secret(options):
     for game, rng in games_at_many_moments(options):
         mover, *others = readers_of(game, rng)
         for reader in (mover, rng.choice(others)):
-            twin = twin_of(game, partial(has_seen, game, reader), rng)
+            twin = twin_of(game, reader, has_seen, rng)
             assert watched(twin, reader) == watched(game, reader)
             if reader is mover and game.state.hand:
                 assert knowledge_of_mover(twin.state) == knowledge_of_mover(game.state)
@@ -280,11 +305,34 @@ def test_a_watcher_and_a_bot_learn_nothing_of_unseen_cards_future_deals_or_the_s
 
 def test_a_twin_differs_in_all_that_is_hidden():
     game, rng = list(islice(games_at_many_moments(OPTIONS[0]), 3))[-1]
-    twin = twin_of(game, partial(may_look_at, game, Reader()), rng)
+    twin = twin_of(game, Reader(), may_look_at, rng)
     assert twin.state.hand.held != game.state.hand.held
     assert twin.state.hand.past_tricks != game.state.hand.past_tricks
     assert twin.packs[HANDS] != game.packs[HANDS]
     assert twin.shoe.secret != game.shoe.secret
+
+
+@pytest.mark.parametrize("seat", [None, *SEATS])
+def test_no_run_of_secret_bids_tells_more_than_those_that_are_turned_up(seat):
+    rng, reader = Random(0), Reader(seat)
+    options = Options("norwegian", Rules(bidding=Bidding.SECRET), preset=False)
+    packs, changed = {number: rng.sample(PACK, len(PACK)) for number in range(1, HANDS + 1)}, 0
+    for bids in (each for count in range(1, 5) for each in product(Bid, repeat=count)):
+        game = Game(options, packs, 0, [(1, bid, By.PLAYER) for bid in bids])
+        twin = twin_of(game, reader, has_seen, rng)
+        changed += twin.moves != game.moves
+        assert (read_now(twin, reader), watched(twin, reader)) == (read_now(game, reader), watched(game, reader))
+        if game.state.hand.to_move is seat:
+            assert knowledge_of_mover(twin.state) == knowledge_of_mover(game.state)
+    assert changed >= 24
+
+
+def test_a_twin_moves_the_honours_of_a_hand_in_play():
+    options = Options("classic", Rules(honours=True), preset=True)
+    game, rng = list(islice(games_at_many_moments(options), 2))[-1]
+    twins = [twin_of(game, Reader(), may_look_at, rng) for _ in range(8)]
+    held = {len((twin.dealt(1, Seat.N) | twin.dealt(1, Seat.S)) & {"HA", "HK", "HQ", "HJ"}) for twin in twins}
+    assert len(held) > 1
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -129,11 +129,10 @@ def test_verify_tables_names_the_damage(api, damage, said):
 
 
 def test_an_older_format_is_upgraded_on_reading(monkeypatch):
-    monkeypatch.setattr(formats, "CURRENT", 2)
     monkeypatch.setitem(formats.EVENT_UPGRADES, 1, lambda old: {"type": old["type"], "seat": old["chair"]})
     assert formats.read_event('{"type": "seat_left", "chair": "W"}', 1).seat == "W"
     with pytest.raises(ValueError, match="later version"):
-        formats.read_event("{}", 3)
+        formats.read_event("{}", formats.CURRENT + 1)
 
 
 def test_a_failure_after_the_commit_does_not_fail_the_move(api, monkeypatch, django_capture_on_commit_callbacks):

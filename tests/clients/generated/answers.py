@@ -59,10 +59,10 @@ def grown(answers, unknown=None):
     view["end_reason"], view["rules"]["trump_order"] = unknown or "flooded", ["S", unknown or "MISERE"]
     problem["code"] = unknown or "too_sleepy"
     next(event for event in page["events"] if event["type"] == "card_played")["by"] = unknown or "coach"
-    page["events"].append({"type": "honours_claimed", "seq": len(page["events"]) + 1, "at": view["created_at"]})
+    page["events"].append({"type": "revoke_claimed", "seq": len(page["events"]) + 1, "at": view["created_at"]})
     if not unknown:
         for each in (view, view["rules"], page, page["events"][0], page["events"][-1], problem):
-            each["honours"] = {"count": 4}
+            each["revokes"] = {"count": 4}
     return answers
 
 
@@ -73,7 +73,7 @@ def classes_in(answers):
 def said(value, name=None):
     """What JSON says, however it is spelled. Null, empty and absent are alike, and a new field may be dropped."""
     if isinstance(value, dict):
-        return {key: said(each, key) for key, each in value.items() if each not in (None, [], {}) and key != "honours"}
+        return {key: said(each, key) for key, each in value.items() if each not in (None, [], {}) and key != "revokes"}
     if isinstance(value, list):
         return [said(each) for each in value]
     return datetime.fromisoformat(value) if name in ("at", "created_at") else value

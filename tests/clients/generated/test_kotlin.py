@@ -49,7 +49,7 @@ def test_the_models_compile_read_every_event_and_outlive_the_document(game, tmp_
         assert read.pop("classes") == classes_in(answers)
         assert read.pop("described")[-1] == f"NS {score['ns']}, EW {score['ew']}"
         # Jackson writes an event's tag from its class, and so writes `unknown` for a new one.
-        answers = json.loads(json.dumps(answers).replace("honours_claimed", "unknown"))
+        answers = json.loads(json.dumps(answers).replace("revoke_claimed", "unknown"))
         assert said(read) == said(answers)
     assert surprises(sent["bare"]) == {}
     assert (sent["nulls"][0]["turn_seconds"], sent["nulls"][1]["email"]) == (None, None)
