@@ -17,6 +17,7 @@ from games.slips import selectors
 from games.slips.codes import HallTable, table_with
 from games.slips.models import Phones, Slip
 from games.tournaments.models import Action, Match, Tournament
+from games.tournaments.selectors.progress import Progress
 from games.tournaments.services import scoring
 from games.tournaments.services.common import audit, locked, log_language, organising
 from whist_service.kernel.errors import Code, Refusal
@@ -35,7 +36,7 @@ def phones_of(tournament: Tournament) -> Phones:
 def send(*, table: HallTable, phone: str, draw: str, seen: str, side: Team, lines: Sequence[scoring.Line]) -> None:
     """Store a result for the other side to confirm. `seen` is the stamp of the slip that it replaces, if any."""
     with _open_match(table, draw) as (tournament, match):
-        scoring.read_sheet(tournament, lines)
+        scoring.read_sheet(tournament, lines, Progress(tournament).trumps_at(match.board_set, match.round.number))
         old = selectors.slip_of(match)
         if old and old.lines == list(lines) and seen in (old.stamp, old.replaces):
             if phone != old.sender and side is not old.team and not selectors.earlier_results(match):

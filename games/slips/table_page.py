@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from games.rules.bidding import Bid
 from games.rules.cards import Trump
-from games.rules.seats import Seat, Team
+from games.rules.seats import NOTHING, Seat, Tally, Team
 from games.slips import moves, selectors
 from games.slips.codes import HallTable
-from games.tournaments.admin.score_sheet import Column, MatchSheet
+from games.tournaments.admin.score_sheet import Column, MatchSheet, written_honours
 from games.tournaments.formats.records import Outcome
+from games.tournaments.public.wording import side_letters
 from games.tournaments.selectors.progress import Progress
 from games.tournaments.selectors.seating import result_view, round_view
 from games.tournaments.selectors.views import MatchHandView, MatchResultView, MatchView
@@ -22,7 +23,7 @@ from games.tournaments.services import scoring
 
 class HandRow(Struct, frozen=True):
     label: str
-    bid: str
+    note: str
     hand: MatchHandView
 
 
@@ -96,7 +97,7 @@ class TablePage:
             return []
         columns = MatchSheet(self.tournament, replace(self.match, result=self.result), {}, as_total=False).columns
         return [
-            HandRow(column.label, _bid(hand), hand) for column, hand in zip(columns, self.result.hands, strict=False)
+            HandRow(column.label, _note(hand), hand) for column, hand in zip(columns, self.result.hands, strict=False)
         ]
 
     @cached_property
@@ -123,6 +124,12 @@ class TablePage:
             choices.append((each.seat.value, letters.get(each.seat, each.seat.value), label))
         return choices
 
+    @property
+    def honours(self) -> list[tuple[str, str]]:
+        """Each choice's value and its label."""
+        scores = {each.honours for each in scoring.possible_scores(self.tournament, None, NOTHING)} - {NOTHING}
+        return [(written_honours(each), _honours(each)) for each in sorted(scores, key=lambda each: (each.ew, each.ns))]
+
     @cached_property
     def next_moves(self) -> list[moves.Move]:
         if self.outcome is None or (self.slip and self.slip.disputed):
@@ -134,10 +141,17 @@ class TablePage:
         return [] if self.outcome else moves.drawn(self.progress, self.table.number)
 
 
-def _bid(hand: MatchHandView) -> str:
+def _note(hand: MatchHandView) -> str:
+    if hand.honours.total:
+        return _honours(hand.honours)
     if hand.bidder:
         return _grand_by(hand.bidder)
     return _("Pass") if hand.contract is Bid.PASS else ""
+
+
+def _honours(points: Tally) -> str:
+    side = side_letters(Team.NS if points.ns else Team.EW)
+    return _("Honours: %(points)d points to %(side)s") % {"points": points.total, "side": side}
 
 
 def _grand_by(seat: Seat) -> str:

@@ -1,6 +1,7 @@
 """One match's row on the score sheet: fills in its boxes, and parses what was typed."""
 
 import re
+import string
 import zlib
 from collections.abc import Mapping
 
@@ -9,18 +10,18 @@ from msgspec import Struct
 
 from games.rules.bidding import Bid
 from games.rules.options import MAX_HANDS
-from games.rules.seats import Seat
+from games.rules.seats import Seat, Tally, Team
 from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
 from games.tournaments.public.wording import seat_letter
 from games.tournaments.selectors.views import MatchHandView, MatchView
-from games.tournaments.services.scoring import HandError, Line, read_sheet
+from games.tournaments.services.scoring import HandError, Line, LineHonours, read_sheet
 from games.tournaments.templatetags.tournaments import scoreline
 from whist_service.kernel.errors import Code, Refusal
 
 TOTAL = "total"
 _PASS = "P"
-_BIDDERS = {seat.value: seat for seat in Seat} | {"Ø": Seat.E, "V": Seat.W}
+_SEATS = {seat.value: seat for seat in Seat} | {"Ø": Seat.E, "V": Seat.W}
 
 
 class Box(Struct):
@@ -47,6 +48,16 @@ class Column(Struct, frozen=True):
         if (text := self.boxes[side].value) and not re.fullmatch("[0-9]{1,6}", text):
             raise HandError(self.hand, _("“%(text)s” is not a whole number.") % {"text": text[:20]})
         return int(text) if text else None
+
+    def honours(self) -> LineHonours | None:
+        """Read a side and its points, such as NS2. One seat's letter will do for the side."""
+        if "honours" not in self.boxes or (text := re.sub(r"[-–\s]", "", self.boxes["honours"].value)) in ("", "0"):
+            return None
+        teams = {_SEATS[letter].team if letter in _SEATS else None for letter in text[:-1].upper()}
+        if teams not in ({Team.NS}, {Team.EW}) or text[-1] not in string.digits:
+            cause = _("For honours type the side and its points, such as NS2 or EW4. Leave it empty for none.")
+            raise HandError(self.hand, cause, "honours")
+        return LineHonours(ns=int(text[-1])) if Team.NS in teams else LineHonours(ew=int(text[-1]))
 
 
 class MatchSheet:
@@ -95,7 +106,9 @@ class MatchSheet:
                 "To leave it so, empty this table's boxes. To enter yours, save again."
             )
             return
-        tricks = ", ".join(f"{hand.tricks.ns}–{hand.tricks.ew}" for hand in result.hands)
+        tricks = ", ".join(
+            f"{hand.tricks.ns}–{hand.tricks.ew} {written_honours(hand.honours)}".strip() for hand in result.hands
+        )
         saved = _("tricks %(tricks)s") % {"tricks": tricks} if tricks and not result.forfeit else scoreline(result)
         self.notice = _(
             "Another result was saved for this table while you were typing: %(result)s. "
@@ -109,7 +122,7 @@ class MatchSheet:
             if self.match.finished and all(column.is_blank for column in columns):
                 raise Refusal(Code.INVALID, _("Empty boxes don't change a saved score."))
             lines = [self._line(column) for column in columns]
-            read_sheet(self.tournament, lines)
+            read_sheet(self.tournament, lines, self.match.trumps)
         except Refusal as refusal:
             self._mark_error(refusal)
             return None
@@ -121,8 +134,9 @@ class MatchSheet:
             column = self.columns[refusal.hand - 1]
             if self.match.boards:
                 self.error = f"{column.label}: {refusal.cause}"
+        wrong = (refusal.field,) if refusal.field in ("bid", "honours") else ("ns", "ew")
         for part, box in column.boxes.items():
-            box.is_wrong = column.is_blank or (part == "bid") == (refusal.field == "bid")
+            box.is_wrong = part in wrong or (column.is_blank and part != "honours")
 
     def _line(self, column: Column) -> Line:
         ns, ew = column.number_in("ns"), column.number_in("ew")
@@ -131,12 +145,12 @@ class MatchSheet:
         ns = max(0, column.tricks - (ew or 0)) if ns is None else ns
         ew = max(0, column.tricks - ns) if ew is None else ew
         if "bid" not in column.boxes:
-            return Line(ns, ew)
+            return Line(ns, ew, honours=column.honours())
         if (bid := column.boxes["bid"].value.upper()) == _PASS:
             return Line(ns, ew, Bid.PASS)
-        if bid not in _BIDDERS:
+        if bid not in _SEATS:
             raise HandError(column.hand, _("The bid is P for pass, or N, E, S or W for whoever bid grand."), "bid")
-        return Line(ns, ew, Bid.GRAND, _BIDDERS[bid])
+        return Line(ns, ew, Bid.GRAND, _SEATS[bid])
 
     def _total(self, hands: list[MatchHandView]) -> Column:
         saved = {side: str(sum(getattr(h.tricks, side) for h in hands)) if hands else "" for side in ("ns", "ew")}
@@ -163,13 +177,21 @@ class MatchSheet:
 
     def _saved_values(self, hand: MatchHandView | None) -> dict[str, str]:
         bid = {"bid": _bid(hand) if hand else ""} if self.tournament.game.has_bidding else {}
-        return bid | {"ns": str(hand.tricks.ns) if hand else "", "ew": str(hand.tricks.ew) if hand else ""}
+        honours = {"honours": written_honours(hand.honours) if hand else ""} if self.tournament.honours else {}
+        return bid | {"ns": str(hand.tricks.ns) if hand else "", "ew": str(hand.tricks.ew) if hand else ""} | honours
 
     def _make_boxes(self, key: str, saved: dict[str, str]) -> dict[str, Box]:
         names = {part: f"{self._prefix}-{key}-{part}" for part in saved}
         return {
             part: Box(name, self._typed.get(name, saved[part]).strip(), saved[part]) for part, name in names.items()
         }
+
+
+def written_honours(honours: Tally) -> str:
+    """Write the points for honours as their box takes them."""
+    if honours.leader is None:
+        return ""
+    return "".join(seat_letter(seat) for seat in Seat if seat.team is honours.leader) + str(honours.total)
 
 
 def _bid(hand: MatchHandView) -> str:

@@ -29,7 +29,10 @@ from games.tournaments.services import setup
 from games.tournaments.signals import tournament_copied
 
 _AT_ONCE = timedelta(seconds=10)
-GAMES = {name: {"trumps": game.has_trumps, "bidding": game.has_bidding} for name, game in VARIANTS.items()}
+GAMES = {
+    name: {"trumps": game.has_trumps, "bidding": game.has_bidding} | {f"takes_{each}": True for each in game.options}
+    for name, game in VARIANTS.items()
+}
 
 
 def settings_like(earlier: Tournament | None) -> dict[str, Any]:

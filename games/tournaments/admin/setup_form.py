@@ -13,7 +13,7 @@ from games.tournaments.admin.forms import NumberField, reason_field
 from games.tournaments.admin.start_time import read_start, shown_start
 from games.tournaments.formats.plan import FormatName, PrizeKind
 from games.tournaments.models import Tournament, Venue
-from games.tournaments.models.tournament import FIXED_ONCE_PAIRED, format_choices
+from games.tournaments.models.tournament import FIXED_ONCE_PAIRED, HOUSE_RULES, format_choices
 from games.tournaments.time_zones import zone_named, zone_names
 from whist_service.kernel.languages import language_choices
 
@@ -29,6 +29,7 @@ _SECTIONS = {
     ),
     "prizes": (*(f"prize_{kind}" for kind in PrizeKind), "one_prize_each", "prize_places"),
     "trumps": ("trump_order", "pass_book", "minutes_per_hand"),
+    "house": HOUSE_RULES,
     "entering": ("description", "capacity", "late_registration", "listed"),
 }
 _HEADINGS = {
@@ -36,6 +37,7 @@ _HEADINGS = {
     "online": _("Online play"),
     "prizes": _("Prizes"),
     "trumps": _("Trumps and pace"),
+    "house": _("House rules"),
     "entering": _("Entering and the public page"),
 }
 _ONLY_FOR = {
@@ -50,6 +52,7 @@ _ONLY_FOR = {
     **dict.fromkeys(("prize_first_half", "prize_second_half", "prize_lowest"), "totals"),
     "trump_order": "trumps",
     "pass_book": "bidding",
+    **{name: f"takes_{name}" for name in HOUSE_RULES},
 }
 """When each field or section applies. setup.js hides the others."""
 
@@ -132,6 +135,7 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
             "arrow_switch": _("One winning pair for the whole room"),
             "direction": _("Which way"),
             "pass_book": _("Tricks allowed in a pass hand"),
+            "honours": _("Honours score"),
             "prize_places": _("Places on each prize list"),
             "listed": _("List it on the public page"),
             "open_registration": _("Players may enter themselves"),
@@ -185,6 +189,8 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
             data["arrow_switch"] = False
         if data.get("format") != FormatName.SWISS:
             data["ranks_by"] = Tournament().ranks_by
+        if variant := data.get("variant"):
+            data |= Tournament.unused_house_rules(variant)
         typed, data["starts_at"] = data.get("starts_at", ""), self.instance.starts_at
         if data.get("venue") == Venue.ONLINE and not self.fields["starts_at"].disabled:
             try:

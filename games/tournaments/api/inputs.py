@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from games.rules.cards import Trump
-from games.rules.options import MAX_HANDS
+from games.rules.options import MAX_HANDS, Bidding
 from games.rules.terms import BotLevel
 from games.rules.variants import VariantName
 from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie, PrizeKind, RanksBy
@@ -31,6 +31,10 @@ class _Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         UNSET
     )
     pass_book: int | UnsetType = UNSET
+    honours: Annotated[bool, Meta(description="Classic. A drive then totals points, not tricks.")] | UnsetType = UNSET
+    rubber: Annotated[bool, Meta(description="Only false: a round is a set number of hands.")] | UnsetType = UNSET
+    bidding: Bidding | UnsetType = UNSET
+    failed_grand: int | UnsetType = UNSET
     movers: Movers | UnsetType = UNSET
     direction: Direction | UnsetType = UNSET
     partners_split: bool | UnsetType = UNSET

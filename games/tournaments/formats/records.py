@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from games.rules.bidding import Bid
-from games.rules.seats import Seat, Tally, Team
+from games.rules.seats import NOTHING, Seat, Tally, Team
 
 Side = tuple[int, ...]
 """One pair, or two individuals: North then South, or East then West."""
@@ -18,6 +18,8 @@ class HandScore(Struct, frozen=True, omit_defaults=True):
     bidder: Seat | None = None
     covers: int = 1
     """More than 1 where a drive's match was scored as one total of tricks."""
+    honours: Tally = NOTHING
+    """The part of `points` that is for honours."""
 
 
 class Outcome(Struct, frozen=True):

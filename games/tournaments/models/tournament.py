@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.communities import COMMON
 from games.rules.cards import Trump
-from games.rules.options import Partners, Rules, TrumpRule
+from games.rules.options import Bidding, Partners, Rules, TrumpRule
 from games.rules.terms import BotLevel
 from games.rules.variants import VARIANTS
 from games.rules.variants.base import Variant
@@ -39,9 +39,13 @@ from games.tournaments.time_zones import zone_named, zone_names
 from whist_service.kernel.ids import ID_LENGTH, new_id
 from whist_service.kernel.languages import language_choices
 
+HOUSE_RULES = ("honours", "bidding", "failed_grand")
+"""The settings that are options of the same name in `Rules`. Each belongs to only some of the games."""
+
 FIXED_ONCE_PAIRED = (
     *("variant", "format", "venue", "individuals"),
     *("hands_per_round", "self_scored", "trump_order", "pass_book", "arrow_switch", "shuffle"),
+    *HOUSE_RULES,
 )
 """The settings that can't change after the first pairing, since the stored rounds depend on them."""
 
@@ -107,6 +111,30 @@ class Tournament(models.Model):
         choices=[(6, "6"), (7, "7")],
         default=6,
         help_text=_("Norwegian: a pass hand pays for each trick under this."),
+    )
+    honours = models.BooleanField(
+        _("honours"),
+        default=False,
+        db_default=False,
+        help_text=_(
+            "A side that is dealt three of the ace, king, queen and jack of trumps scores 2, and all four score 4. "
+            "A drive then adds up points instead of tricks: 1 for each trick over six, and the honours."
+        ),
+    )
+    bidding = models.CharField(
+        _("bidding"),
+        max_length=16,
+        choices=[(Bidding.OPEN.value, _("Open bids")), (Bidding.SECRET.value, _("Secret bids"))],
+        default=Bidding.OPEN.value,
+        db_default=Bidding.OPEN.value,
+        help_text=_("In secret bidding all four bid, and the bids are then turned up as far as the first grand."),
+    )
+    failed_grand = models.PositiveSmallIntegerField(
+        _("points for defeating a grand"),
+        choices=[(1, "1"), (2, "2")],
+        default=2,
+        db_default=2,
+        help_text=_("What each trick over six scores for the team that defeats a grand."),
     )
 
     movers = models.CharField(
@@ -363,7 +391,7 @@ class Tournament(models.Model):
             individuals=self.individuals,
             rounds=self.round_count,
             hands_per_round=self.hands_per_round,
-            counts_tricks=self.game.most_tricks_always_win,
+            counts_tricks=self.game.most_tricks_always_win and not self.honours,
             movers=Movers(self.movers),
             direction=Direction(self.direction),
             partners_split=self.partners_split,
@@ -397,7 +425,7 @@ class Tournament(models.Model):
 
     def rules(self, round_number: int = 1) -> Rules:
         """The rules for a round's games. The trump rotation continues from the round before."""
-        rotation = self.trump_rotation
+        rotation, options = self.trump_rotation, self.game.options
         turn = (round_number - 1) * self.hands_per_round % max(1, len(rotation))
         return Rules(
             partners=Partners.SEATS,
@@ -405,7 +433,16 @@ class Tournament(models.Model):
             trump=TrumpRule.ROTATION if rotation else None,
             trump_order=rotation[turn:] + rotation[:turn] or None,
             pass_book=self.pass_book if self.game.defaults.pass_book else None,
+            honours=self.honours if "honours" in options else None,
+            bidding=Bidding(self.bidding) if "bidding" in options else None,
+            failed_grand=self.failed_grand if "failed_grand" in options else None,
         )
+
+    @classmethod
+    def unused_house_rules(cls, variant: str) -> dict[str, Any]:
+        """The house rules that a game lacks, each with the value that leaves it off."""
+        fields = (field for field in cls._meta.concrete_fields if field.name in HOUSE_RULES)
+        return {field.name: field.default for field in fields if field.name not in VARIANTS[variant].options}
 
     def too_many_entries(self) -> str:
         limit = {"format": self.get_format_display(), "count": self.system.max_entries}
@@ -438,6 +475,9 @@ class Tournament(models.Model):
             yield "arrow_switch", gettext("Only a Mitchell has an arrow switch.")
         if self.ranks_by != RanksBy.WINS and self.format != FormatName.SWISS:
             yield "ranks_by", gettext("Only a Swiss has this choice.")
+        for name, default in self.unused_house_rules(self.variant).items():
+            if getattr(self, name) != default:
+                yield name, gettext("%(game)s has no such rule.") % {"game": gettext(self.game.title)}
         try:
             if len(self.trump_rotation) > 10:
                 yield "trump_order", gettext("A rotation has at most 10 trumps.")

@@ -6,6 +6,7 @@ from games.rules.bidding import Bid, Contract
 from games.rules.seats import Seat, Tally
 from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
+from games.tournaments.public.wording import honours_rule
 from games.tournaments.selectors.wording import measures
 
 
@@ -28,7 +29,11 @@ def points_table(tournament: Tournament) -> list[tuple[str, list[int]]]:
 
 
 def what_counts(tournament: Tournament) -> str:
-    """Say what the format makes of a hand's score."""
+    """Say what scores besides the tricks, and what the format makes of a hand's score."""
+    return f"{honours_rule()} {_what_ranks(tournament)}" if tournament.honours else _what_ranks(tournament)
+
+
+def _what_ranks(tournament: Tournament) -> str:
     system = tournament.system
     if system.decides_by_tricks(tournament.plan):
         return _("Each trick that your side takes scores 1. The highest total wins.")

@@ -6,6 +6,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext, pgettext
 
+from games.rules.options import Bidding
 from games.rules.seats import Seat, Team
 from games.tournaments.formats.arrow_switch import switched_matches
 from games.tournaments.formats.plan import Direction, FormatName, Movers, OnTie
@@ -79,10 +80,20 @@ def movement(tournament: Tournament) -> str:
     return " ".join([*sentences, stated_credit(plan)] if plan.self_scored else sentences)
 
 
+def honours_rule() -> str:
+    return _("Three of the ace, king, queen and jack of trumps score 2 more points, and all four 4.")
+
+
 def how_to_write_a_slip(tournament: Tournament) -> str:
     sentences = [_("The two sides' tricks add up to 13 in each hand.")]
     if tournament.game.has_bidding:
         sentences.append(_("Under “Bid” write P for pass, or N, E, S or W for whoever bid grand."))
+    if tournament.bidding == Bidding.SECRET:
+        sentences.append(_("All four bid in secret. The first grand from the dealer's left is the bid."))
+    if tournament.honours:
+        sentences.append(honours_rule())
+    if tournament.honours and not tournament.self_scored:
+        sentences.append(_("Under “Honours” write the side and its points, such as NS2."))
     if tournament.system.eliminates:
         sentences.append(_("If the points are level, play one more hand until they are not."))
     return " ".join(sentences)

@@ -14,6 +14,7 @@ from games.rules.cards import Trump
 from games.rules.seats import Seat
 from games.tournaments.formats import records
 from games.tournaments.formats.catalogue import has_next_round
+from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.formats.fillers import choose_fillers
 from games.tournaments.formats.records import Field, Outcome, Pairing, ScoreCard, Side, has_results
 from games.tournaments.models import (
@@ -69,6 +70,11 @@ class Progress:
         """Return the trump of a hand or board, counted from 1 across all rounds. An imported board's own trump wins."""
         rotation, given = self._trumps
         return (given.get(hand_number) or rotation[(hand_number - 1) % len(rotation)]) if rotation else None
+
+    def trumps_at(self, board_set: int | None, round_number: int) -> list[Trump]:
+        """Return the trump of each hand of a match. It is empty where the last card is turned, or there are none."""
+        numbers = board_numbers(self.plan, board_set or round_number)
+        return [trump for number in numbers if (trump := self.trump_of(number))]
 
     @cached_property
     def _trumps(self) -> tuple[tuple[Trump, ...], dict[int, Trump]]:

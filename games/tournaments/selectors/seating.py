@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from django.utils import translation
 from msgspec.structs import replace
 
-from games.rules.cards import Trump
 from games.tournaments.formats.duplicate import board_numbers
 from games.tournaments.formats.knockout import advancing, last_one_in, neighbours
-from games.tournaments.formats.records import Match, Outcome
+from games.tournaments.formats.records import Outcome
 from games.tournaments.models import Round, RoundStatus
 from games.tournaments.models.entries import joined_names
 from games.tournaments.selectors.progress import Progress
@@ -50,7 +49,7 @@ def round_view(progress: Progress, number: int, *, for_organiser: bool = False) 
                 for seat, entry_number, player in progress.seats(match.ns, match.ew)
             ],
             boards=list(board_numbers(progress.plan, match.board_set)) if match.board_set else [],
-            trumps=_trumps(progress, match, number),
+            trumps=progress.trumps_at(match.board_set, number),
             finished=match.outcome is not None,
             result=(
                 result_view(progress, match.outcome, cut_short=match.cut_short)
@@ -79,7 +78,7 @@ def result_view(progress: Progress, outcome: Outcome, *, cut_short: bool = False
         points=outcome.points,
         winner=outcome.winner(by_tricks=by_tricks),
         forfeit=outcome.forfeit,
-        hands=[MatchHandView(h.tricks, h.points, h.contract, h.bidder, h.covers) for h in outcome.hands],
+        hands=[MatchHandView(h.tricks, h.points, h.contract, h.bidder, h.covers, h.honours) for h in outcome.hands],
         cut_short=cut_short,
     )
 
@@ -118,8 +117,3 @@ def bracket(progress: Progress) -> list[BracketRoundView]:
             rounds.append(BracketRoundView(len(rounds) + 1, knockout_round(len(lines)), ties))
         lines = through
     return rounds
-
-
-def _trumps(progress: Progress, match: Match, round_number: int) -> list[Trump]:
-    numbers = board_numbers(progress.plan, match.board_set or round_number)
-    return [trump for number in numbers if (trump := progress.trump_of(number))]

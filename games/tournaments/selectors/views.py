@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from games.rules.bidding import Bid
 from games.rules.cards import Trump
+from games.rules.event_types import NO_HONOURS, Honours
 from games.rules.options import Rules
 from games.rules.seats import Seat, Tally, Team
 from games.rules.variants import VariantName
@@ -141,6 +142,7 @@ class MatchHandView(Struct, frozen=True):
     contract: Bid | None
     bidder: Seat | None
     covers: int
+    honours: Honours = NO_HONOURS
 
 
 class MatchResultView(Struct, frozen=True):

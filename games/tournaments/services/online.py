@@ -148,7 +148,7 @@ def hands_played(state: State) -> tuple[HandScore, ...]:
     return tuple(
         HandScore(hand.tricks, hand.points, hand.contract.bid, hand.contract.bidder)
         if hand.contract
-        else HandScore(hand.tricks, hand.points)
+        else HandScore(hand.tricks, hand.points, honours=hand.honours)
         for hand in state.results
     )
 

@@ -9,9 +9,12 @@ from msgspec import Struct
 
 from accounts.models import User
 from games.rules.bidding import Bid, Contract
+from games.rules.cards import Trump
 from games.rules.options import MAX_HANDS
 from games.rules.seats import NOTHING, Seat, Tally, Team
 from games.rules.tricks import TRICKS_IN_A_HAND
+from games.rules.variants.base import HandPoints
+from games.rules.variants.classic import HONOURS
 from games.tournaments.formats.drive import rounds_of_play
 from games.tournaments.formats.plan import rounds_before_half_time
 from games.tournaments.formats.records import HandScore, Outcome, ScoreCard
@@ -26,13 +29,21 @@ from whist_service.kernel import languages
 from whist_service.kernel.errors import Code, Refusal
 
 
+class LineHonours(Struct, frozen=True, forbid_unknown_fields=True):
+    """The points that a side scores for honours in one hand: 2 for three of them, or 4 for all four."""
+
+    ns: int = 0
+    ew: int = 0
+
+
 class Line(Struct, frozen=True, forbid_unknown_fields=True):
-    """One hand on a score sheet: each side's tricks and, where there is bidding, what was played."""
+    """One hand on a score sheet: each side's tricks and, where the rules have them, the bid or the honours."""
 
     ns: int
     ew: int
     contract: Bid | None = None
     bidder: Seat | None = None
+    honours: LineHonours | None = None
 
 
 class HandError(Refusal):
@@ -49,9 +60,12 @@ def takes_round_totals(tournament: Tournament) -> bool:
     return tournament.system.decides_by_tricks(tournament.plan)
 
 
-def read_sheet(tournament: Tournament, lines: Sequence[Line]) -> Outcome:
-    """Validate and score one match's sheet, without storing it."""
+def read_sheet(tournament: Tournament, lines: Sequence[Line], trumps: Sequence[Trump] = ()) -> Outcome:
+    """Validate and score one match's sheet, without storing it. `trumps` are its hands', where they are known."""
     hands = tournament.hands_per_round
+    for number, line in enumerate(lines, 1):
+        if _honours(line) != NOTHING:
+            _require_honours(tournament, number, trumps)
     if len(lines) == 1 and hands > 1 and takes_round_totals(tournament):
         return Outcome((HandScore(_tricks(lines[0], hands, None), NOTHING, covers=hands),))
     if not hands <= len(lines) <= (MAX_HANDS if tournament.system.eliminates else hands):
@@ -73,14 +87,14 @@ def record_results(
 ) -> None:
     """Store a round's score sheets, keyed by table number, all or none. Changing a result needs a reason."""
     with organising(tournament_id, by, even_if_over=True) as tournament:
-        played = _round_open_to_results(tournament, round_number)
+        played, progress = _round_open_to_results(tournament, round_number), Progress(tournament)
         for table_number, lines in sorted(sheets.items()):
+            match = _match(played, table_number)
             try:
-                outcome = read_sheet(tournament, lines)
+                outcome = read_sheet(tournament, lines, progress.trumps_at(match.board_set, round_number))
             except Refusal as refusal:
                 detail = _("Table %(table)d. %(cause)s") % {"table": table_number, "cause": refusal.detail}
                 raise Refusal(refusal.code, detail, refusal.field) from None
-            match = _match(played, table_number)
             _end_game(match, None, reason)
             _record(tournament, match, outcome, by, reason)
         outcomes.close_if_complete(tournament, played)
@@ -158,8 +172,8 @@ def record_cards(*, tournament_id: str, by: User | None, cards: Mapping[int, Sco
 
 def check_card(tournament: Tournament, card: ScoreCard, where: str = "") -> None:
     all_rounds = rounds_of_play(tournament.plan)
-    # A hand's points are highest when a grand loses every trick.
-    slam = tournament.game.points(tournament.rules(), _grand_by(Seat.E), Tally(TRICKS_IN_A_HAND, 0)).ns
+    # A hand's points are highest with every trick, against a grand or with all the honours.
+    slam = max(each.points.ns for each in possible_scores(tournament, _grand_by(Seat.E), Tally(TRICKS_IN_A_HAND, 0)))
     for total, played in ((card.half_time, rounds_before_half_time(all_rounds)), (card.final, all_rounds)):
         hands = played * tournament.hands_per_round
         maximum = hands * (TRICKS_IN_A_HAND if tournament.plan.counts_tricks else slam)
@@ -170,6 +184,24 @@ def check_card(tournament: Tournament, card: ScoreCard, where: str = "") -> None
     if card.half_time is not None and card.final is not None and card.final < card.half_time:
         detail = _("The final total includes the first half, so it can't be less.")
         raise Refusal(Code.INVALID, where + detail, "cards")
+
+
+def possible_scores(tournament: Tournament, contract: Contract | None, tricks: Tally) -> list[HandPoints]:
+    """What a hand scores for each way in which the honours may lie. A round has no target, so no score matters."""
+    rules, count = tournament.rules(), len(HONOURS)
+    splits = [Tally(ns, count - ns) for ns in range(count + 1)] if rules.honours else [NOTHING]
+    return [tournament.game.score_hand(rules, contract, tricks, held, NOTHING) for held in splits]
+
+
+def _honours(line: Line) -> Tally:
+    return Tally(line.honours.ns, line.honours.ew) if line.honours else NOTHING
+
+
+def _require_honours(tournament: Tournament, hand: int, trumps: Sequence[Trump]) -> None:
+    if not tournament.honours:
+        raise HandError(hand, _("Honours don't score in this tournament."), "honours")
+    if Trump.NT in trumps[hand - 1 : hand]:
+        raise HandError(hand, _("A hand without trumps has no honours."), "honours")
 
 
 def _tricks(line: Line, hands: int, hand: int | None) -> Tally:
@@ -190,8 +222,10 @@ def _score(tournament: Tournament, line: Line, hand: int) -> HandScore:
     if (line.contract is Bid.GRAND) != (line.bidder is not None):
         cause = _("Nobody is the bidder of a pass hand.") if line.bidder else _("Say who bid grand.")
         raise HandError(hand, cause, "bidder")
-    points = game.points(tournament.rules(), _grand_by(line.bidder) if line.bidder else None, tricks)
-    return HandScore(tricks, points, line.contract, line.bidder)
+    for scored in possible_scores(tournament, _grand_by(line.bidder) if line.bidder else None, tricks):
+        if scored.honours == _honours(line):
+            return HandScore(tricks, scored.points, line.contract, line.bidder, honours=scored.honours)
+    raise HandError(hand, _("Only one side scores honours: 2 points for three of them, or 4 for all four."), "honours")
 
 
 def _grand_by(bidder: Seat) -> Contract:
@@ -268,8 +302,9 @@ def _summary(tournament: Tournament, outcome: Outcome) -> str:
     by_tricks = takes_round_totals(tournament)
     tally = outcome.tally(by_tricks=by_tricks)
     score = _("%(ns)d-%(ew)d in tricks") if by_tricks else _("%(ns)d-%(ew)d in points")
-    bids = f" ({'; '.join(map(hand_summary, outcome.hands))})" if tournament.game.has_bidding else ""
-    return score % {"ns": tally.ns, "ew": tally.ew} + bids if outcome.hands else _("not played")
+    has_more = tournament.game.has_bidding or tournament.honours
+    details = f" ({'; '.join(map(hand_summary, outcome.hands))})" if has_more else ""
+    return score % {"ns": tally.ns, "ew": tally.ew} + details if outcome.hands else _("not played")
 
 
 def _new_totals(entry: Entry, old: ScoreCard, new: ScoreCard) -> str:

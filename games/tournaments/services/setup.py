@@ -94,6 +94,9 @@ def import_boards(*, tournament_id: str, by: User, deals: Sequence[Deal]) -> Non
 
 def _apply(tournament: Tournament, settings: Mapping[str, Any]) -> list[str]:
     """Validate and save settings, and return the names of those that changed."""
+    settings = dict(settings)
+    if settings.pop("rubber", False):
+        raise invalid("rubber", _("A tournament can't play rubbers, since each round is a set number of hands."))
     if unknown := sorted(settings.keys() - SETTINGS):
         raise Refusal(Code.INVALID, f"{unknown[0]}: no such setting.", unknown[0])
     changed = [name for name, value in settings.items() if getattr(tournament, name) != value]

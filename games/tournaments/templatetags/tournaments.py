@@ -70,6 +70,12 @@ def bid(result: TableResult) -> str:
 
 
 @register.filter
+def has_details(result: MatchResultView | None) -> bool:
+    """Whether its hands have bids or honours, without which the score can't be checked."""
+    return result is not None and any(hand.contract or hand.honours.total for hand in result.hands)
+
+
+@register.filter
 def hands(result: MatchResultView) -> str:
     return format_html_join("; ", '<span class="hand-summary">{}</span>', ([hand_summary(h)] for h in result.hands))
 

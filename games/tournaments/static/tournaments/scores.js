@@ -100,7 +100,7 @@ sheet.addEventListener("keydown", (event) => {
 });
 
 restoreDrafts();
-const wanted = boxes.filter((box) => !box.hasAttribute("data-optional"));
+const wanted = boxes.filter((box) => !box.hasAttribute("data-optional") && box.dataset.box !== "honours");
 const first = sheet.querySelector("[aria-invalid=true], [data-contested] [data-box]") ?? wanted.find((box) => box.value === "") ?? boxes[0];
 // Moving to a box would scroll a question out of sight.
 if (!sheet.querySelector(".consequences")) whenShown(() => focusOn(first));
