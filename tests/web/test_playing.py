@@ -44,8 +44,8 @@ def test_two_play_together_in_two_languages(visit, service):
     ada, kari = service.api().guest("Ada"), service.api().guest()
     host = visit("/play", ada)
     press(host, "New table")
-    for label, option in {"Game": "Norwegian", "Length": "One hand", "Time for a turn": "No clock"}.items():
-        host.get_by_role("dialog").get_by_label(label).select_option(option)
+    for label, option in {"Game": "Norwegian whist", "Length": "One hand", "Time for a turn": "No clock"}.items():
+        host.get_by_role("dialog").get_by_role("combobox", name=label).select_option(option)
     press(host, "Make the table")
 
     friend = visit(host.get_by_label("Link").input_value(), kari, locale="nb-NO", **PHONE)

@@ -3,13 +3,16 @@
 import { goToNewGames } from "./lobby/new-games.js";
 import { showAgain } from "./navigation.js";
 import { keepPushing } from "./push.js";
+import { loadVariants } from "./rules/variants.js";
+import { showBoardResults, showComparison } from "./screens/daily-results.js";
+import { showDaily } from "./screens/daily.js";
 import { showFailure } from "./screens/failure.js";
 import { showFriends } from "./screens/friends.js";
 import { showInvite } from "./screens/invite.js";
 import { showLeaderboard } from "./screens/leaderboard.js";
 import { showLobby } from "./screens/lobby.js";
 import { showProfile } from "./screens/profile.js";
-import { showReplay } from "./screens/replay.js";
+import { showDailyReplay, showReplay } from "./screens/replay.js";
 import { showSignedOut } from "./screens/signed-out.js";
 import { showTable } from "./screens/table.js";
 import { showTournament } from "./screens/tournament.js";
@@ -25,8 +28,15 @@ function screenFor(place) {
   if (place.tournament) return showTournament;
   if (place.table) return place.hand ? showReplay : showTable;
   if (place.player) return showProfile;
+  if (place.show === "daily") return dailyScreenFor(place);
   if (place.show === "leaderboard") return showLeaderboard;
   return place.show === "friends" ? showFriends : showLobby;
+}
+
+function dailyScreenFor(place) {
+  if (place.result) return showDailyReplay;
+  if (place.with) return showComparison;
+  return place.board ? showBoardResults : showDaily;
 }
 
 /** A screen fills its own `root`, and stops all that it started when `signal` aborts. */
@@ -42,7 +52,7 @@ async function show() {
   document.documentElement.lang = language();
   document.title = "Whist";
   try {
-    const obstacle = await ensureSignedIn();
+    const [obstacle] = await Promise.all([ensureSignedIn(), loadVariants()]);
     if (signal.aborted) return;
     if (obstacle) return await showSignedOut(root, obstacle);
     goToEachRound(place, signal);

@@ -27,7 +27,6 @@ export const PACES = {
 
 /** The first of each is the default. */
 export const CHOICES = {
-  variant: ["classic", "norwegian"],
   level: ["club", "beginner", "expert"],
   length: ["game", "hand"],
   pace: Object.keys(PACES),

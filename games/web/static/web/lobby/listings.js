@@ -1,10 +1,13 @@
 // The lobby's lists of tables and tournaments.
 
+import { boardOf } from "../daily/boards.js";
 import { go, link } from "../navigation.js";
 import { refreshOnNotices } from "../notices.js";
 import { hasRoom, isMyTurn, tallyText } from "../players.js";
+import { describeHouseRules, describeLength, gameTitle } from "../rules/describe.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
+import { gamesText } from "../table/scoring.js";
 import { button, iconButton } from "../ui/controls.js";
 import { MAX_SHOWN, listPanel, row } from "../ui/lists.js";
 import { day, duration, t } from "../words/index.js";
@@ -14,8 +17,9 @@ const REFRESH_MS = 10_000;
 
 export function describeTable({ variant, rules, turn_seconds, rated }) {
   return [
-    t(`variant.${variant}.full`),
-    rules.target ? t("length.target", rules) : t("length.hands", { count: rules.hands }),
+    gameTitle({ variant, rules }),
+    describeLength(rules),
+    ...describeHouseRules({ variant, rules }),
     turn_seconds ? t("clock.each", { time: duration(turn_seconds) }) : t("clock.none"),
     ...(rated ? [t("rated")] : []),
   ].join(" · ");
@@ -53,8 +57,8 @@ export function openTables(signal) {
   return panel;
 }
 
-export function describeTournament({ format, variant, venue }) {
-  return [t(`format.${format}`), t(`variant.${variant}.full`), t(`venue.${venue}`)].join(" · ");
+export function describeTournament({ format, variant, rules, venue }) {
+  return [t(`format.${format}`), gameTitle({ variant, rules }), ...describeHouseRules({ variant, rules }), t(`venue.${venue}`)].join(" · ");
 }
 
 export function stateOf({ status, current_round, entry_count }) {
@@ -79,14 +83,22 @@ export function tournaments() {
 }
 
 function myRow(view) {
-  const standing = view.status === "waiting" ? describeTable(view) : tallyText(view, view.score);
+  const standing = view.status === "waiting" ? describeTable(view) : describeScore(view);
   const state = isMyTurn(view) ? t("turn.mine") : t(stateKey(view));
   const action = link(t("mine.open"), { table: view.id }, { class: view.status === "playing" ? "small primary" : "small" });
-  const game = view.status !== "waiting" && t(`variant.${view.variant}.full`);
-  return row(playerNames(view), [day(view.created_at), game, state, standing].filter(Boolean).join(" · "), action);
+  const game = view.status !== "waiting" && gameTitle(view);
+  const board = boardOf(view);
+  return row(board ? `${t("daily")} · ${t("daily.board", board)}` : playerNames(view), [day(view.created_at), game, state, standing].filter(Boolean).join(" · "), action);
 }
 
-function stateKey({ status, end_reason, winner, my_seat }) {
+function describeScore(view) {
+  if (!view.rules.rubber) return tallyText(view, view.score);
+  return view.status === "playing" ? `${gamesText(view)} · ${t("score")}: ${tallyText(view, view.score)}` : gamesText(view);
+}
+
+function stateKey({ status, end_reason, winner, my_seat, origin }) {
+  // A daily board is played against the field, so its own winner says little.
+  if (status === "finished" && boardOf({ origin })) return end_reason === "played_out" ? "daily.finished" : "end.conceded";
   if (end_reason === "called_off") return "end.abandoned";
   if (status !== "finished") return `status.${status}`;
   return `outcome.${winner ? (winner.includes(my_seat) ? "won" : "lost") : "drawn"}`;

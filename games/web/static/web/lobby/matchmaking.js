@@ -3,6 +3,8 @@
 import { goToTable } from "../navigation.js";
 import { chosen } from "../preferences.js";
 import { pushSwitch } from "../push.js";
+import { variantChoice } from "../rules/choices.js";
+import { titleOf } from "../rules/variants.js";
 import { whist } from "../service.js";
 import { isUnnamed, rename } from "../session.js";
 import { button, checkbox, form, openDialog, rememberedChoice, submitButton } from "../ui/controls.js";
@@ -30,7 +32,8 @@ export function openSearch(signal) {
   const waiting = el("div.note");
   const dialog = openDialog(t("match"), form("stack", search,
     isUnnamed() && nameField({ autofocus: true }),
-    el("div.fields", null, rememberedChoice("variant"), rememberedChoice("match_pace")),
+    el("div.fields", null, variantChoice(), rememberedChoice("match_pace")),
+    el("p.note", null, t("match.rules")),
     waiting,
     checkbox(t("match.people_only"), "people_only"),
     checkbox(t("match.bot_accounts"), "with_bot_accounts"),
@@ -88,7 +91,7 @@ async function showCount(node, { variant, pace, is_busy }) {
   if (people) redraw(node, t("match.waiting", { count: people }));
 }
 
-const describeQueue = ({ variant, pace }) => `${t(`variant.${variant}.full`)}, ${t(`match_pace.${pace}`)}`;
+const describeQueue = ({ variant, pace }) => `${titleOf(variant)}, ${t(`match_pace.${pace}`)}`;
 
 function describe(entry) {
   const game = describeQueue(entry);

@@ -1,23 +1,32 @@
 // A game against three bots, in three requests.
 
 import { go } from "../navigation.js";
-import { chosen, pace } from "../preferences.js";
+import { pace } from "../preferences.js";
+import { gameChoice } from "../rules/choices.js";
+import { toSend, withOptions } from "../rules/variants.js";
 import { newEntropy, whist } from "../service.js";
-import { rememberedChoice } from "../ui/controls.js";
+import { button, rememberedChoice } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
+import { t } from "../words/index.js";
 
-export const quickChoices = () => el("div.settings", null, ["variant", "level", "length"].map(rememberedChoice));
+/** The button, and under it the choices that it plays by. */
+export function quickGame() {
+  const game = gameChoice();
+  const settings = el("div.settings", null, game.node, ["level", "length"].map(rememberedChoice));
+  const shown = (name) => settings.querySelector(`[name="${name}"]`).value;
+  return [button(t("quick.play"), () => start(game.picked(), shown("level"), shown("length")), { class: "primary large" }), settings];
+}
 
-export async function startQuickGame() {
+async function start({ variant, rules }, level, length) {
   const { id } = await whist.request("POST /tables", {
-    variant: chosen("variant"),
-    rules: { partners: "seats", ...(chosen("length") === "hand" && { hands: 1 }) },
+    variant: variant.name,
+    rules: toSend(variant, withOptions(variant, rules, length === "hand" ? { hands: 1 } : {})),
     seat: "S",
     turn_seconds: null,
     bot_delay_ms: pace().bot,
     hints: true,
   });
-  await whist.request("POST /tables/{table_id}/bots", { table_id: id, level: chosen("level") });
+  await whist.request("POST /tables/{table_id}/bots", { table_id: id, level });
   await whist.request("POST /tables/{table_id}/start", { table_id: id, entropy: newEntropy() });
   go({ table: id });
 }

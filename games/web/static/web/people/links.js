@@ -12,10 +12,13 @@ export function playerLink({ id, name, is_bot }) {
   return is_bot ? [anchor, " ", el("span.note", null, t("bot"))] : anchor;
 }
 
-export function showPage(root, signal, title, ...panels) {
+export const showPage = (...page) => showPageUnder(backLink(), ...page);
+
+/** `back` is the link to the page above it. */
+export function showPageUnder(back, root, signal, title, ...panels) {
   document.title = `${title} · Whist`;
   root.append(noticeBar(signal, { kinds: ["invited"] }), el("div.lobby.page", null,
-    el("header", null, backLink(), el("h1", null, title), languageButtons()),
+    el("header", null, back, el("h1", null, title), languageButtons()),
     panels,
   ));
 }

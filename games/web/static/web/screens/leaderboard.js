@@ -3,7 +3,7 @@
 import { go } from "../navigation.js";
 import { playerLink, showPage } from "../people/links.js";
 import { describeRating, howToBeRated, signed } from "../people/ratings.js";
-import { CHOICES, chosen } from "../preferences.js";
+import { chosenVariant, titleOf, variants } from "../rules/variants.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
 import { button, choice } from "../ui/controls.js";
@@ -13,10 +13,11 @@ import { t } from "../words/index.js";
 const PAGE = 25;
 
 export async function showLeaderboard(root, place, signal) {
-  const options = { variant: CHOICES.variant, period: ["all", "month"], among: ["everyone", "friends"] };
-  const picked = { variant: chosen("variant"), period: "all", among: "everyone" };
+  const options = { variant: variants.map(({ name }) => name), period: ["all", "month"], among: ["everyone", "friends"] };
+  const picked = { variant: chosenVariant().name, period: "all", among: "everyone" };
   for (const name in options) if (options[name].includes(place[name])) picked[name] = place[name];
-  const pick = (name) => choice(t(name), name, options[name].map((value) => [value, t(`${name}.${value}`)]), picked[name],
+  const label = (name, value) => (name === "variant" ? titleOf(value) : t(`${name}.${value}`));
+  const pick = (name) => choice(t(name), name, options[name].map((value) => [value, label(name, value)]), picked[name],
     ({ target }) => go({ show: "leaderboard", ...picked, [name]: target.value }, { replace: true }));
 
   const month = picked.period === "month" ? new Date().toISOString().slice(0, 7) : null;

@@ -1,12 +1,13 @@
 // The first screen: a quick game, friends, and the tables that are open.
 
 import { drawFan } from "../cards/card.js";
+import { dailyPanel } from "../daily/lobby.js";
 import { openAccount } from "../lobby/account.js";
 import { installButton } from "../lobby/install.js";
 import { myGames, openTables, tournaments } from "../lobby/listings.js";
 import { openSearch, resumeSearch } from "../lobby/matchmaking.js";
 import { openNewTable } from "../lobby/new-table.js";
-import { quickChoices, startQuickGame } from "../lobby/quick-game.js";
+import { quickGame } from "../lobby/quick-game.js";
 import { go, link, placeIn } from "../navigation.js";
 import { followNotices } from "../notices.js";
 import { me } from "../session.js";
@@ -25,13 +26,13 @@ export function showLobby(root, place, signal) {
   const hero = el("section.hero", null,
     drawFan(["ST", "DJ", "CQ", "HK", "SA"]),
     el("h1", null, "Whist"),
-    button(t("quick.play"), startQuickGame, { class: "primary large" }),
-    quickChoices(),
+    quickGame(),
   );
   root.append(noticeBar(signal, { kinds: ["invited"] }), el("div.lobby", null,
     el("header", null, account, languageButtons()),
     hero,
     people(signal),
+    dailyPanel(),
     tournaments(),
     el("div.doors", null, playWithPeople(signal), myGames(signal), openTables(signal)),
     el("footer", null, button(t("help"), openHelp), installButton(), el("a.button", { href: "/" }, t("lobby.developers"))),

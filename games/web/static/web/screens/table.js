@@ -1,5 +1,7 @@
 // A table, from its first chair to its last score.
 
+import { boardOf } from "../daily/boards.js";
+import { finishedBoardRoom } from "../daily/finished.js";
 import { WhistError } from "../service.js";
 import { isLostSession } from "../session.js";
 import { finishedRoom } from "../table/finished.js";
@@ -11,8 +13,10 @@ import { toast } from "../ui/messages.js";
 import { t } from "../words/index.js";
 import { showFailure } from "./failure.js";
 
+const afterwards = (table, signal) => (boardOf(table.view) && table.view.my_seat ? finishedBoardRoom : finishedRoom)(table, signal);
+
 /** Each takes the table and a signal, and gives its `node` and an `update` to call at each change. */
-const ROOMS = { waiting: waitingRoom, playing: game, finished: finishedRoom, abandoned: finishedRoom };
+const ROOMS = { waiting: waitingRoom, playing: game, finished: afterwards, abandoned: afterwards };
 
 export function showTable(root, place, signal) {
   const table = new PacedTable(place.table, signal);

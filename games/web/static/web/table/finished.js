@@ -15,6 +15,7 @@ import { t } from "../words/index.js";
 import { chat } from "./chat.js";
 import { noticeBar } from "./notice-bar.js";
 import { rematchOffer } from "./rematch.js";
+import { gamesText } from "./scoring.js";
 import { scoreSheet } from "./sheet.js";
 
 export function finishedRoom(table, signal) {
@@ -54,7 +55,7 @@ export function finishedRoom(table, signal) {
     redraw(heading, ruling ? ruledVerdict(ruling, view) : verdict(view));
     redraw(winners, one && t("end.winners", { one, other }));
     redraw(reason, !ruling && view.status === "abandoned" && whyCalledOff(table));
-    redraw(score, ruling ? `${t("ruling.at_table")} ` : ending, tallyText(view, view.score));
+    redraw(score, ruling ? `${t("ruling.at_table")} ` : ending, view.rules.rubber ? gamesText(view) : tallyText(view, view.score));
   }
 
   function update() {
@@ -114,9 +115,10 @@ function ruledVerdict({ result }, { status, my_seat }) {
   return t(status === "abandoned" ? "end.abandoned" : "end.void");
 }
 
-function verdict({ status, winner, my_seat }) {
+function verdict({ status, winner, my_seat, rules }) {
   if (status === "abandoned") return t("end.abandoned");
   if (!winner) return t("end.draw");
-  if (!my_seat) return t("end.team", { team: t(`team.${winner.toLowerCase()}`) });
-  return t(winner.includes(my_seat) ? "end.won" : "end.lost");
+  const what = rules?.rubber ? "end.rubber" : "end";
+  if (!my_seat) return t(`${what}.team`, { team: t(`team.${winner.toLowerCase()}`) });
+  return t(`${what}.${winner.includes(my_seat) ? "won" : "lost"}`);
 }

@@ -6,6 +6,7 @@ import { button } from "../ui/controls.js";
 import { el, focusIsIdle, redraw } from "../ui/dom.js";
 import { announce, report, reportOutage, toast } from "../ui/messages.js";
 import { cardName, explainHint, t } from "../words/index.js";
+import { bidsAreSecret } from "./bids.js";
 import { heldCards } from "./hand.js";
 
 export function myMoves(table) {
@@ -45,7 +46,6 @@ export function myMoves(table) {
     cards.focus(hint.card);
   }
 
-  /** The service gives its reasons in English only. */
   function hintText() {
     const move = hint.card ? cardName(hint.card) : t(`bid.${hint.bid}`);
     return `${t("hint.is", { move })} ${explainHint(hint)}`;
@@ -81,8 +81,9 @@ export function myMoves(table) {
 }
 
 /** What my turn asks of me. */
-export function request({ turn, hand }) {
-  if (turn.kind === "bid") return t("turn.bid.me");
+export function request(view) {
+  const { turn, hand } = view;
+  if (turn.kind === "bid") return t(bidsAreSecret(view) ? "turn.secret_bid.me" : "turn.bid.me");
   const what = t(hand.trick.length ? "turn.play.me" : "turn.lead.me");
   return hand.contract ? `${what} ${t(`goal.${hand.contract}`)}` : what;
 }

@@ -3,15 +3,22 @@
 import { about, isMyTurn, nameOf, partnerOf, tallyText } from "../players.js";
 import { announce } from "../ui/messages.js";
 import { cardName, duration, t } from "../words/index.js";
+import { sayBid } from "./bids.js";
 import { request } from "./moves.js";
+import { gameWonText, gamesText, scoreNotes } from "./scoring.js";
 import { HURRY_SECONDS, secondsLeft } from "./seats.js";
 
 const LINES = {
-  bid_made: (view, { seat, bid }) => about(view, seat, "said.bid", { bid: t(`bid.${bid}`) }),
+  bid_made: sayBid,
+  secret_bid_made: (view, { seat, my_bid }) => about(view, seat, "said.secret_bid", { bid: t(`bid.${my_bid}`) }),
+  bids_turned_up: (view, { bids }) => [`${t("bid.turned_up")}.`, ...bids.map((call) => sayBid(view, call))].join(" "),
   contract_set: (view, { contract }) => `${t(`bid.${contract}`)}. ${t(`goal.${contract}`)}`,
   card_played: (view, { seat, card }) => about(view, seat, "said.card", { card: card ? cardName(card) : t("card.hidden") }),
   trick_won: (view, { seat, tricks }) => `${about(view, seat, "said.trick")} ${t("tricks")}: ${tallyText(view, tricks)}.`,
-  hand_scored: (view, { points, score }) => `${t("points")}: ${tallyText(view, points)}. ${t("score")}: ${tallyText(view, score)}.`,
+  hand_scored: (view, { points, score, honours }) => [
+    `${t("points")}: ${tallyText(view, points)}.`, ...scoreNotes(view, { honours }), `${t("score")}: ${tallyText(view, score)}.`,
+  ].join(" "),
+  game_won: (view, event) => `${gameWonText(view, event)}. ${gamesText(view, event.games)}.`,
   seat_away: (view, { seat }) => about(view, seat, "away.now"),
   concession_offered: (view, { seat }) => about(view, seat, "said.concession"),
 };

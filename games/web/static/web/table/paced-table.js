@@ -16,7 +16,7 @@ export class PacedTable extends EventTarget {
   /** The seats whose players are connected, once that is known. */
   connected = null;
   online = true;
-  /** The `trick_won` or `hand_scored` event on which the table lingers, so that the player sees it. */
+  /** The event on which the table lingers, so that the player sees it: turned-up bids, or a trick, hand or game that has ended. */
   lingering = null;
   history = new History();
   /** I am giving up my seat, so losing it needs no explanation. */
@@ -56,12 +56,14 @@ export class PacedTable extends EventTarget {
   /** After a lost connection, one view stands for many moves. The table then skips straight to it. */
   async #show(events, view) {
     events.forEach((event) => this.history.add(event));
-    const isOneCard = events.filter(({ type }) => type === "card_played").length === 1;
+    const isOneMove = events.filter((event) => "turn" in event).length === 1;
     for (const event of events.length > MAX_EVENTS_TOLD ? [] : events) {
       this.#tell("event", event);
-      if (!isOneCard || !this.view.hand) continue;
+      if (!isOneMove || !this.view.hand) continue;
+      if (event.type === "bids_turned_up" && view.hand) await this.#linger(event, pace().score, { ...view, turn: null });
       if (event.type === "trick_won") await this.#linger(event, pace().trick, withTrickOnShow(this.view, view));
       if (event.type === "hand_scored") await this.#linger(event, pace().score, withScoreOnShow(this.view, event));
+      if (event.type === "game_won" && view.hand) await this.#linger(event, pace().score, { ...this.view, games: event.games });
     }
     this.#change({ view, lingering: null });
   }

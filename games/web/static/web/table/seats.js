@@ -5,6 +5,7 @@ import { chairOf, nameOf, partnerOf, sideOf, teamOf, teams } from "../players.js
 import { whist } from "../service.js";
 import { el, icon } from "../ui/dom.js";
 import { duration, t } from "../words/index.js";
+import { bidTag } from "./bids.js";
 
 export const HURRY_SECONDS = 8;
 
@@ -14,7 +15,6 @@ export function drawSeat({ view, connected, history }, seat) {
   const name = nameOf(view, seat);
   const toMove = turn?.seat === seat;
   const held = 13 - hand.tricks.ns - hand.tricks.ew - hand.trick.filter((play) => play.seat === seat).length;
-  const bid = hand.bids.find((call) => call.seat === seat && (!hand.contract || call.bid === "grand"))?.bid;
   const isOffline = chair.kind === "human" && seat !== view.my_seat && connected?.includes(seat) === false;
   const cut = hand.number === 1 && !(hand.tricks.ns + hand.tricks.ew) && history.cut?.[seat];
   const count = history.timeouts(seat, hand.number);
@@ -28,7 +28,7 @@ export function drawSeat({ view, connected, history }, seat) {
       el("span.name", { title: name }, name),
     ),
     el("div.tags", null,
-      bid && tag(`bid.${bid}`, "bid"),
+      bidTag(view, seat),
       view.my_seat && seat === partnerOf(view.my_seat) && tag("partner"),
       chair.is_bot && tag("bot", "unseen"),
       hand.dealer === seat && tag("dealer"),

@@ -2,10 +2,12 @@
 
 import { drawSuit } from "../cards/card.js";
 import { link } from "../navigation.js";
-import { about, teamName, teamOf, teams } from "../players.js";
+import { teamName, teams } from "../players.js";
+import { variantNamed } from "../rules/variants.js";
 import { openDialog } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
 import { t } from "../words/index.js";
+import { scoreNotes } from "./scoring.js";
 import { drawTakenTrick } from "./trick.js";
 
 /** What a hand is played for: its contract, or else its trumps. */
@@ -14,19 +16,17 @@ export function drawGoal({ contract, trump }) {
   return trump === "NT" ? t("trump.none") : drawSuit(trump);
 }
 
-/** Who bid grand, and whether it failed, which is why the other side may score more than its tricks. */
-export function grandNote(view, { bidder, tricks }) {
-  if (!bidder) return null;
-  const failed = tricks[teamOf(bidder)] < 7;
-  return about(view, bidder, failed ? "grand.failed" : "grand.made");
-}
+export const goalName = ({ variant }) => t(variantNamed(variant).has_bidding ? "contract" : "trump");
 
 export function scoreSheet({ view, history }) {
   const sides = teams(view);
-  const heads = [t("hand"), t(view.variant === "classic" ? "trump" : "contract"), t("tricks"), ...sides.map((team) => teamName(view, team))];
+  const heads = [t("hand"), goalName(view), t("tricks"), ...sides.map((team) => teamName(view, team))];
   const replay = (number) => link(t("replay"), { table: view.id, hand: number }, { class: "small", "aria-label": t("replay.of", { number }) });
-  const hands = view.results.map((result) => {
-    const notes = [grandNote(view, result), ...history.timeoutNotes(view, result.number)].filter(Boolean);
+  const total = (name, tally) => el("tr", null, el("th", { scope: "row", colspan: 3 }, name), sides.map((team) => el("td", null, tally[team])), el("td"));
+  const gamesPlayed = view.games.ns + view.games.ew;
+
+  function drawHand(result) {
+    const notes = [...scoreNotes(view, result), ...history.timeoutNotes(view, result.number)];
     return el("tbody", null,
       el("tr", null,
         el("th", { scope: "row" }, result.number),
@@ -37,11 +37,21 @@ export function scoreSheet({ view, history }) {
       ),
       notes.length > 0 && el("tr.remarks", null, el("td.note", { colspan: 6 }, notes.join(" "))),
     );
-  });
+  }
+
+  /** A rubber's game is ruled off under its last hand. */
+  function drawGameEnd({ game }, next) {
+    if (game > gamesPlayed || next?.game === game) return null;
+    const sum = (team) => view.results.filter((each) => each.game === game).reduce((points, each) => points + each.points[team], 0);
+    const score = { ns: sum("ns"), ew: sum("ew") };
+    return el("tbody.game-end", null, total(t("rubber.game_to", { number: game, team: teamName(view, score.ns > score.ew ? "ns" : "ew") }), score));
+  }
+
+  const isRubberOver = view.rules.rubber && view.end_reason === "played_out";
   return el("table.sheet", { "aria-label": t("sheet") },
     el("thead", null, el("tr", null, heads.map((text) => el("th", { scope: "col" }, text)), el("td"))),
-    hands,
-    el("tfoot", null, el("tr", null, el("th", { scope: "row", colspan: 3 }, t("score")), sides.map((team) => el("td", null, view.score[team])), el("td"))),
+    view.results.map((result, index) => [drawHand(result), drawGameEnd(result, view.results[index + 1])]),
+    el("tfoot", null, !isRubberOver && total(t("score"), view.score), view.rules.rubber && total(t("rubber.games"), view.games)),
   );
 }
 

@@ -32,7 +32,7 @@ export function waitingRoom(table, signal) {
   function update() {
     const { view } = table;
     const team = (name, seats) => el("div", null, el("h3", null, t(`team.${name}`)), seats.map((seat) => drawChair(table, seat)));
-    redraw(summary, describeTable(view), view.rules.partners === "cut" && ` · ${t("rule.partners.cut")}`);
+    redraw(summary, describeTable(view), view.rules.partners === "cut" && ` · ${t("cut.for_partners")}`);
     redraw(chairs, team("ns", ["N", "S"]), team("ew", ["E", "W"]));
     redraw(actions, drawActions(table));
     awaited.update();

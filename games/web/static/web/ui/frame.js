@@ -1,6 +1,8 @@
 // What surrounds the screens.
 
 import { link, showAgain } from "../navigation.js";
+import { explainOptions } from "../rules/describe.js";
+import { variants } from "../rules/variants.js";
 import { LANGUAGES, language, setLanguage, t } from "../words/index.js";
 import { button, iconButton, openDialog } from "./controls.js";
 import { el, icon } from "./dom.js";
@@ -24,5 +26,10 @@ export function languageButtons() {
 
 export function openHelp() {
   const topic = (name) => el("section", null, el("h3", null, t(`help.${name}`)), el("p", null, t(`help.${name}.text`)));
-  openDialog(t("help"), ["play", "classic", "norwegian", "keys"].map(topic));
+  const game = (variant) => el("section", null,
+    el("h3", null, variant.title),
+    el("p", null, LANGUAGES[language()][`help.${variant.name}.text`]),
+    el("details.house-rules", null, el("summary", null, t("rules.house")), explainOptions(variant)),
+  );
+  openDialog(t("help"), topic("play"), variants.map(game), topic("keys"));
 }

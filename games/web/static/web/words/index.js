@@ -47,12 +47,19 @@ export function cardName(...cards) {
   return t("card", { rank: ranks.join(", "), suit: t(`suit.${cards[0][0]}`) });
 }
 
+export const decimal = (number) => number.toLocaleString(language(), { maximumFractionDigits: 1 });
+
+export const percent = (number) => (number / 100).toLocaleString(language(), { style: "percent", maximumFractionDigits: 1 });
+
 const UNITS = [["day", 86_400], ["hour", 3600], ["minute", 60], ["second", 1]];
 
 export function duration(seconds, unitDisplay = "long") {
   const [unit, size] = UNITS.find(([, length]) => seconds >= 1.5 * length) ?? UNITS.at(-1);
   return new Intl.NumberFormat(language(), { style: "unit", unit, unitDisplay }).format(Math.round(seconds / size));
 }
+
+/** A date such as "2027-01-05", which is the same day in every time zone. */
+export const calendarDay = (date) => day(`${date}T12:00`);
 
 /** "5 Jan", with the year unless it is this one. */
 export function day(time) {
