@@ -37,6 +37,17 @@ def play_games(api, players):
     for seat in "NS":
         conceded.players[seat].post(f"{conceded.path}/concede")
 
+    rubber = Game(api, players=players, rules_preset="short_whist", rules={})
+    # Honours are scored in most rubbers, but not in all.
+    while not any(any(each["honours"].values()) for each in rubber.play()["results"]):
+        rubber = Game(api, players=players, rules_preset="short_whist", rules={})
+
+    rules = {"hands": 2, "failed_grand": 1}
+    minnesota = Game(api, "norwegian", [me, guest, *players[2:]], rules_preset="minnesota", rules=rules)
+    for bid in ("pass", "grand", "grand", "pass"):
+        minnesota.mover.post(f"{minnesota.path}/bid", {"bid": bid})
+    minnesota.play()
+
     deal = msgspec.to_builtins(random_deal(1))
     timed = against_bots(me, deals=[deal], turn_seconds=1)
     eventually(lambda: me.view(timed)["seats"][0]["away"])
@@ -53,29 +64,30 @@ def play_games(api, players):
     for _ in range(5):
         me.move(my_turn_or_the_end(me, unfinished["id"]))
     my_turn_or_the_end(me, unfinished["id"])
-    return [rated.id, norwegian.id, conceded.id, timed], unfinished["id"]
+    return [rated.id, norwegian.id, conceded.id, timed, rubber.id, minnesota.id], unfinished["id"]
 
 
 def run_tournaments(me):
-    """A drive in a hall that is one round in, and a finished online duplicate."""
+    """A drive with honours in a hall that is one round in, and a finished online duplicate with secret bids."""
     hall = {"name": "Example drive", "variant": "classic", "format": "drive", "venue": "hall", "individuals": True}
-    hall |= {"round_count": 3, "hands_per_round": 1, "open_registration": False}
+    hall |= {"round_count": 3, "hands_per_round": 1, "open_registration": False, "honours": True}
     drive = "/tournaments/" + me.post("/tournaments", hall, 201)["id"]
     me.post(f"{drive}/entrants", {"entrants": [{"name": f"Example Åse {number}"} for number in range(9)]}, 201)
     me.post(f"{drive}/rounds/1/start")
-    me.post(f"{drive}/rounds/1/results", {"sheets": [sheet(1, 8), sheet(2, 3)]})
+    me.post(f"{drive}/rounds/1/results", {"sheets": [sheet(1, 8), sheet(2, 3, honours={"ns": 2})]})
     me.post(f"{drive}/rounds/1/results", {"sheets": [sheet(1, 9)], "reason": "Misread"})
 
     online = {"name": "Example duplicate", "variant": "norwegian", "format": "howell", "hands_per_round": 1}
-    duplicate = "/tournaments/" + me.post("/tournaments", online | {"bot_delay_ms": 0, "break_seconds": 0}, 201)["id"]
+    online |= {"bidding": "secret", "failed_grand": 1, "bot_delay_ms": 0, "break_seconds": 0}
+    duplicate = "/tournaments/" + me.post("/tournaments", online, 201)["id"]
     me.post(f"{duplicate}/entrants", {"bots": 4}, 201)
     me.post(f"{duplicate}/rounds/1/start")
     eventually(lambda: me.get(duplicate)["status"] == "finished", seconds=120)
     return drive, duplicate
 
 
-def sheet(table_number, tricks):
-    return {"table_number": table_number, "hands": [{"ns": tricks, "ew": 13 - tricks}]}
+def sheet(table_number, tricks, **more):
+    return {"table_number": table_number, "hands": [{"ns": tricks, "ew": 13 - tricks} | more]}
 
 
 def fill(service):
@@ -92,10 +104,12 @@ def fill(service):
     me.post("/webhooks", {"url": "https://receiver.example/whist"}, 201)
     me.call("PUT", f"/me/blocks/{players[3].id}")
     players[2].call("DELETE", "/me", status=204)
-    eventually(lambda: len(me.get(f"/players/{me.id}/ratings/norwegian")["items"]) == 1)
+    finished = [each for each in me.get("/tables?status=finished")["items"] if not each["preset"]]
+    eventually(lambda: sum(each["games"]["played"] for each in me.get("/me/statistics")["variants"]) == len(finished))
 
     paths = ["/me", "/me/blocks", "/me/statistics", "/apps", "/webhooks", "/tables", f"/tables/{over[0]}/chat"]
     paths += ["/leaderboards/classic", f"/players/{me.id}/ratings/classic", f"/tables/{over[1]}/hands/2"]
+    paths += [f"/tables/{each}/hands/1" for each in over[-2:]]
     paths += [f"/tables/{each}/events" for each in (*over, unfinished)] + [f"{duplicate}/boards"]
     paths += [each + part for each in (drive, duplicate) for part in ("", "/entries", "/rounds/1", "/standings")]
     answers = {path: me.get(path) for path in paths}

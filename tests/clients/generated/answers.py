@@ -9,13 +9,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.clients.generated.document import SCHEMAS
 from tests.support.api import eventually
-from tests.support.games import play_my_turns
+from tests.support.games import Game, play_my_turns
 
 CLASSES = {tag: each.rpartition("/")[2] for tag, each in SCHEMAS["EventView"]["discriminator"]["mapping"].items()}
 
 
 class EventfulGame:
-    """A finished game whose log has every type of event."""
+    """A finished game. With the house rules' events from two others, its log has every type of event."""
 
     def __init__(self, service):
         host, visitor = service.api().guest("Åse"), service.api().guest()
@@ -38,7 +38,17 @@ class EventfulGame:
             "page": host.get(f"{path}/events"),
             "problem": host.refused("POST", f"{path}/play", {"card": "SA", "turn": 9999}),
         }
-        assert {event["type"] for event in self.answers["page"]["events"]} == CLASSES.keys() - {"unknown"}
+        self.with_house_rules = deepcopy(self.answers)
+        (events := self.with_house_rules["page"]["events"])[-1:-1] = _events_of_house_rules(service.api())
+        assert {event["type"] for event in events} == CLASSES.keys() - {"unknown"}
+
+
+def _events_of_house_rules(api):
+    minnesota, rubber = Game(api, "norwegian", rules_preset="minnesota"), Game(api, rules={"rubber": True, "target": 1})
+    minnesota.play(turns=4)
+    rubber.play(turns=52)
+    events = [event for game in (minnesota, rubber) for event in game.players["N"].events(game.id)]
+    return [event for event in events if event["type"] in ("secret_bid_made", "bids_turned_up", "game_won")]
 
 
 def _play_one_hand(player, table_id):

@@ -41,8 +41,8 @@ def test_with_our_settings_it_plays_reads_every_event_and_outlives_the_document(
     for variant in ("classic", "norwegian"):
         guide.assert_played(project.run(guide.code("dart"), service.url, variant))
     assert project.read(game.arguments) == said(game.answers)
-    with serving(grown(game.answers)) as arguments:
-        assert project.read(arguments) == said(grown(game.answers, "unknown_default_open_api"))
+    with serving(grown(game.with_house_rules)) as arguments:
+        assert project.read(arguments) == said(grown(game.with_house_rules, "unknown_default_open_api"))
     assert surprises(project.bare_requests()) == {}
 
 

@@ -27,7 +27,7 @@ def test_the_models_compile_read_every_event_and_outlive_the_document(game, tmp_
         "Guide.kt": guide.code("kotlin"),
         "Bare.kt": bare_requests(),
         "today.json": json.dumps(game.answers),
-        "later.json": json.dumps(grown(game.answers)),
+        "later.json": json.dumps(grown(game.with_house_rules)),
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
@@ -45,7 +45,7 @@ def test_the_models_compile_read_every_event_and_outlive_the_document(game, tmp_
 
     today, later, sent = map(json.loads, output.splitlines())
     score = game.answers["view"]["score"]
-    for read, answers in [(today, game.answers), (later, grown(game.answers, "unknown_default_open_api"))]:
+    for read, answers in [(today, game.answers), (later, grown(game.with_house_rules, "unknown_default_open_api"))]:
         assert read.pop("classes") == classes_in(answers)
         assert read.pop("described")[-1] == f"NS {score['ns']}, EW {score['ew']}"
         # Jackson writes an event's tag from its class, and so writes `unknown` for a new one.

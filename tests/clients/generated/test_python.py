@@ -36,6 +36,6 @@ def test_it_plays_reads_every_event_and_outlives_the_document(service, game, tmp
     for variant in ("classic", "norwegian"):
         guide.assert_played(run(guide.code("python"), service.url, variant))
     assert_reads(game.arguments, game.answers)
-    with serving(grown(game.answers)) as arguments:
-        assert_reads(arguments, grown(game.answers))
+    with serving(grown(game.with_house_rules)) as arguments:
+        assert_reads(arguments, grown(game.with_house_rules))
     assert surprises(json.loads(run(BARE_REQUESTS, json.dumps(BARE)))) == {}
