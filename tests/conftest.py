@@ -43,11 +43,12 @@ def pytest_fixture_setup(fixturedef, request):
 
 @pytest.fixture(scope="session", autouse=True)
 def seeded_secrets():
+    from games.daily.services import boards
     from games.tables.services import seating
     from games.tournaments.services import online, roster
 
     with pytest.MonkeyPatch.context() as patch:
-        for dealer in (seating, online, roster):
+        for dealer in (seating, online, roster, boards):
             patch.setattr(dealer, "secrets", SimpleNamespace(token_bytes=_deals.randbytes))
         yield
 

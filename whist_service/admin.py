@@ -12,7 +12,7 @@ from games.tournaments.admin.home import tournaments_at_home
 from whist_service import admin_labels
 
 _SECTIONS = {
-    gettext_noop("Games"): ("clubs", "tournaments", "tables", "lobby", "live", "ratings", "reviews"),
+    gettext_noop("Games"): ("clubs", "tournaments", "tables", "daily", "lobby", "live", "ratings", "reviews"),
     gettext_noop("People"): ("accounts", "social", "auth"),
     gettext_noop("Notifications"): ("notifications",),
 }
@@ -21,6 +21,7 @@ _ICONS = {
     "Club": "diversity_3",
     "Tournament": "trophy",
     "TableRow": "playing_cards",
+    "Day": "today",
     "User": "person",
     "Group": "groups",
     "RegisteredApp": "apps",

@@ -10,6 +10,7 @@ from django.utils.translation import override, pgettext_lazy
 _APPS = {
     "accounts": _("Accounts"),
     "clubs": _("Clubs"),
+    "daily": _("Daily deal"),
     "notifications": _("Notifications"),
     "ratings": _("Ratings"),
     "social": _("Social"),
@@ -21,6 +22,7 @@ _MODELS = {
     "accounts.RegisteredApp": (_("app"), _("apps")),
     "accounts.Report": (_("report"), _("reports")),
     "accounts.BannedWord": (_("banned word"), _("banned words")),
+    "daily.Day": (_("daily deal"), _("daily deals")),
     "notifications.Webhook": (_("webhook"), _("webhooks")),
     "notifications.PushDevice": (_("push device"), _("push devices")),
     "notifications.PushCredentials": (_("push credentials"), _("push credentials")),
@@ -39,6 +41,7 @@ _FIELDS = (
     _("client type"),
     _("created"),
     _("created at"),
+    _("date"),
     _("destination"),
     _("details"),
     pgettext_lazy("games", "draws"),

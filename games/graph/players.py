@@ -9,6 +9,7 @@ from strawberry_django.optimizer import optimize
 from accounts.models import User
 from accounts.views import BlockView, ReportView, UserView
 from games.clubs.selectors.views import MemberView
+from games.daily.views import DailyResultView, DailyStandingView
 from games.hosting.views import AppPlayerView
 from games.live.messages import ChatLineView
 from games.lobby.views import ConnectedPlayer, InvitationView, QueueEntryView
@@ -83,6 +84,8 @@ for user in UserView, ProfileView, ConnectedPlayer, AppPlayerView:
 for named in (
     SeatingView,
     LeaderView,
+    DailyResultView,
+    DailyStandingView,
     EntryPlayerView,
     MatchSeatView,
     MemberView,

@@ -10,6 +10,8 @@ from games.clubs.api.members import MAX_ADDED_AT_ONCE, AddedMembers
 from games.clubs.models import Club, Member
 from games.clubs.selectors.views import LeagueTableView
 from games.clubs.services.members import MAX_MEMBERS
+from games.daily.models import BOARDS_PER_DAY
+from games.daily.views import DailyDealView
 from games.live.fanout.players import waiting_for
 from games.live.messages import Waiting
 from games.lobby.views import InvitationView, QueueEntryView, TableListing
@@ -87,6 +89,8 @@ lengths |= {
     (Prizes, "lists"): _PRIZE_LISTS_OF_ONE_ENTRY,
     (views.PrizeListView, "winners"): _entries,
     (LeagueTableView, "rows"): _league_rows,
+    (DailyDealView, "boards"): BOARDS_PER_DAY,
     (AddedMembers, "members"): MAX_ADDED_AT_ONCE,
 }
 weights |= {TableView: 10, InvitationView: 10, views.TournamentView: 5, ScoredHand: 25, HandReview: 25}
+weights |= {DailyDealView: 25}

@@ -27,6 +27,8 @@ def request(*, table_id: str, user: User) -> Table:
     access.require_seat(previous, user.id)
     if previous.setup.organised:
         raise Refusal(Code.FORBIDDEN, _("A tournament's game has no rematch."))
+    if previous.setup.daily:
+        raise Refusal(Code.FORBIDDEN, _("A daily board is played once, so it has no rematch."))
     if not previous.state.status.is_over:
         raise Refusal(
             Code.WRONG_PHASE,

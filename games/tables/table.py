@@ -46,6 +46,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """The app whose server may watch: the one that made the table, or its tournament."""
     metadata: dict[str, str] = {}
     """Text that only that server sees."""
+    daily: bool = False
+    """A board of the daily deal. It is played once, and its experts give everyone the same answers."""
 
 
 class Occupant(Struct, frozen=True, omit_defaults=True):

@@ -76,7 +76,9 @@ class TableView(Struct, frozen=True):
     bot_delay_ms: int
     hints: bool
     paused: bool
-    origin: Annotated[str, Meta(description="What made it: `tournament:ID` or `app:ID`. Empty for a player's own.")]
+    origin: Annotated[
+        str, Meta(description="What made it: `tournament:ID`, `app:ID` or `daily:VARIANT:DAY:BOARD`. Otherwise empty.")
+    ]
     created_at: datetime
     metadata: Annotated[dict[str, str] | None, Meta(description="Only for the server that made the table.")] = None
 

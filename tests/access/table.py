@@ -122,6 +122,7 @@ ROWS = {
     "my_identities": Row(ACCOUNT, ANYONE, app_player=OK),
     "unlink_identity": Row(ACCOUNT, OWNER, app_player=NOT_FOUND, identity_id="$identity"),
     # Tables
+    "variants": Row(NO_TOKEN, ANYONE),
     "create_table": Row(PLAY, ANYONE, variant="classic"),
     "my_tables": Row(READ, ANYONE),
     "table": Row(READ, WATCHERS, ITS_SERVER, id="$playing"),
@@ -191,6 +192,13 @@ ROWS = {
     "my_statistics": Row(READ, ANYONE),
     "player_statistics": Row(READ, ANYONE, ANY_SERVER, user_id="$bystander"),
     "rating_history": Row(READ, ANYONE, ANY_SERVER, user_id="$bystander", variant="classic"),
+    # The daily deal, of which only the owner has finished a board
+    "daily_deal": Row(READ, ANYONE, variant="classic"),
+    "start_daily_board": Row(PLAY, ANYONE, variant="classic", number=2),
+    "daily_results": Row(READ, OWNER, variant="classic", number=1),
+    "daily_hand": Row(READ, OWNER, result_id="$daily_result"),
+    "daily_standings": Row(READ, ANYONE, ANY_SERVER, variant="classic"),
+    "daily_streak": Row(READ, ANYONE, ANY_SERVER, user_id="$bystander"),
     # Webhooks and push
     "create_webhook": Row(PLAY, ANYONE, url="https://receiver.example/"),
     "my_webhooks": Row(READ, ANYONE),

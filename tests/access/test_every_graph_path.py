@@ -53,9 +53,13 @@ ROUTES = {
         "clubs": "/clubs",
         "statistics": "/me/statistics",
         "waiting": "/me/notices",
+        "dailyDeal(variant: CLASSIC)": "/daily/classic",
     },
     "Player": OF_A_PLAYER
-    | {"avatarUrl": ("/players/{id}", lambda answer, *_: answer["avatar_url"]), "profile": "/players/{id}"},
+    | {"avatarUrl": ("/players/{id}", lambda answer, *_: answer["avatar_url"]), "profile": "/players/{id}"}
+    | {"dailyStreak": "/players/{id}/daily-streak"},
+    "DailyBoard": {"table": TABLE, "results": "/daily/classic/boards/{number}/results"},
+    "DailyResult": {"player": PLAYER, "hand": "/daily/results/{id}/hand"},
     "Profile": OF_A_PLAYER | {"player": "/players/{id}"},
     "Table": {
         "hands": ("/tables/{id}", each_of("/tables/{id}/hands/{number}")),
@@ -82,7 +86,7 @@ ROUTES = {
     **{name: {"table": TABLE} for name in ("Match", "MyEntry", "RecentPlayer", "RatingChange")},
     **{name: {"player": "/players/{id}"} for name in ("ConnectedPlayer", "AppPlayer")},
     **{name: {"player": PLAYER} for name in ("Seating", "Leader", "EntryPlayer", "MatchSeat", "ChatLine")},
-    **{name: {"player": PLAYER} for name in ("PlayerStatistics", "Block", "Report")},
+    **{name: {"player": PLAYER} for name in ("PlayerStatistics", "Block", "Report", "DailyStanding")},
 }
 NESTED = {(owner, call.partition("(")[0]): call for owner, calls in ROUTES.items() for call in calls}
 
@@ -155,7 +159,7 @@ def found_at(value, way):
 
 def query_for(root, arguments, way):
     owner, name = way[-1]
-    keys = [each for each in own_fields(owner) if re.search("(^id|Ids?|^origin)$", each)]
+    keys = [each for each in own_fields(owner) if re.search("(^id|Ids?|^origin|^number)$", each)]
     text = f"{' '.join(keys)} {NESTED[owner, name]} {everything(inner(TYPES[owner].fields[name]).name)}"
     for step in reversed(way[:-1]):
         text = f"{NESTED.get(step, step[1])} {{ {text} }}"

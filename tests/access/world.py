@@ -8,6 +8,7 @@ from accounts import codes, services
 from accounts.models import User
 from games.rules.seats import Seat
 from games.tables import store
+from tests.support import daily
 from tests.support.accounts import App, with_key
 from tests.support.api import PASSWORD, Api
 from tests.support.games import Game
@@ -48,7 +49,7 @@ class World:
         self.server, self.other_server = self.app.server(), App(api.account(), client_type="confidential").server()
         self.untrusted_app = App(api.account(), client_type="confidential").player("42")
         common = self._apps() | self._account() | self._deliveries() | self._tournaments() | self._lobby()
-        common |= self._club()
+        common |= self._club() | self._daily()
         common |= self._identities(provider) | self._social()
         self.things = common | self._tables("private")
         self.public_things = common | self._tables("public")
@@ -143,6 +144,12 @@ class World:
         season = owner.get(f"/clubs/{club}/seasons")["items"][0]["id"]
         named = {"club": club, "season": season, "member": member["id"], "other_member": other["id"]}
         return named | {"evening": evenings[0], "coming_evening": evenings[1], "attendees": pairs}
+
+    def _daily(self):
+        table_id = daily.finish(self.owner)
+        daily.play_at_random(daily.experts_table())
+        daily.score()
+        return {"daily_table": table_id, "daily_result": self.owner.get("/daily/classic")["boards"][0]["result"]["id"]}
 
     def _tournaments(self):
         owner = self.owner

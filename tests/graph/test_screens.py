@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from games.ratings.models import Band, Record
+from tests.support import daily
 from tests.support.games import Game
 from tests.support.social import befriend
 from tests.support.tournaments import Evening, example_user, play_out, signed_in
@@ -19,6 +20,12 @@ HOME = """{ me {
     invitations(limit: 100) { items { inviter { name } table { seats { player { name } } } } }
     friends(limit: 100) { items { online player { name rating(variant: CLASSIC) { rating } } } }
 } }"""
+DAILY = """query($day: Date) {
+    me { dailyDeal(variant: CLASSIC, day: $day) { boards { table { status } results { items {
+        tricks { ns } hand { tricks { ns } } player { name dailyStreak { best } }
+    } } } } }
+    dailyStandings(variant: CLASSIC, day: $day) { items { rank player { name dailyStreak { best } } } }
+}"""
 
 
 def counted(player, query, **variables):
@@ -70,6 +77,22 @@ def test_a_home_screen_costs_the_same_for_8_of_everything_and_for_80(api):
         assert [each["seats"][0]["player"]["name"] for each in home["tables"]["items"]] == names
         assert [each["inviter"]["name"] for each in home["invitations"]["items"]] == names
         assert [each["player"]["name"] for each in home["friends"]["items"]] == names
+        queries.append(count)
+    assert queries[0] == queries[1]
+
+
+def test_a_daily_screen_costs_the_same_for_2_players_and_for_8(api):
+    me, made, queries = api.account(), 0, []
+    day = me.view(daily.finish(me))["origin"].split(":")[2]
+    for size in 2, 8:
+        for number in range(made, size - 1):
+            daily.finish(signed_in(api, example_user()), seed=number)
+        daily.score()
+        (answer, count), made = counted(me, DAILY, day=day), size - 1
+        results = answer["me"]["dailyDeal"]["boards"][0]["results"]["items"]
+        assert [each["hand"]["tricks"] for each in results] == [each["tricks"] for each in results]
+        rows = [*results, *answer["dailyStandings"]["items"]]
+        assert [each["player"]["dailyStreak"]["best"] for each in rows] == [1] * 2 * size
         queries.append(count)
     assert queries[0] == queries[1]
 

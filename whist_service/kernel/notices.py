@@ -45,6 +45,7 @@ class Notice(Struct, frozen=True):
     winner: Team | None = None
     score: Tally | None = None
     player_id: str | None = None
+    games: Tally | None = None
 
 
 Source = Callable[[str], Iterable[Notice]]

@@ -32,6 +32,7 @@ OWN_APPS = [
     "games.lobby",
     "games.ratings",
     "games.reviews",
+    "games.daily",
     "games.notifications",
     "games.hosting",
     "games.tournaments",

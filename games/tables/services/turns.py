@@ -2,7 +2,9 @@
 
 import hmac
 from datetime import datetime, timedelta
+from typing import cast
 
+from django.dispatch import Signal
 from django.utils import timezone
 from msgspec.structs import replace
 
@@ -26,6 +28,9 @@ _WAIT_AT_FULL_EFFORT = timedelta(milliseconds=100)
 _SWEEP_BATCH_SIZE = 500
 _UNTIL_SWEPT_AGAIN = timedelta(seconds=3)
 
+daily_answer_wanted = Signal()
+"""With `table`, a daily board. The receiver returns its expert's move, or None if that can't be had yet."""
+
 
 def take_due_turn(*, table_id: str) -> Table:
     """Move for a bot, or for a player who is out of time. It checks first, so it may run twice or early."""
@@ -40,19 +45,20 @@ def take_due_turn(*, table_id: str) -> Table:
     changed = change(table_id, decide)
     if was_experts_turn:
         metrics.expert_moves.labels("club").inc()
+    elif _waits_for_daily_answer(changed):  # No other bot may stand in, so a lost thought is asked for again.
+        jobs.enqueue("tables.think", table_id, changed.state.turn, timezone.now().timestamp())
     return changed
 
 
 def think(*, table_id: str, turn: int, queued_at: datetime) -> None:
-    """Choose an expert's move while its delay runs. Nothing is locked, and nothing is written."""
+    """Choose an expert's move while its delay runs. Nothing is locked, and the table is not written."""
     table, began = store.load(table_id), timezone.now()
     if table.state.turn != turn or not clocks.waits_for_expert(table):
         return
-    knowledge, effort = knowledge_of_mover(table.state), effort_after(began - queued_at)
-    can_think = compiled_cache.can_compile() and compiled_cache.is_warm()
-    metrics.expert_moves.labels("club" if not can_think else "reduced" if effort < 1 else "full").inc()
-    move = dependable_move(BotLevel.EXPERT, knowledge, _seed(table), effort)
-    jobs.enqueue("tables.play_thought", table_id, turn, move, at=max(table.due_at or began, began + THINKING_TIME))
+    if move := _daily_move(table) if table.setup.daily else _expert_move(table, effort_after(began - queued_at)):
+        is_unseen = table.setup.daily and not table.user_ids  # The expert's own go at a board.
+        ready_at = began if is_unseen else began + THINKING_TIME
+        jobs.enqueue("tables.play_thought", table_id, turn, move, at=max(table.due_at or began, ready_at))
 
 
 def effort_after(wait: timedelta) -> float:
@@ -81,9 +87,24 @@ def sweep() -> None:
         jobs.enqueue("tables.take_due_turn", table_id)
 
 
+def _expert_move(table: Table, effort: float) -> Move:
+    can_think = compiled_cache.can_compile() and compiled_cache.is_warm()
+    metrics.expert_moves.labels("club" if not can_think else "reduced" if effort < 1 else "full").inc()
+    return dependable_move(BotLevel.EXPERT, knowledge_of_mover(table.state), _seed(table), effort)
+
+
+def _daily_move(table: Table) -> Move | None:
+    [(_receiver, move)] = daily_answer_wanted.send(Table, table=table)
+    return cast(Move | None, move)
+
+
+def _waits_for_daily_answer(table: Table) -> bool:
+    return table.setup.daily and clocks.waits_for_expert(table)
+
+
 def _decide(table: Table) -> Table:
     now, state, wait = timezone.now(), table.state, clocks.wait_of(table)
-    if table.due_at is None or table.due_at > now:
+    if table.due_at is None or table.due_at > now or _waits_for_daily_answer(table):
         return table
     if not wait.is_bot_turn:
         # In this order: a heartbeat records an outage before it says that it has served past it.

@@ -40,6 +40,7 @@ _TAGS = {
     "stream-tickets": "Open a stream from a browser's `EventSource`.",
     "players": "Any player's public profile, statistics and ratings.",
     "leaderboards": "The rated players of each variant, best first.",
+    "daily": "The daily deal: the same boards for everyone, with their results and standings.",
     "tournaments": "Follow a tournament, enter one or organise one.",
     "clubs": "A club, with its members, seasons and evenings.",
     "members": "One member of a club, and their results.",
