@@ -82,7 +82,8 @@ def _status_notice(table: Table, user_id: str, now: datetime) -> Notice:
     if not state.status.is_over:
         return Notice(NoticeKind.GAME_STARTED, user_id, now, table.id)
     over = Notice(NoticeKind.GAME_OVER, user_id, now, table.id, seat=table.seat_of(user_id))
-    return replace(over, end_reason=state.end_reason, winner=state.winner, score=state.score)
+    games = state.games if state.rules.rubber else None
+    return replace(over, end_reason=state.end_reason, winner=state.winner, score=state.score, games=games)
 
 
 def turn_notice(table: Table, now: datetime) -> Notice | None:
