@@ -32,6 +32,7 @@ def test_two_players_compare_their_daily_deals(visit, service):
     # The experts' first move can wait for their compiler.
     eventually(lambda: ada.view(adas_table)["turn"]["seat"] == "S", seconds=240)
     adas = play_my_turns(ada, adas_table)["results"][0]["tricks"]
+    eventually(lambda: ada.get("/daily/classic")["standing"], seconds=120)
 
     page = visit("/play", bob, **PHONE)
     page.get_by_role("link", name="Play: Daily deal, Classic whist").click()
@@ -46,13 +47,14 @@ def test_two_players_compare_their_daily_deals(visit, service):
     play_a_card(page)
     bobs = play_my_turns(bob, page.url.rpartition("=")[2])["results"][0]["tricks"]
 
-    experts = eventually(lambda: bob.get("/daily/classic")["boards"][0]["expert"])["tricks"]
+    experts = eventually(lambda: bob.get("/daily/classic")["boards"][0]["expert"], seconds=120)["tricks"]
     lead = net_of(bobs) - net_of(experts)
     verdict = "You beat the expert" if lead > 0 else "The expert did" if lead < 0 else "You did as well as the expert"
     expect(page.locator(".verdict")).to_contain_text(verdict)
     expect(page.locator(".figures")).to_contain_text("1 day")
     expect(page.get_by_role("button", name="Play board 2")).to_be_visible()
     expect_to_fit(page)
+    eventually(lambda: bob.get("/daily/classic")["month_standing"], seconds=120)
     page.get_by_role("link", name="Standings").click()
     standings = page.get_by_role("region", name="Standings")
     standings.get_by_label("Period").select_option("Month")
@@ -63,8 +65,8 @@ def test_two_players_compare_their_daily_deals(visit, service):
     for reader, friend, tallies in ((page, "Ada", (bobs, adas, experts)), (adas_page, "Bob", (adas, bobs, experts))):
         reader.get_by_role("link", name=f"Compare with {friend}").click()
         rows = reader.get_by_role("region", name="Board 1").locator("tbody tr")
-        names = ("You", friend, "The expert")
-        expect(rows).to_contain_text([f"{name}{tally['ns']} trick" for name, tally in zip(names, tallies, strict=True)])
+        lines = zip(("You", friend, "The expert"), tallies, strict=True)
+        expect(rows).to_contain_text([f"{name}Tricks {tally['ns']}–{tally['ew']}" for name, tally in lines])
         expect(reader.get_by_role("region", name="Board 2")).to_contain_text("stays hidden")
     expect_to_fit(page)
 

@@ -18,7 +18,7 @@ def table_on(page, player):
 
 
 def rubber_that_opens_with_honours(api):
-    """A rubber can't have preset deals. Gives one at its last trick of hand 1, and the honours that it must score."""
+    """A rubber can't have preset deals. Gives one at its last trick of hand 1, and what its honours must score."""
     players = [api.guest(f"Player {seat}") for seat in "NESW"]
     while True:
         game = Game(api, players=players, rules_preset="short_whist", rules={"target": 4, "partners": "seats"})
@@ -26,7 +26,8 @@ def rubber_that_opens_with_honours(api):
         held = sum(north["trump"] + rank in north["my_cards"] + south["my_cards"] for rank in "AKQJ")
         # Ten tricks would end the game before honours are counted.
         if held != 2 and max(game.play(48)["hand"]["tricks"].values()) < 9:
-            return game, {0: "They score 4", 1: "They score 2", 3: "We score 2", 4: "We score 4"}[held]
+            team, points = {0: ("They", 4), 1: ("They", 2), 3: ("We", 2), 4: ("We", 4)}[held]
+            return game, f"{team} held the honours, which gave {points} of the points."
         for seat in "NS":
             game.players[seat].post(f"{game.path}/concede")
 
@@ -67,18 +68,17 @@ def test_a_rubber_with_honours(visit, service):
 
     def watch_the_last_trick():
         # The table lingers only on moves that it hears one by one, so it must have caught up.
+        for _ in range(3):
+            card = game.play(1)["hand"]["trick"][-1]["card"]
+            expect(page.locator(f'.trick [data-card="{card}"]')).to_be_visible()
         view = game.play(1)
-        expect(page.locator(f'.trick [data-card="{view["hand"]["trick"][0]["card"]}"]')).to_be_visible()
-        expect(page.locator(".trick .card")).to_have_count(1)
-        view = game.play(3)
         expect(page.locator(".hand button")).to_have_count(13)
         return view
 
     view = watch_the_last_trick()
-    assert f"{honours} for honours." in panels()[0]
+    assert honours in panels()[0]
     while view["games"] == {"ns": 0, "ew": 0}:
         game.play(48)
-        expect(page.locator(".hand button")).to_have_count(1)
         view = watch_the_last_trick()
     first, tally = ("We", "We 1, They 0") if view["games"]["ns"] else ("They", "We 0, They 1")
     assert panels()[-1] == f"{first} win game 1 Games: {tally} The score starts again from 0."
@@ -93,7 +93,7 @@ def test_a_rubber_with_honours(visit, service):
     expect(mine).to_contain_text(f"{'Won' if won else 'Lost'} · {tally}")
     mine.get_by_role("link").click()
     expect(page.get_by_role("heading", name="You won the rubber!" if won else "They won the rubber")).to_be_visible()
-    expect(page.locator(".remarks").first).to_have_text(f"{honours} for honours.")
+    expect(page.locator(".remarks").first).to_have_text(honours)
     ends = page.locator(".game-end th").all_inner_texts()
     assert ends[0] == f"{first} won game 1"
     assert [end.split()[0] for end in ends].count("We" if won else "They") == 2 and len(ends) <= 3

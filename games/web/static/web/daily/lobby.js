@@ -9,6 +9,7 @@ import { dailyPlace, finishedBoards, nextBoard } from "./boards.js";
 
 export function dailyPanel() {
   const { panel, refresh } = listPanel("daily", async () => ({ rows: await Promise.all(variants.map(dealRow)) }));
+  panel.classList.add("daily");
   refresh();
   return panel;
 }

@@ -7,11 +7,11 @@ import { el } from "../ui/dom.js";
 import { percent, t } from "../words/index.js";
 import { dailyPlace } from "./boards.js";
 
-/** "Grand by West · 8 tricks". Everyone sat South. */
+/** "Grand by West" and "Tricks 8–5". Everyone sat South, so north-south come first. */
 function describePlay({ played_out, contract, bidder, tricks }) {
-  if (!played_out) return t("daily.given_up");
+  if (!played_out) return [t("daily.given_up")];
   const goal = contract && (bidder ? t("daily.bid_by", { bid: t(`bid.${contract}`), seat: t(`seat.${bidder}`) }) : t(`bid.${contract}`));
-  return [goal, t("daily.tricks", { count: tricks.ns })].filter(Boolean).join(" · ");
+  return [goal, `${t("tricks")} ${tricks.ns}–${tricks.ew}`].filter(Boolean);
 }
 
 export function againstExpert({ result, expert }) {
@@ -34,7 +34,7 @@ function replayLink(deal, { number, table_id }, result) {
 export function resultsTable(deal, board, results) {
   const heads = [t("standings.name"), t("points"), t("standings.score")];
   const line = (result) => el("tr", { "aria-current": result.user_id === me.id && "true" },
-    el("td", null, el("bdi", null, nameIn(result)), result.is_bot && !result.is_expert && ` (${t("bot")})`, el("p.note", null, describePlay(result))),
+    el("td", null, el("bdi", null, nameIn(result)), result.is_bot && !result.is_expert && ` (${t("bot")})`, describePlay(result).map((text) => el("p.note", null, text))),
     el("td", null, result.played_out ? signed(result.net) : "–"),
     el("td", null, percent(result.percent)),
     el("td", null, result.played_out && replayLink(deal, board, result)),

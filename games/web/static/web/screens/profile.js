@@ -30,7 +30,7 @@ export async function showProfile(root, place, signal) {
       el("div.verdict", null, el("h2", null, player.name), el("p.note", null, notes.filter(Boolean).join(" · "))),
       player.friendship && el("p.verdict", null, t(`friend.${player.friendship}`)),
       !isMe && el("div.row.centred", null, friendshipButtons(player, showAgain), safety),
-      streak.best > 0 && el("p.verdict", null, t("daily.streak.of", { count: streak.current, best: streak.best })),
+      streak.best > 0 && el("p.verdict", null, t("daily.streak.of", { current: t("daily.days", { count: streak.current }), best: streak.best })),
       !played.length && !streak.best && el("p.verdict", null, t("profile.no_games")),
       isMe && !variants.some(({ rating }) => rating.games.played) && howToBeRated(),
     ),
