@@ -1,14 +1,14 @@
 """The same play gets the same answer."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
 from games.bots import compiled_cache
 from games.daily.models import Answer
-from games.daily.services import answers
+from games.daily.services import answers, boards
 from games.rules import play
 from games.tables import clocks, store
 from games.tables.models import TableRow
@@ -85,3 +85,11 @@ def test_players_at_once_get_the_same_answers_and_the_experts_own_play_gets_its_
     assert [each["card"] for each in copied["plays"]] == [each["card"] for each in experts["plays"]]
     eventually(lambda: copier.get(f"/daily/{variant}?day={day}")["standing"], seconds=60)
     eventually(lambda: me.get(f"/tables/{tables[0]}/hands/1/review")["status"] == "ready", seconds=120)
+
+
+@pytest.mark.slow
+def test_a_days_answers_are_forgotten_when_it_closes(api, expert):
+    answers.answer(at_an_experts_choice(api.guest()))
+    for day, kept in ("2026-03-31T23:59Z", 1), ("2026-04-01T00:00Z", 0):
+        boards.close_days(now=datetime.fromisoformat(day))
+        assert Answer.objects.count() == kept

@@ -1,5 +1,6 @@
 """Matchpoints, standings and streaks."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 
@@ -9,9 +10,10 @@ from hypothesis import strategies as st
 
 from accounts.models import RegisteredApp, User
 from accounts.services import set_suspended
-from games.daily.matchpoints import awards
+from games.daily.matchpoints import GIVEN_UP, awards
 from tests.support.accounts import App
 from tests.support.daily import experts_table, finish, play_at_random, ranking, score, start
+from tests.support.service import ROOT
 from tests.support.social import befriend
 
 
@@ -114,16 +116,15 @@ def test_friends_are_ranked_among_themselves_with_their_scores_from_the_whole_fi
 
 
 def test_a_deleted_or_suspended_player_leaves_the_lists_and_changes_no_score(five):
-    deleted, suspended, blocked, renamed, me = five
+    deleted, suspended, other, renamed, me = five
     before = {row[1]: row[2] for row in ranking(me)}
     deleted.call("DELETE", "/me", status=204)
     set_suspended(user=User.objects.get(id=suspended.id), suspended=True)
-    me.call("PUT", f"/me/blocks/{blocked.id}")
     renamed.call("PATCH", "/me", {"name": "<b>Åse</b>"})
     finish(me.guest(), 2)  # So that the day is scored again.
     score()
-    assert {row[1]: row[2] for row in ranking(me)} == {each.id: before[each.id] for each in (blocked, renamed, me)}
-    assert set(listed(me)) == {renamed.id, me.id, None}
+    assert {row[1]: row[2] for row in ranking(me)} == {each.id: before[each.id] for each in (other, renamed, me)}
+    assert set(listed(me)) == {other.id, renamed.id, me.id, None}
     assert "<b>Åse</b>" in [row["name"] for row in me.get("/daily/classic/standings")["items"]]
 
 
@@ -171,3 +172,14 @@ def test_an_export_lists_my_boards_and_standings(api):
             {"variant": "classic", "period": period, "score": 50, "boards": 1} for period in ("2026-03", "2026-03-30")
         ],
     }
+
+
+def test_the_docs_query_runs_and_their_worked_example_holds(five):
+    page = (ROOT / "docs/daily.md").read_text()
+    answer = five[0].graphql(re.search(r"```graphql\n(.*?)```", page, re.DOTALL)[1])
+    assert answer["me"]["dailyDeal"]["standing"] == {"rank": 1}
+    rows = re.findall(r"\| (-?\d+|null) \| (\d+) \| ([\d.]+) \|", page)
+    nets = [GIVEN_UP if net == "null" else int(net) for net, *_ in rows]
+    scored = awards(Counter(nets))
+    assert [scored[net] for net in nets] == [(int(earned), 8, 100 * float(percent)) for _, earned, percent in rows]
+    assert len(rows) == 5

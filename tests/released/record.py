@@ -86,12 +86,33 @@ def run_tournaments(me):
     return drive, duplicate
 
 
+def play_daily_deal(api, players):
+    """Returns the paths whose answers no later day changes. The guest's board is left for the day's close."""
+    me, conceder, leaver = players[:3]
+    day, quick = me.get("/daily/classic")["day"], {"bot_delay_ms": 0}
+    for player in me, leaver:
+        play_my_turns(player, player.post("/daily/classic/boards/1/start", quick)["id"])
+    conceder.post(f"/tables/{conceder.post('/daily/classic/boards/1/start', quick)['id']}/concede")
+    guest = api.guest("Example guest")
+    guest.move(my_turn_or_the_end(guest, guest.post("/daily/classic/boards/2/start", quick)["id"]))
+
+    def scored():
+        deal, rows = me.get("/daily/classic"), me.get("/daily/classic/standings")["items"]
+        is_current = len(rows) == 3 and deal["standing"] and deal["standing"]["score"] == deal["score"]
+        return is_current and deal["boards"][0]["expert"]
+
+    expert = eventually(scored, seconds=120)
+    lists = [f"standings?day={day}", f"standings?month={day[:7]}", f"boards/1/results?day={day}"]
+    return [f"/daily/results/{expert['id']}/hand", *(f"/daily/classic/{each}" for each in lists)]
+
+
 def sheet(table_number, tricks, **more):
     return {"table_number": table_number, "hands": [{"ns": tricks, "ew": 13 - tricks} | more]}
 
 
 def fill(service):
     api = service.api()
+    service.run("compile_bots")
     login = {"DJANGO_SUPERUSER_PASSWORD": "unused in any test"}
     service.run("createsuperuser", "--noinput", "--username", "example-organiser", env=login)
     credentials = {"username": "example-organiser", "password": login["DJANGO_SUPERUSER_PASSWORD"]}
@@ -99,6 +120,7 @@ def fill(service):
     players = [me, *(api.account(f"example-{number}") for number in range(3))]
     over, unfinished = play_games(api, players)
     drive, duplicate = run_tournaments(me)
+    daily = play_daily_deal(api, players)
     key = me.post("/me/keys", {"name": "Example key", "scopes": ["read"]}, 201)["token"]
     me.post("/apps", {"name": "Example app", "redirect_uris": ["https://app.example/back"]}, 201)
     me.post("/webhooks", {"url": "https://receiver.example/whist"}, 201)
@@ -112,7 +134,7 @@ def fill(service):
     paths += [f"/tables/{each}/hands/1" for each in over[-2:]]
     paths += [f"/tables/{each}/events" for each in (*over, unfinished)] + [f"{duplicate}/boards"]
     paths += [each + part for each in (drive, duplicate) for part in ("", "/entries", "/rounds/1", "/standings")]
-    answers = {path: me.get(path) for path in paths}
+    answers = {path: me.get(path) for path in paths + daily}
     to_finish = {"table": unfinished, "drive": drive}
     return over, {"login": credentials, "token": me.token, "key": key, "answers": answers, "unfinished": to_finish}
 

@@ -46,6 +46,7 @@ _TAGS = {
     "members": "One member of a club, and their results.",
     "seasons": "One season of a club, and its league table.",
     "evenings": "One evening of a club: who came, and what it was worth to them.",
+    "variants": "The games, with their options and presets.",
     "deals": "Read deals from a PBN file.",
     "apps": "For a developer: register an app, with its identity providers and its credentials for push.",
     "app": "For an app's own server: its players, their data and the tables that it hosts.",
