@@ -33,7 +33,7 @@ def figures():
     records = Record.objects.filter(user__isnull=False).values_list("user_id", "variant", *FIGURES)
     entries = Entry.objects.values_list("table_id", "seat", "at", "outcome", "rating_before", "rating_after")
     return (
-        set(map(repr, records)),
+        {(row[0], repr(row)) for row in records},
         set(entries),
         set(Band.objects.exclude(players=0).values_list("variant", "rating", "players")),
     )
