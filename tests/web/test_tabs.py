@@ -14,7 +14,7 @@ def test_a_card_is_played_with_twenty_tabs_open_and_the_others_follow(visit, ser
     over, table_id = against_bots(me), against_bots(me, rules={"partners": "seats", "hands": 1})
     me.post(f"/tables/{over}/concede")
     first = visit(f"/play?table={table_id}", me)
-    shown = {"/play": ".listing", f"/play?table={over}": ".verdict", f"/play?table={table_id}": ".hand"}
+    shown = {"/play": ".doors .listing", f"/play?table={over}": ".verdict", f"/play?table={table_id}": ".hand"}
     for path in [*shown] * 6 + [first.url.removeprefix(service.url)]:
         (last := first.context.new_page()).goto(path)
         expect(last.locator(shown[path]).first).to_be_visible()
