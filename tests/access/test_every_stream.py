@@ -96,3 +96,16 @@ def test_an_open_stream_ends_with_its_token(service, ending):
         until(messages, "snapshot")
         me.call("DELETE", ending.format(key=key["id"]), status=204)
         assert until(messages, "closed")["code"] == "unauthenticated"
+
+
+@pytest.mark.slow
+def test_only_its_player_may_follow_a_daily_table(service, visits):
+    me = service.api().guest()
+    table_id = me.post("/daily/classic/boards/3/start")["id"]
+    for kind, caller, allowed in (
+        ("me", me, OK),
+        *((each, visits[each][0], "not_found") for each in ("owner", "server")),
+    ):
+        got = [opening(caller, f"/tables/{table_id}/{path}") for path in ("stream", "events?wait=1")]
+        got += [subscribing(caller, field, {"table_id": table_id}) for field in SUBSCRIPTIONS if "table" in field]
+        assert got == [allowed] * 5, kind
