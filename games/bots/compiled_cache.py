@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 ROOT_VARIABLE = "WHIST_BOT_CACHE_DIR"
 _PACKAGE = Path(__file__).parent
-_COMPILED_SOURCES = ("bits.py", "position.py", "book/*.py", "engine/*.py")
+_COMPILED_SOURCES = ("bits.py", "position.py", "book/*.py", "styles/*.py", "engine/*.py")
 _MAX_SECONDS = 900
 _attempted = threading.Lock()
 

@@ -18,7 +18,7 @@ from django.core.management import CommandError
 from msgspec.structs import replace
 
 from games.bots.arena.hands import Mover
-from games.bots.arena.matches import LADDER, built_in
+from games.bots.arena.matches import PLAYERS, built_in
 from games.rules.bidding import Bid
 from games.rules.cards import Card
 from games.rules.deals import Shoe
@@ -37,8 +37,8 @@ _STARTED_AT = datetime.now(UTC)
 
 
 def mover_of(player: str) -> Mover:
-    """The mover for one hand, for a level or a function's name."""
-    return built_in(player) if player in LADDER else partial(_move, player, new_id())
+    """The mover for one hand, for a built-in player or a function's name."""
+    return built_in(player) if player in PLAYERS else partial(_move, player, new_id())
 
 
 def view_of_mover(state: State, table_id: str) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Sets up numba: makes the book callable from compiled code, and compiles without reference counts or the GIL."""
+"""Sets up numba: lets compiled code call the book and the styles, and compiles without reference counts or the GIL."""
 
 import inspect
 from collections.abc import Callable
@@ -10,8 +10,8 @@ from numba import types
 from numba.extending import intrinsic, overload_method, register_jitable
 from numpy.typing import NDArray
 
-from games.bots import bits, book, compiled_cache, position
-from games.bots.book import ducking, following, leading
+from games.bots import bits, book, compiled_cache, position, styles
+from games.bots.book import conventions
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints = NDArray[np.int64]
@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 
 INT = types.int64
 INTS = types.int64[::1]
+WEIGHTS = types.int16[:, ::1]
 FLOATS = types.float64[::1]
 DEALS = types.int64[:, ::1]
 HANDS = types.UniTuple(INT, 4)
@@ -76,7 +77,8 @@ def _bit_length(value: Any) -> Any:
     return length
 
 
-for _module in (bits, position, book, ducking, following, leading):
+_PARTS = [module for package in (book, styles) for _, module in inspect.getmembers(package, inspect.ismodule)]
+for _module in dict.fromkeys((bits, position, book, conventions, styles, *_PARTS)):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
         if _function.__module__ == _module.__name__:
             inner(_function)

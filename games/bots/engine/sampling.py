@@ -1,30 +1,33 @@
-"""Imagine the hidden cards: a Metropolis walk over the deals that fit what one seat has seen.
+"""Imagine the hidden cards and their players: a Metropolis walk over the deals that fit what one seat has seen.
 
-Voids and the turned card are certain. Bids and plays are evidence: a deal is likelier the more of them the book
-would have made. Every seat is read alike, and any of them may stray from the book.
+Voids and the turned card are certain. Bids and plays are evidence, both of a seat's cards and of its style.
 """
 
 from math import exp
-from random import random
+from random import getrandbits, random
 from random import seed as seed_random
 
-from games.bots.bits import highest_equal, lowest, suit_of
-from games.bots.book import GRAND_STRENGTH, book_card, strength
-from games.bots.book.leading import usual_lead
-from games.bots.engine.jit import DEALS, FLOATS, INT, INTS, VOID, Floats, Ints, entry, inner
-from games.bots.position import Position, playable, unseen
+import numpy as np
+from numba import types
 
-KNOWN, POSSIBLE, BID, PLAY_COUNT, PLAYS = range(5)
-"""A seat's row of evidence: the cards that it was surely dealt, those that it may have been, and so on."""
-PLAY_SIZE = 1 + len(Position._fields)
-ROW_SIZE = PLAYS + 13 * PLAY_SIZE
+from games.bots.bits import lowest
+from games.bots.book import GRAND_STRENGTH, strength
+from games.bots.engine import reading
+from games.bots.engine.jit import DEALS, FLOATS, INT, INTS, VOID, WEIGHTS, Floats, Ints, entry, inner
+from games.bots.engine.reading import BID, KNOWN, POSSIBLE, ROW_SIZE, Notes, new_notes, read_hand
+from games.bots.styles.traits import BOOK, HABIT_BITS, INSTINCT, STYLE_BITS, STYLES
+
 SAID_PASS, SAID_GRAND = -1, 1
+BID_VAGUENESS, STRANGERS_BID_VAGUENESS = 1.2, 2.5
 
-# A seat is taken to be bookish or free, and its cards tell which. These are the chances that each plays any card
-# at all, and that it leads the usual card from a suit of its own choosing.
-BOOKISH_STRAYS, BOOKISH_CHOOSES = 0.02, 0.03
-FREE_STRAYS, FREE_CHOOSES = 0.35, 0.6
-BID_VAGUENESS = 1.2
+# The chance of each style before a card is played: the book, instinct, and the others.
+PARTNERS = np.array([0.2, 0.4] + [0.05] * 8)
+OPPONENTS = np.array([0.32, 0.08] + [0.075] * 8)
+OPPONENTS_ARE_ALIKE = 0.5
+
+_PROPOSED = 4 * STYLES  # `chances` holds each seat's likelihood in each style, and from here the same for a swap.
+_NOTES = types.NamedTuple((WEIGHTS, INTS, INTS, types.float64[:, ::1]), Notes)
+READING = np.load(reading.FILE)
 
 
 @inner
@@ -35,44 +38,75 @@ def _any_of(cards: int) -> int:
 
 
 @inner
-def _chance_of_grand(hand: int) -> float:
-    return 0.01 + 0.98 / (1 + exp((GRAND_STRENGTH - 0.5 - strength(hand)) / BID_VAGUENESS))
+def _chance_of_bid(bid: int, hand: int, vagueness: float) -> float:
+    return 0.01 + 0.98 / (1 + exp(bid * (GRAND_STRENGTH - 0.5 - strength(hand)) / vagueness))
 
 
 @inner
-def _chances_of_play(hand: int, at: Position, card: int) -> tuple[float, float]:
-    """Returns the chance that this card is played: by a seat that follows the book, and by one that plays freely."""
-    legal = playable(hand, at)
-    if legal == card:
-        return 1.0, 1.0
-    suit = suit_of(card)
-    mine, out = hand & suit, (unseen(hand, at) | at.best) & suit
-    expected = book_card(hand, at)
-    agrees = expected & suit != 0 and highest_equal(expected, mine, out) == highest_equal(card, mine, out)
-    bookish = free = 1.0 if agrees else 0.0
-    if at.on_table == 0:
-        usual = 1 / 3 if card == (lowest(mine) if at.ducking else usual_lead(hand, suit, at)) else 0.0
-        bookish += BOOKISH_CHOOSES * (usual - bookish)
-        free += FREE_CHOOSES * (usual - free)
-    any_card = 1 / legal.bit_count()
-    return bookish + BOOKISH_STRAYS * (any_card - bookish), free + FREE_STRAYS * (any_card - free)
+def _weigh_hand(notes: Notes, evidence: Ints, seat: int, dealt: int, chances: Floats) -> None:
+    first = _PROPOSED + seat * STYLES
+    read_hand(notes, evidence, seat, dealt, chances, first)
+    bid = evidence[seat * ROW_SIZE + BID]
+    if bid != 0:
+        by_the_book = _chance_of_bid(bid, dealt, BID_VAGUENESS)
+        otherwise = _chance_of_bid(bid, dealt, STRANGERS_BID_VAGUENESS)
+        for style in range(STYLES):
+            chance = by_the_book if style == BOOK else otherwise
+            chances[first + style] *= chance
 
 
 @inner
-def _likelihood(evidence: Ints, seat: int, dealt: int) -> float:
-    row = seat * ROW_SIZE
-    bookish = free = 1.0
-    for index in range(evidence[row + PLAY_COUNT]):
-        e, i = evidence, row + PLAYS + index * PLAY_SIZE
-        at = Position(
-            e[i], e[i + 1], e[i + 2], e[i + 3], e[i + 4], e[i + 5], e[i + 6], e[i + 7], e[i + 8], e[i + 9], e[i + 10]
-        )
-        if_bookish, if_free = _chances_of_play(dealt & ~at.played, at, e[i + 11])
-        bookish, free = bookish * if_bookish, free * if_free
-    if not evidence[row + BID]:
-        return bookish + free
-    grand = _chance_of_grand(dealt)
-    return (bookish + free) * (grand if evidence[row + BID] == SAID_GRAND else 1 - grand)
+def _totals(chances: Floats, me: int) -> tuple[float, float, float, float]:
+    """Returns likelihoods over all styles: of partner, of each opponent, and of both if they share a style."""
+    partner = left = right = both = 0.0
+    for style in range(STYLES):
+        of_left, of_right = _chance(chances, me + 1, style), _chance(chances, me + 3, style)
+        partner += PARTNERS[style] * _chance(chances, me + 2, style)
+        left += OPPONENTS[style] * of_left
+        right += OPPONENTS[style] * of_right
+        both += OPPONENTS[style] * of_left * of_right
+    return partner, left, right, both
+
+
+@inner
+def _chance(chances: Floats, seat: int, style: int) -> float:
+    return float(chances[_PROPOSED + (seat & 3) * STYLES + style])
+
+
+@inner
+def _likelihood(chances: Floats, me: int) -> float:
+    partner, left, right, both = _totals(chances, me)
+    return partner * (OPPONENTS_ARE_ALIKE * both + (1 - OPPONENTS_ARE_ALIKE) * left * right)
+
+
+@inner
+def _any_player(chances: Floats, priors: Floats, seat: int, twin: int, total: float) -> int:
+    """Draws a player whose style fits this seat's plays, and those of its twin if that is another seat."""
+    left, style = random() * total, 0
+    while style < STYLES - 1:
+        left -= priors[style] * _chance(chances, seat, style) * (_chance(chances, twin, style) if twin != seat else 1)
+        if left < 0:
+            break
+        style += 1
+    return style + (getrandbits(HABIT_BITS) << STYLE_BITS)
+
+
+@inner
+def _seat_players(chances: Floats, me: int, players: Ints, index: int) -> None:
+    partner, left, right, both = _totals(chances, me)
+    if random() * _likelihood(chances, me) < partner * OPPONENTS_ARE_ALIKE * both:
+        on_left = on_right = _any_player(chances, OPPONENTS, me + 1, me + 3, both)
+    else:
+        on_left = _any_player(chances, OPPONENTS, me + 1, me + 1, left)
+        on_right = _any_player(chances, OPPONENTS, me + 3, me + 3, right)
+    players[index, me], players[index, me ^ 2] = INSTINCT, _any_player(chances, PARTNERS, me + 2, me + 2, partner)
+    players[index, (me + 1) & 3], players[index, (me + 3) & 3] = on_left, on_right
+
+
+@inner
+def _copy(chances: Floats, source: int, target: int) -> None:
+    for index in range(_PROPOSED):
+        chances[target + index] = chances[source + index]
 
 
 @inner
@@ -90,8 +124,8 @@ def _can_be_completed(evidence: Ints, deal: Ints, undealt: int) -> bool:
 
 
 @inner
-def _start_walk(evidence: Ints, deal: Ints, chances: Floats) -> None:
-    """Fill `deal` with any thirteen cards each that fit, and `chances` with the likelihood of each hand."""
+def _deal_any(evidence: Ints, deal: Ints) -> None:
+    """Fills `deal` with any thirteen cards each that fit."""
     undealt = 0
     for seat in range(4):
         deal[seat] = evidence[seat * ROW_SIZE + KNOWN]
@@ -107,13 +141,12 @@ def _start_walk(evidence: Ints, deal: Ints, chances: Floats) -> None:
                 if _can_be_completed(evidence, deal, undealt):
                     break
                 deal[seat] ^= card
-    for seat in range(4):
-        chances[seat] = _likelihood(evidence, seat, deal[seat])
 
 
 @inner
-def _walk(evidence: Ints, deal: Ints, chances: Floats, me: int, steps: int) -> None:
+def _walk(notes: Notes, evidence: Ints, deal: Ints, chances: Floats, me: int, steps: int) -> None:
     """Proposes swaps of hidden cards. Some go round all three seats, as voids can block every swap between two."""
+    likelihood = _likelihood(chances, me)
     for _ in range(steps):
         pick = int(random() * 24)
         turn = 1 + pick // 3 % 2
@@ -127,16 +160,21 @@ def _walk(evidence: Ints, deal: Ints, chances: Floats, me: int, steps: int) -> N
         if not (from_a and from_b and from_c):
             continue
         new_a, new_b, new_c = deal[a] ^ from_a ^ from_c, deal[b] ^ from_b ^ from_a, deal[c] ^ from_c ^ from_b
-        chance_a, chance_b = _likelihood(evidence, a, new_a), _likelihood(evidence, b, new_b)
-        chance_c = _likelihood(evidence, c, new_c) if three_way else chances[c]
-        odds = chance_a * chance_b * chance_c / (chances[a] * chances[b] * chances[c])
+        _weigh_hand(notes, evidence, a, new_a, chances)
+        _weigh_hand(notes, evidence, b, new_b, chances)
+        if three_way:
+            _weigh_hand(notes, evidence, c, new_c, chances)
+        proposed = _likelihood(chances, me)
+        odds = proposed / likelihood
         if three_way:
             # The way back is chosen from other sets of cards than the way here.
             odds *= _ways(deal[a] & for_a & for_b, deal[b] & for_b & for_c, deal[c] & for_c & for_a)
             odds /= _ways(new_a & for_a & for_c, new_b & for_b & for_a, new_c & for_c & for_b)
         if random() < odds:
-            deal[a], deal[b], deal[c] = new_a, new_b, new_c
-            chances[a], chances[b], chances[c] = chance_a, chance_b, chance_c
+            deal[a], deal[b], deal[c], likelihood = new_a, new_b, new_c, proposed
+            _copy(chances, _PROPOSED, 0)
+        else:
+            _copy(chances, 0, _PROPOSED)
 
 
 @inner
@@ -144,14 +182,44 @@ def _ways(first: int, second: int, third: int) -> int:
     return first.bit_count() * second.bit_count() * third.bit_count()
 
 
-@entry(VOID(INTS, INT, INT, INT, INT, INTS, FLOATS, DEALS))
+@entry(VOID(_NOTES, INTS, INT, INT, INT, INT, INTS, FLOATS, DEALS, DEALS))
+def _fill(
+    notes: Notes,
+    evidence: Ints,
+    me: int,
+    seed: int,
+    settling: int,
+    steps: int,
+    deal: Ints,
+    chances: Floats,
+    deals: Ints,
+    players: Ints,
+) -> None:
+    seed_random(seed)
+    _deal_any(evidence, deal)
+    for step in range(1, 4):
+        _weigh_hand(notes, evidence, (me + step) & 3, deal[(me + step) & 3], chances)
+    _copy(chances, _PROPOSED, 0)
+    for index in range(len(deals)):
+        _walk(notes, evidence, deal, chances, me, steps if index else settling)
+        _seat_players(chances, me, players, index)
+        for seat in range(4):
+            deals[index, seat] = deal[seat]
+
+
+def walk(notes: Notes, evidence: Ints, me: int, seed: int, settling: int, steps: int, count: int) -> tuple[Ints, Ints]:
+    """Returns deals from one walk, `steps` apart, and for each the players at its table."""
+    deals, players = np.empty((2, count, 4), np.int64)
+    _fill(notes, evidence, me, seed, settling, steps, np.empty(4, np.int64), np.zeros(2 * _PROPOSED), deals, players)
+    return deals, players
+
+
+# Names from release 1.0.
+PLAY_COUNT, PLAYS, PLAY_SIZE = reading.PLAY_COUNT, reading.PLAYS, reading.PLAY_SIZE
+BOOKISH_STRAYS, BOOKISH_CHOOSES, FREE_STRAYS, FREE_CHOOSES = 0.02, 0.03, 0.35, 0.6
+
+
 def fill_with_deals(
     evidence: Ints, me: int, seed: int, settling: int, steps: int, deal: Ints, chances: Floats, deals: Ints
 ) -> None:
-    """Fill the rows of `deals` from one walk, `steps` apart. `deal` and `chances` are working space."""
-    seed_random(seed)
-    _start_walk(evidence, deal, chances)
-    for index in range(len(deals)):
-        _walk(evidence, deal, chances, me, steps if index else settling)
-        for seat in range(4):
-            deals[index, seat] = deal[seat]
+    deals[:] = walk(new_notes(READING, evidence), evidence, me, seed, settling, steps, len(deals))[0]

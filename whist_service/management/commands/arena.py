@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from tqdm import tqdm
 
 from games.bots.arena.hands import GAMES
-from games.bots.arena.matches import LADDER, Match, Outcome, play_match
+from games.bots.arena.matches import LADDER, PLAYERS, Match, Outcome, play_match
 from games.rules.terms import BotLevel
 from games.rules.variants import VARIANTS
 from whist_service.management import bot_functions
@@ -27,8 +27,11 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        players = f"each is a level or {_FUNCTION}, and meets the next; default: {' '.join(LADDER)}"
+        players = (
+            f"each is a level, a stranger, held-out or {_FUNCTION}, and meets the next; default: {' '.join(LADDER)}"
+        )
         parser.add_argument("players", nargs="*", help=players)
+        parser.add_argument("--partner", help="who sits opposite the first of each pair; default: another of it")
         parser.add_argument("--games", nargs="+", choices=list(GAMES), default=list(GAMES), help="default: all")
         parser.add_argument("--deals", type=int, default=2000, help="each is played twice; default: 2000")
         parser.add_argument("--seed", type=int, default=1, help="default: 1")
@@ -36,28 +39,31 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print a line of JSON for each match")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        players = options["players"] or LADDER
-        functions = [player for player in players if player not in LADDER]
+        players, partner = options["players"] or LADDER, options["partner"]
+        everyone = [*players, partner] if partner else players
+        functions = [player for player in everyone if player not in PLAYERS]
         if len(players) < 2 or not all(":" in player for player in functions):
-            raise CommandError(f"Name two or more of: {', '.join(LADDER)}, or {_FUNCTION}.")
+            raise CommandError(f"Name two or more of: {', '.join(PLAYERS)}, or {_FUNCTION}.")
         if options["deals"] < 2 or options["processes"] < 1:
             raise CommandError("--deals must be at least 2, and --processes at least 1.")
         for player in functions:
             bot_functions.load(player)  # So that a wrong name is told before any match is played.
-        if BotLevel.EXPERT in players:
+        if BotLevel.EXPERT in everyone:
             call_command("compile_bots", stdout=self.stderr, verbosity=0)
-        width = max(_MIN_MATCH_WIDTH, *(len(" v ".join(pair)) for pair in pairwise(players)))
+        matches = [
+            Match(game, player, opponent, options["seed"], partner)
+            for player, opponent in pairwise(players)
+            for game in options["games"]
+        ]
+        width = max(_MIN_MATCH_WIDTH, *(len(match.title) for match in matches))
         if not options["json"]:
             self.stdout.write(_ROW.format(*_HEADINGS, width=width))
         pool = ProcessPoolExecutor(options["processes"], get_context("spawn"))
         try:
-            for player, opponent in pairwise(players):
-                for game in options["games"]:
-                    outcome = _play(Match(game, player, opponent, options["seed"]), options["deals"], pool)
-                    self.stdout.write(
-                        msgspec.json.encode(outcome).decode() if options["json"] else _row(outcome, width)
-                    )
-                    self.stdout.flush()
+            for match in matches:
+                outcome = _play(match, options["deals"], pool)
+                self.stdout.write(msgspec.json.encode(outcome).decode() if options["json"] else _row(outcome, width))
+                self.stdout.flush()
         except BrokenProcessPool:
             raise CommandError("A process died while it was playing. A bot may have crashed or ended it.") from None
         finally:
@@ -65,7 +71,7 @@ class Command(BaseCommand):
 
 
 def _play(match: Match, deals: int, pool: Executor) -> Outcome:
-    title = f"{match.game}: {match.player} v {match.opponent}"
+    title = f"{match.game}: {match.title}"
     duplicates = play_match(match, deals, pool, bot_functions.mover_of)
     progress = tqdm(duplicates, title, deals, leave=False, unit="deal", disable=None)
     return Outcome.of(match, list(progress))
@@ -75,4 +81,4 @@ def _row(outcome: Outcome, width: int) -> str:
     match = outcome.match
     tricks = outcome.tricks_above_even if VARIANTS[GAMES[match.game].variant].most_tricks_always_win else "-"
     margins, times = (str(tricks), str(outcome.points_ahead)), (f"{outcome.mean_ms:.2f}", f"{outcome.worst_ms:.1f}")
-    return _ROW.format(match.game, f"{match.player} v {match.opponent}", outcome.deals, *margins, *times, width=width)
+    return _ROW.format(match.game, match.title, outcome.deals, *margins, *times, width=width)
