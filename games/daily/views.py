@@ -37,7 +37,7 @@ class DailyResultView(Struct, frozen=True):
     points: Tally | None
     net: Annotated[int | None, Meta(description="North-south's points less east-west's. Results are compared by it.")]
     matchpoints: Annotated[int, Meta(description="2 for each other result that it beats, and 1 for each that it ties.")]
-    top: Annotated[int, Meta(description="The matchpoints for beating every other result.")]
+    top: Annotated[int, Meta(description="The matchpoints for beating every other result that was played out.")]
     percent: float
 
 
@@ -51,7 +51,10 @@ class DailyBoardView(Struct, frozen=True):
     table_id: str | None = None
     players: Annotated[int | None, Meta(description="How many have finished it, apart from the expert.")] = None
     result: DailyResultView | None = None
-    expert: Annotated[DailyResultView | None, Meta(description="Also null until the expert has finished.")] = None
+    expert: Annotated[
+        DailyResultView | None,
+        Meta(description="Also null until the expert has finished. Unless it is `played_out`, there is none to beat."),
+    ] = None
 
 
 class DailyStandingView(Struct, frozen=True):

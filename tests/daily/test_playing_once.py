@@ -83,7 +83,7 @@ def test_a_board_begun_before_midnight_can_be_finished_the_next_day(api, set_day
     boards.close_days(now=datetime(2026, 4, 1, tzinfo=UTC))
     score()
     assert gone.view(left)["status"] == "abandoned"
-    assert ranking(slow, "day=2026-03-30") == [(1, slow.id, 100, 1), (2, gone.id, 0, 1)]
+    assert ranking(slow, "day=2026-03-30") == [(1, slow.id, 50, 1), (2, gone.id, 0, 1)]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from datetime import UTC, datetime
 from fractions import Fraction
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from accounts.models import RegisteredApp, User
 from accounts.services import set_suspended
 from games.daily.matchpoints import GIVEN_UP, awards
+from games.daily.services.boards import close_days
 from tests.support.accounts import App
 from tests.support.daily import experts_table, finish, play_at_random, ranking, score, start
 from tests.support.service import ROOT
@@ -21,17 +23,18 @@ def by_pairs(nets):
     """Each result's matchpoints and percentage, by comparing it with every other. None was not played out."""
     found = []
     for index, own in enumerate(nets):
-        others = nets[:index] + nets[index + 1 :]
-        earned = 0 if own is None else sum(2 if other is None or own > other else own == other for other in others)
+        others = [other for other in nets[:index] + nets[index + 1 :] if other is not None]
+        earned = 0 if own is None else sum(2 if own > other else own == other for other in others)
         share = Fraction(earned, 2 * len(others)) if others else Fraction(own is not None, 2)
         found.append((earned, Fraction(int(share * 10_000 + Fraction(1, 2)), 100)))
     return found
 
 
-@given(st.lists(st.integers(-8, 8), min_size=1, max_size=60))
+@given(st.lists(st.none() | st.integers(-8, 8), min_size=1, max_size=60))
 def test_matchpoints_agree_with_a_count_by_pairs(nets):
-    scored = awards(Counter(nets))
-    assert [(scored[net].matchpoints, Fraction(scored[net].score, 100)) for net in nets] == by_pairs(nets)
+    stored = [GIVEN_UP if net is None else net for net in nets]
+    scored = awards(Counter(stored))
+    assert [(scored[net].matchpoints, Fraction(scored[net].score, 100)) for net in stored] == by_pairs(nets)
 
 
 def net_at(player, table_id):
@@ -67,7 +70,7 @@ def test_days_and_months_agree_with_a_count_by_pairs(api, set_day, variant):
             for player, (matchpoints, percent) in zip(field, expected, strict=False):
                 shown = player.get(f"/daily/{variant}")["boards"][number - 1]
                 assert (shown["result"]["matchpoints"], shown["result"]["percent"]) == (matchpoints, float(percent))
-                assert (shown["players"], shown["result"]["top"]) == (len(field), 2 * len(field))
+                assert (shown["players"], shown["result"]["top"]) == (len(field), 2 * (len(field) - 1))
                 if player is not guest:
                     for sums, boards in (totals, counts), months[day[:7]]:
                         sums[player.id] += percent
@@ -128,6 +131,25 @@ def test_a_deleted_or_suspended_player_leaves_the_lists_and_changes_no_score(fiv
     assert "<b>Åse</b>" in [row["name"] for row in me.get("/daily/classic/standings")["items"]]
 
 
+def test_those_who_open_a_board_and_leave_change_no_score(api, five):
+    before, conceder = ranking(five[0]), api.guest()
+    conceder.post(f"/tables/{start(conceder)}/concede")
+    start(api.guest())
+    close_days(now=datetime(2026, 4, 1, tzinfo=UTC))
+    score()
+    board = five[0].get("/daily/classic")["boards"][0]
+    assert (ranking(five[0]), board["players"], board["result"]["top"]) == (before, 7, 10)
+
+
+def test_an_abandoned_go_of_the_expert_is_no_result_to_beat(api):
+    me = api.account()
+    finish(me)
+    close_days(now=datetime(2026, 4, 1, tzinfo=UTC))
+    score()
+    board = me.get("/daily/classic")["boards"][0]
+    assert (board["expert"]["played_out"], board["result"]["top"], board["result"]["percent"]) == (False, 0, 50)
+
+
 def test_an_app_that_keeps_to_itself_has_its_own_standings(api):
     me, app = api.account(), App(api.account(), client_type="confidential")
     theirs, server = app.player("42"), app.server()
@@ -181,5 +203,5 @@ def test_the_docs_query_runs_and_their_worked_example_holds(five):
     rows = re.findall(r"\| (-?\d+|null) \| (\d+) \| ([\d.]+) \|", page)
     nets = [GIVEN_UP if net == "null" else int(net) for net, *_ in rows]
     scored = awards(Counter(nets))
-    assert [scored[net] for net in nets] == [(int(earned), 8, 100 * float(percent)) for _, earned, percent in rows]
+    assert [scored[net] for net in nets] == [(int(earned), 6, 100 * float(percent)) for _, earned, percent in rows]
     assert len(rows) == 5

@@ -51,6 +51,7 @@ def test_two_players_compare_their_daily_deals(visit, service):
     lead = net_of(bobs) - net_of(experts)
     verdict = "You beat the expert" if lead > 0 else "The expert did" if lead < 0 else "You did as well as the expert"
     expect(page.locator(".verdict")).to_contain_text(verdict)
+    finished_board = page.url
     expect(page.locator(".figures")).to_contain_text("1 day")
     expect(page.get_by_role("button", name="Play board 2")).to_be_visible()
     expect_to_fit(page)
@@ -74,6 +75,13 @@ def test_two_players_compare_their_daily_deals(visit, service):
     expect(page.get_by_role("heading", name="South · Ada")).to_be_visible()
     press(page, "Next trick")
     assert cards_in(page, ".trick") == [play["card"] for play in adas_hand["plays"][:4]]
+
+    # The real expert finishes too soon for its table to be abandoned.
+    deal = bob.get("/daily/classic")
+    deal["boards"][0]["expert"] |= {"played_out": False, "net": None, "tricks": None, "points": None}
+    page.route("**/api/v1/daily/classic?*", lambda route: route.fulfill(json=deal))
+    page.goto(finished_board)
+    expect(page.locator(".verdict")).to_contain_text("The expert has no result on this board.")
 
 
 def test_a_guest_is_told_that_only_accounts_are_ranked_and_what_conceding_costs(visit):

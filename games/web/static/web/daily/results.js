@@ -17,6 +17,7 @@ function describePlay({ played_out, contract, bidder, tricks }) {
 export function againstExpert({ result, expert }) {
   if (!result.played_out) return t("daily.given_up");
   if (!expert) return t("daily.expert.playing");
+  if (!expert.played_out) return t("daily.expert.none");
   const lead = result.net - expert.net;
   return t(`daily.expert.${lead > 0 ? "beaten" : lead < 0 ? "ahead" : "level"}`, { count: Math.abs(lead) });
 }

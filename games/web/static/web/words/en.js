@@ -503,6 +503,7 @@ export default {
   "daily.bid_by": "{bid} by {seat}",
   "daily.expert": "The expert",
   "daily.expert.playing": "The expert is still playing this board.",
+  "daily.expert.none": "The expert has no result on this board.",
   "daily.expert.beaten": "You beat the expert by {count} points.",
   "daily.expert.beaten.one": "You beat the expert by a point.",
   "daily.expert.level": "You did as well as the expert.",

@@ -503,6 +503,7 @@ export default {
   "daily.bid_by": "{bid} av {seat}",
   "daily.expert": "Eksperten",
   "daily.expert.playing": "Eksperten er ikke ferdig med dette spillet ennå.",
+  "daily.expert.none": "Eksperten har ikke noe resultat på dette spillet.",
   "daily.expert.beaten": "Du slo eksperten med {count} poeng.",
   "daily.expert.beaten.one": "Du slo eksperten med ett poeng.",
   "daily.expert.level": "Du gjorde det like bra som eksperten.",
