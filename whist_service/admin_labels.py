@@ -37,7 +37,6 @@ _FIELDS = (
     _("attempts"),
     _("best rating"),
     _("best streak"),
-    _("body"),
     _("client type"),
     _("created"),
     _("created at"),

@@ -17,6 +17,9 @@ from accounts.admin.shared import ReadOnlyAdmin, log_and_report
 from games.notifications.models import Delivery, Destination, PushCredentials, PushDevice, Webhook
 from games.notifications.services import deliveries, webhooks
 from games.notifications.views import view_delivery
+from games.tables import store
+from games.tables.admin import HIDDEN
+from games.tables.models import TableRow
 from whist_service.kernel.admin_paging import InfinitePaginator
 from whist_service.kernel.errors import Refusal
 
@@ -123,12 +126,20 @@ class DeliveryAdmin(_NotificationsAdmin):
     search_fields = ("id__exact",)
     search_help_text = _("A webhook-id")
     ordering = ("-created_at",)
-    fields = readonly_fields = ("id", "destination", "status", "created_at", "due_at", "expires_at", "body", "answers")
+    fields = readonly_fields = (
+        *("id", "destination", "status", "created_at", "due_at", "expires_at"),
+        *("message", "answers"),
+    )
     actions = ("redeliver",)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         # Django asks this too before it deletes a user or a webhook, with which their deliveries go.
         return not request.path.startswith(reverse("admin:notifications_delivery_changelist"))
+
+    @admin.display(description=_("body"))
+    def message(self, row: Delivery) -> str:
+        table = TableRow.objects.filter(id=row.table_id).first()
+        return str(HIDDEN) if table and store.from_row(table).setup.daily else row.body
 
     @admin.display(description=_("Last answer"))
     def last_answer(self, row: Delivery) -> str:

@@ -22,7 +22,7 @@ from games.tables.table import Table
 from games.tables.views import TableView, view_table
 from whist_service.kernel.admin_paging import InfinitePaginator
 
-_HIDDEN = _("Hidden: a daily board")
+HIDDEN = _("Hidden: a daily board")
 """Staff may have yet to play it, and even its bids and tricks would help them."""
 
 
@@ -82,7 +82,7 @@ class TableAdmin(ModelAdmin):  # type: ignore[misc]
     @admin.display(description=pgettext_lazy("of a game", "Score"))
     def score(self, row: TableRow) -> str:
         if store.from_row(row).setup.daily:
-            return str(_HIDDEN)
+            return str(HIDDEN)
         view = _view(row)
         score, games = narration.tally(view.score), narration.tally(view.games)
         return _("%(score)s (games: %(games)s)") % {"score": score, "games": games} if view.rules.rubber else score
@@ -95,7 +95,7 @@ class TableAdmin(ModelAdmin):  # type: ignore[misc]
     def log(self, row: TableRow) -> str:
         table = store.from_row(row)
         if table.setup.daily:
-            return str(_HIDDEN)
+            return str(HIDDEN)
         reader = _reader(table)
         events = selectors.events_after(table, reader, 0, limit=table.state.seq).events
         lines = [(event, narration.narrate(event)) for event in events]

@@ -1,7 +1,10 @@
 from accounts.models import User
 from games.notifications.models import Delivery, Destination, PushCredentials
+from tests.support import daily
+from tests.support.games import against_bots
 from tests.support.notifications import app_of, work
 from tests.support.receivers import Reply
+from whist_service.kernel import outbox
 
 ADMIN = "/admin/notifications"
 
@@ -40,3 +43,17 @@ def test_an_admin_reads_the_logs_and_manages_webhooks_but_sees_no_secret(api, cl
     act("webhook", "delete_selected", hook["id"], post="yes")
     act("pushcredentials", "delete_selected", push.pk, post="yes")
     assert not Destination.objects.exists() and not Delivery.objects.exists()
+
+
+def test_no_delivery_shows_staff_how_a_daily_board_went(api, client, receiver):
+    player = api.account()
+    player.post("/webhooks", {"url": receiver.url}, 201)
+    board, ordinary = daily.finish(player), against_bots(player)
+    player.post(f"/tables/{ordinary}/concede")
+    outbox.drain()
+    client.force_login(User.objects.create_superuser("admin", "x"))
+    for table_id in board, ordinary:
+        delivery = Delivery.objects.get(table_id=table_id, kind="game_over")
+        page = client.get(f"{ADMIN}/delivery/{delivery.id}/change/").text
+        assert ("&quot;score&quot;" in page) == (table_id == ordinary)
+        assert ("Hidden: a daily board" in page) == (table_id == board)
