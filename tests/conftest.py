@@ -1,5 +1,6 @@
 import os
 import signal
+from datetime import date
 from random import Random
 from types import SimpleNamespace
 
@@ -50,6 +51,16 @@ def seeded_secrets():
     with pytest.MonkeyPatch.context() as patch:
         for dealer in (seating, online, roster, boards):
             patch.setattr(dealer, "secrets", SimpleNamespace(token_bytes=_deals.randbytes))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_day():
+    """The daily deal has one date in this process, so no test meets a midnight. A `service` has the real date."""
+    from games.daily import days
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(days, "today", lambda: date(2026, 3, 30))
         yield
 
 

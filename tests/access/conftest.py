@@ -5,7 +5,6 @@ import pytest
 from django.db import transaction
 from django.test import override_settings
 
-from games.daily import days
 from tests.access.world import World
 from tests.support.api import Api
 from tests.support.id_tokens import Provider
@@ -18,8 +17,5 @@ def world(django_db_setup, django_db_blocker):
     http = httpx.Client(transport=httpx.WSGITransport(app=in_process_api), base_url="http://testserver")
     hosts = override_settings(DELIVER_TO_NETWORKS=[ip_network("127.0.0.1")], AVATAR_HOSTS=["pics.example.com"])
     with http, hosts, Provider() as provider, django_db_blocker.unblock(), transaction.atomic():
-        with pytest.MonkeyPatch.context() as patch:
-            today = days.today()
-            patch.setattr(days, "today", lambda: today)  # Midnight would change the boards.
-            yield World(Api(http), provider)
+        yield World(Api(http), provider)
         transaction.set_rollback(True)

@@ -20,11 +20,11 @@ HOME = """{ me {
     invitations(limit: 100) { items { inviter { name } table { seats { player { name } } } } }
     friends(limit: 100) { items { online player { name rating(variant: CLASSIC) { rating } } } }
 } }"""
-DAILY = """query($day: Date) {
-    me { dailyDeal(variant: CLASSIC, day: $day) { boards { table { status } results { items {
+DAILY = """{
+    me { dailyDeal(variant: CLASSIC) { boards { table { status } results { items {
         tricks { ns } hand { tricks { ns } } player { name dailyStreak { best } }
     } } } } }
-    dailyStandings(variant: CLASSIC, day: $day) { items { rank player { name dailyStreak { best } } } }
+    dailyStandings(variant: CLASSIC) { items { rank player { name dailyStreak { best } } } }
 }"""
 
 
@@ -83,12 +83,12 @@ def test_a_home_screen_costs_the_same_for_8_of_everything_and_for_80(api):
 
 def test_a_daily_screen_costs_the_same_for_2_players_and_for_8(api):
     me, made, queries = api.account(), 0, []
-    day = me.view(daily.finish(me))["origin"].split(":")[2]
+    daily.finish(me)
     for size in 2, 8:
         for number in range(made, size - 1):
             daily.finish(signed_in(api, example_user()), seed=number)
         daily.score()
-        (answer, count), made = counted(me, DAILY, day=day), size - 1
+        (answer, count), made = counted(me, DAILY), size - 1
         results = answer["me"]["dailyDeal"]["boards"][0]["results"]["items"]
         assert [each["hand"]["tricks"] for each in results] == [each["tricks"] for each in results]
         rows = [*results, *answer["dailyStandings"]["items"]]

@@ -89,7 +89,8 @@ def run_tournaments(me):
 def play_daily_deal(api, players):
     """Returns the paths whose answers no later day changes. The guest's board is left for the day's close."""
     me, conceder, leaver = players[:3]
-    day, quick = me.get("/daily/classic")["day"], {"bot_delay_ms": 0}
+    day = me.get("/daily/classic")["day"]
+    quick = {"day": day, "bot_delay_ms": 0}
     for player in me, leaver:
         play_my_turns(player, player.post("/daily/classic/boards/1/start", quick)["id"])
     conceder.post(f"/tables/{conceder.post('/daily/classic/boards/1/start', quick)['id']}/concede")
@@ -97,7 +98,7 @@ def play_daily_deal(api, players):
     guest.move(my_turn_or_the_end(guest, guest.post("/daily/classic/boards/2/start", quick)["id"]))
 
     def scored():
-        deal, rows = me.get("/daily/classic"), me.get("/daily/classic/standings")["items"]
+        deal, rows = me.get(f"/daily/classic?day={day}"), me.get(f"/daily/classic/standings?day={day}")["items"]
         is_current = len(rows) == 3 and deal["standing"] and deal["standing"]["score"] == deal["score"]
         return is_current and deal["boards"][0]["expert"]
 
