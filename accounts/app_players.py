@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts import fields, signals, tokens
 from accounts.authentication import suspended
-from accounts.models import Identity, RegisteredApp, Token, User
+from accounts.models import Identity, RegisteredApp, Token, User, guest_filter
 from accounts.registered_apps import authorised_apps
 from accounts.services import GUEST_NAME, lock_users
 from whist_service.kernel.callers import Scope
@@ -84,7 +84,7 @@ def _create(app: RegisteredApp, issuer: str, subject: str, name: str | None, gue
 
 def _adopt(guest: User, app: RegisteredApp) -> None:
     """Makes a guest one of the app's players. Their session token keeps working, as a token of the app."""
-    if not User.objects.filter(pk=guest.pk, username=None, app=None).update(app=app, name=guest.name):
+    if not User.objects.filter(guest_filter(), pk=guest.pk).update(app=app, name=guest.name):
         raise Refusal(Code.CONFLICT, _("This guest has just become an account, or was deleted."))
     guest.app, scopes = app, tokens.format_scopes(tokens.APP_SCOPES)
     sessions = guest.tokens.filter(kind=Token.Kind.SIGN_IN)

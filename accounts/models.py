@@ -83,6 +83,11 @@ class User(AbstractBaseUser, PermissionsMixin):  # type: ignore[django-manager-m
         return self.name
 
 
+def guest_filter(path: str = "") -> models.Q:
+    """`User.is_guest` for a query. `path` leads to the user, as in `user__`."""
+    return models.Q(**{f"{path}username": None, f"{path}app": None})
+
+
 class RegisteredApp(AbstractApplication):  # type: ignore[misc]
     """A third party's OAuth client. `user` is its developer, and `client_secret` holds only a hash."""
 

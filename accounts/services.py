@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 
 from accounts import departures, emails, fields, signals, tokens
 from accounts.authentication import announce_revocation
-from accounts.models import User
+from accounts.models import User, guest_filter
 from whist_service.kernel import limits
 from whist_service.kernel.addresses import network_of
 from whist_service.kernel.callers import Caller
@@ -121,7 +121,7 @@ def delete_account(*, user: User) -> None:
 
 def _promote(guest: User) -> None:
     account = {field: getattr(guest, field) for field in ("username", "password", "email", "name")}
-    if not User.objects.filter(pk=guest.pk, username=None, app=None).update(**account):
+    if not User.objects.filter(guest_filter(), pk=guest.pk).update(**account):
         raise Refusal(Code.CONFLICT, _("This guest has just become an account, or was deleted."))
     signals.account_changed.send(User, user=guest)
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from accounts.models import Token, User
+from accounts.models import Token, User, guest_filter
 from accounts.services import delete_account
 from games.rules import play
 from games.rules.terms import Status
@@ -42,8 +42,7 @@ def expire_guests(*, now: datetime) -> None:
     stale = User.objects.filter(
         ~Exists(Token.objects.filter(user=OuterRef("pk"), last_used_at__gte=since)),
         ~Exists(Participant.objects.filter(user=OuterRef("pk"), status__in=[Status.WAITING, Status.PLAYING])),
-        username=None,
-        app=None,
+        guest_filter(),
         created_at__lt=since,
     )
     for user_id in list(stale.values_list("pk", flat=True)[:_GUEST_BATCH_SIZE]):

@@ -18,7 +18,7 @@ from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from accounts import credentials, departures, fields, services, signals
 from accounts.admin.shared import link, log_and_report
-from accounts.models import User
+from accounts.models import User, guest_filter
 from accounts.pages.refusals import error_text
 from whist_service.kernel.admin_paging import InfinitePaginator
 from whist_service.kernel.errors import Refusal
@@ -28,7 +28,7 @@ _SUPERUSER_FIELDS = ("is_active", "is_staff", "is_superuser")
 """A superuser who loses any of these can no longer manage the service."""
 _KINDS = {
     "account": Q(username__isnull=False),
-    "guest": Q(username=None, app=None),
+    "guest": guest_filter(),
     "app": Q(app__isnull=False),
 }
 

@@ -8,6 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.communities import community_of, in_community
+from accounts.models import guest_filter
 from games.daily.matchpoints import GIVEN_UP, awards
 from games.daily.models import BOARDS_PER_DAY, Attempt
 from games.daily.views import DailyBoardStatus, DailyBoardView, DailyResultView, view_result
@@ -96,6 +97,6 @@ def _attempts_of(user_id: str, variant: str, day: date) -> QuerySet[Attempt]:
 
 def _shown_to(user_id: str) -> QuerySet[Attempt]:
     """The reader's own results, the expert's, and those of the accounts in the reader's community."""
-    accounts = Q(user__is_active=True) & (Q(user__username__isnull=False) | Q(user__app__isnull=False))
+    accounts = Q(user__is_active=True) & ~guest_filter("user__")
     met = accounts & in_community(community_of(user_id), "user__app")
     return Attempt.objects.filter(Q(is_expert=True) | Q(user_id=user_id) | met, net__isnull=False)

@@ -7,7 +7,7 @@ from django.db.models import Case, CharField, Count, F, QuerySet, Sum, Value, Wh
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import User, guest_filter
 from games.daily import days
 from games.daily.matchpoints import awards
 from games.daily.models import Attempt, Day, Standing
@@ -66,7 +66,7 @@ def _day_totals(day: Day) -> QuerySet[Any, Any]:
         for net, award in awards(field).items()
     ]
     counted = Attempt.objects.filter(board_id__in=board_ids, net__isnull=False, user__isnull=False)
-    of_accounts = counted.exclude(user__username=None, user__app=None)
+    of_accounts = counted.exclude(guest_filter("user__"))
     players = of_accounts.values(
         player=F("user_id"), made_by=Coalesce("user__app_id", Value(""), output_field=CharField())
     )
