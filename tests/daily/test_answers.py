@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
+from prometheus_client import REGISTRY
 
 from games.bots import compiled_cache
 from games.daily.models import Answer
@@ -50,6 +51,16 @@ def test_a_stored_answer_outlasts_an_expert_that_would_now_choose_another(api, e
     other = next(each for each in play.legal_moves(first.state) if each != chosen)
     assert Answer.objects.update(move=other) == 1
     assert answers.answer(first) == other
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("effort", ["full", "club"])
+def test_a_new_answer_is_counted_in_the_metrics_once(api, expert, monkeypatch, effort):
+    table = at_an_experts_choice(api.guest())
+    monkeypatch.setattr(compiled_cache, "can_compile", lambda: effort == "full")
+    before = REGISTRY.get_sample_value("whist_expert_moves_total", {"effort": effort})
+    assert answers.answer(table) == answers.answer(table)
+    assert REGISTRY.get_sample_value("whist_expert_moves_total", {"effort": effort}) == before + 1
 
 
 @pytest.mark.slow

@@ -5,12 +5,11 @@ import time
 from functools import cache
 
 from games.bots import compiled_cache
-from games.bots.fallback import dependable_move
 from games.daily.models import Answer, Board
 from games.rules.knowledge import knowledge_of_mover
 from games.rules.play import hand_in_play
 from games.rules.state import Hand, Move
-from games.rules.terms import BotLevel
+from games.tables.services import turns
 from games.tables.table import Table
 
 MAX_SECONDS_TO_COMPILE = 300
@@ -30,7 +29,7 @@ def answer(table: Table) -> Move | None:
     if _is_compiling():
         return None
     seed = int.from_bytes(hmac.digest(board.secret.encode(), moves.encode(), "sha256")[:4])
-    chosen = dependable_move(BotLevel.EXPERT, knowledge, seed)
+    chosen = turns.expert_move(knowledge=knowledge, seed=seed)
     Answer.objects.bulk_create([Answer(board=board, moves=moves, move=chosen.value)], ignore_conflicts=True)
     return legal[stored.first() or chosen.value]  # Another machine may have been first.
 

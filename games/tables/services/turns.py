@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from games.bots import compiled_cache
 from games.bots.fallback import dependable_move
 from games.rules import play
-from games.rules.knowledge import knowledge_of_mover
+from games.rules.knowledge import Knowledge, knowledge_of_mover
 from games.rules.state import Move
 from games.rules.terms import BotLevel, By, EndReason
 from games.tables import clocks, outages, store
@@ -55,7 +55,7 @@ def think(*, table_id: str, turn: int, queued_at: datetime) -> None:
     table, began = store.load(table_id), timezone.now()
     if table.state.turn != turn or not clocks.waits_for_expert(table):
         return
-    if move := _daily_move(table) if table.setup.daily else _expert_move(table, effort_after(began - queued_at)):
+    if move := _daily_move(table) if table.setup.daily else _ordinary_move(table, effort_after(began - queued_at)):
         is_unseen = table.setup.daily and not table.user_ids  # The expert's own go at a board.
         ready_at = began if is_unseen else began + THINKING_TIME
         jobs.enqueue("tables.play_thought", table_id, turn, move, at=max(table.due_at or began, ready_at))
@@ -87,10 +87,18 @@ def sweep() -> None:
         jobs.enqueue("tables.take_due_turn", table_id)
 
 
-def _expert_move(table: Table, effort: float) -> Move:
-    can_think = compiled_cache.can_compile() and compiled_cache.is_warm()
+def expert_move(*, knowledge: Knowledge, seed: int, effort: float = 1.0) -> Move:
+    """Chooses an expert's move, and counts how hard it could think."""
+    try:
+        can_think = compiled_cache.can_compile() and compiled_cache.is_warm()
+    except compiled_cache.NotCompiled:
+        can_think = False
     metrics.expert_moves.labels("club" if not can_think else "reduced" if effort < 1 else "full").inc()
-    return dependable_move(BotLevel.EXPERT, knowledge_of_mover(table.state), _seed(table), effort)
+    return dependable_move(BotLevel.EXPERT, knowledge, seed, effort)
+
+
+def _ordinary_move(table: Table, effort: float) -> Move:
+    return expert_move(knowledge=knowledge_of_mover(table.state), seed=_seed(table), effort=effort)
 
 
 def _daily_move(table: Table) -> Move | None:
