@@ -6,6 +6,8 @@ from django.db import connection
 
 from games.ratings import rebuild
 from games.ratings.models import Record
+from games.tables import formats, store
+from games.tables.models import TableRow
 from tests.support.api import PASSWORD
 from tests.support.games import Game
 from tests.support.tournaments import play_out
@@ -57,6 +59,8 @@ def test_a_game_counts_under_the_weaker_opponent_in_the_ledger_a_rebuild_and_the
     assert rebuild.rebuild().corrected == 0
 
     Record.objects.update(against_bots={})
+    old = store.load(experts["id"])  # The first format kept the results inside the state.
+    TableRow.objects.filter(id=old.id).update(format=1, state=formats.write(old.state), results=None)
     migration = import_module("games.ratings.migrations.0004_against_bots")
     migration.count_earlier_games(apps, SimpleNamespace(connection=connection))
     assert against_bots(me) == expected
