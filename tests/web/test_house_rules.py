@@ -5,11 +5,17 @@ from playwright.sync_api import expect
 
 from tests.support.api import eventually
 from tests.support.games import Game
-from tests.support.pages import PHONE, expect_to_fit, press, record
+from tests.support.pages import PHONE, expect_to_fit, play_a_card, press, record
 
 pytestmark = pytest.mark.slow
 # Whoever leads takes every trick. After a grand, that is an opponent.
 SUITS = {seat: [suit + rank for rank in "AKQJT98765432"] for seat, suit in zip("NESW", "SHDC", strict=True)}
+PRESS_A_CARD_AT_THE_PANEL = """() => new MutationObserver((_, observer) => {
+  observer.disconnect();
+  const card = document.querySelector(".hand button");
+  window.pressed = { disabled: card.ariaDisabled };
+  card.click();
+}).observe(document.querySelector(".outcome:empty"), { childList: true })"""
 
 
 def table_on(page, player):
@@ -132,3 +138,16 @@ def test_a_minnesota_game(visit, service):
     expect(page.locator(".remarks")).to_have_text("You bid grand and failed.")
     page.get_by_role("link", name="Replay hand 1").click()
     expect(page.locator(".caption")).to_contain_text("Not turned up: Player 4 bids Grand. Player 1 bids Pass.")
+
+
+def test_the_leaders_cards_wait_while_the_bids_are_turned_up(visit, service):
+    game = Game(service.api(), "norwegian", rules_preset="minnesota", deals=[{"dealer": "N", "cards": SUITS}])
+    page = visit(f"/play?table={game.id}", game.players["E"])
+    press(page, "Pass")
+    for seat, name in (("S", "South"), ("W", "West"), ("N", "North")):
+        expect(page.locator(".seat.to-move")).to_have_attribute("aria-label", name)
+        if seat == "N":
+            page.evaluate(PRESS_A_CARD_AT_THE_PANEL)
+        game.players[seat].post(f"{game.path}/bid", {"bid": "grand"})
+    assert eventually(lambda: page.evaluate("window.pressed")) == {"disabled": "true"}
+    assert play_a_card(page) in SUITS["E"]

@@ -18,7 +18,7 @@ export function myMoves(table) {
 
   /** The move names the turn on show, which may be behind the real one. */
   async function act(move) {
-    if (ifCurrent(sent)) return;
+    if (!isMyTurn(table.view) || ifCurrent(sent)) return;
     const action = (sent = { ...move, turn: table.view.turn.number });
     update();
     try {

@@ -60,7 +60,7 @@ export class PacedTable extends EventTarget {
     for (const event of events.length > MAX_EVENTS_TOLD ? [] : events) {
       this.#tell("event", event);
       if (!isOneMove || !this.view.hand) continue;
-      if (event.type === "bids_turned_up" && view.hand) await this.#linger(event, pace().score, { ...view, turn: null });
+      if (event.type === "bids_turned_up" && view.hand) await this.#linger(event, pace().score, view);
       if (event.type === "trick_won") await this.#linger(event, pace().trick, withTrickOnShow(this.view, view));
       if (event.type === "hand_scored") await this.#linger(event, pace().score, withScoreOnShow(this.view, event));
       if (event.type === "game_won" && view.hand) await this.#linger(event, pace().score, { ...this.view, games: event.games });
@@ -72,7 +72,7 @@ export class PacedTable extends EventTarget {
   async #linger(event, milliseconds, view) {
     const shortClock = (view.turn_seconds ?? Infinity) < SHORTEST_CLOCK_FOR_PAUSES;
     if (shortClock || document.hidden || this.#queue.length > MAX_VIEWS_BEHIND) return;
-    this.#change({ view, lingering: event });
+    this.#change({ view: withNobodyToMove(view), lingering: event });
     await sleep(milliseconds);
   }
 
@@ -86,14 +86,16 @@ export class PacedTable extends EventTarget {
   }
 }
 
+const withNobodyToMove = (view) => ({ ...view, turn: null, hand: { ...view.hand, legal_cards: [] } });
+
 /** No view has four cards on the cloth: the one after the fourth has them as its last trick. */
 function withTrickOnShow(before, after) {
   const { plays } = (after.results.find(({ number }) => number === before.hand.number) ?? after.hand)?.last_trick ?? { plays: [] };
   const my_cards = before.hand.my_cards.filter((held) => !plays.some(({ card }) => card === held));
-  return { ...before, turn: null, hand: { ...before.hand, trick: plays, my_cards, legal_cards: [] } };
+  return { ...before, hand: { ...before.hand, trick: plays, my_cards } };
 }
 
 /** Nor does any have a hand that is played out: the next is dealt at once. */
 function withScoreOnShow(before, { tricks, score }) {
-  return { ...before, score, turn: null, hand: { ...before.hand, tricks, trick: [], last_trick: null, my_cards: [], legal_cards: [] } };
+  return { ...before, score, hand: { ...before.hand, tricks, trick: [], last_trick: null, my_cards: [] } };
 }
