@@ -15,7 +15,7 @@ from games.rules.tricks import TRICKS_IN_A_HAND
 from games.tournaments.models import Tournament
 from games.tournaments.public.wording import seat_letter
 from games.tournaments.selectors.views import MatchHandView, MatchView
-from games.tournaments.services.scoring import HandError, Line, LineHonours, read_sheet
+from games.tournaments.services.scoring import HandError, Line, LineHonours, check_hand, read_sheet
 from games.tournaments.templatetags.tournaments import scoreline
 from whist_service.kernel.errors import Code, Refusal
 
@@ -121,19 +121,33 @@ class MatchSheet:
         try:
             if self.match.finished and all(column.is_blank for column in columns):
                 raise Refusal(Code.INVALID, _("Empty boxes don't change a saved score."))
-            lines = [self._line(column) for column in columns]
+            lines = [line for column in columns if (line := self._checked_line(column))]
+            if len(lines) < len(columns):
+                return None
             read_sheet(self.tournament, lines, self.match.trumps)
         except Refusal as refusal:
             self._mark_error(refusal)
             return None
         return lines
 
+    def _checked_line(self, column: Column) -> Line | None:
+        try:
+            line = self._line(column)
+            if column.hand:
+                check_hand(self.tournament, line, column.hand, self.match.trumps)
+        except HandError as error:
+            self._mark_error(error)
+            return None
+        return line
+
     def _mark_error(self, refusal: Refusal) -> None:
-        column, self.error = self.columns[-1], refusal.detail
+        column, error = self.columns[-1], refusal.detail
         if isinstance(refusal, HandError) and refusal.hand and column.hand:
             column = self.columns[refusal.hand - 1]
             if self.match.boards:
-                self.error = f"{column.label}: {refusal.cause}"
+                error = f"{column.label}: {refusal.cause}"
+        if error not in self.error:
+            self.error = f"{self.error} {error}".lstrip()
         wrong = (refusal.field,) if refusal.field in ("bid", "honours") else ("ns", "ew")
         for part, box in column.boxes.items():
             box.is_wrong = part in wrong or (column.is_blank and part != "honours")

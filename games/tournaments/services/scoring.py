@@ -82,6 +82,13 @@ def read_sheet(tournament: Tournament, lines: Sequence[Line], trumps: Sequence[T
     return Outcome(scores)
 
 
+def check_hand(tournament: Tournament, line: Line, hand: int, trumps: Sequence[Trump]) -> None:
+    """Validate one hand by itself, so that a form can show the errors of all its hands at once."""
+    if _honours(line) != NOTHING:
+        _require_honours(tournament, hand, trumps)
+    _score(tournament, line, hand)
+
+
 def record_results(
     *, tournament_id: str, by: User | None, round_number: int, sheets: Mapping[int, Sequence[Line]], reason: str = ""
 ) -> None:

@@ -55,6 +55,12 @@ def test_wrong_honours_are_explained_and_save_nothing(with_honours, hand, typed,
     assert with_honours.results() == {}
 
 
+def test_every_wrong_hand_is_marked_at_once(with_honours):
+    page = with_honours.open("scores", 1).send(TRICKS | {"t1-1-honours": "NS3", "t1-2-honours": "4"})
+    assert "Hand 1: Only one side scores honours" in page.text and "Hand 2: For honours type the side" in page.text
+    assert page.html.count('aria-invalid="true"') == 2
+
+
 def test_forgotten_honours_are_a_correction_that_the_log_shows(with_honours):
     with_honours.open("scores", 1).send(TRICKS)
     with_honours.open("scores", 1).send({"t1-1-honours": "EW4"}, reason="Forgotten").send(reason="Forgotten")
