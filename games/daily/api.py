@@ -21,6 +21,7 @@ from games.tables.api.inputs import NewBotDelay
 from games.tables.selectors import view_for
 from games.tables.table import DEFAULT_BOT_DELAY_MS
 from games.tables.views import TableView
+from whist_service.kernel.api.inputs import MONTH
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal, invalid
@@ -28,9 +29,7 @@ from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
 
 Day = Annotated[date, Meta(description="A day in UTC, such as 2027-01-31. By default, today.")]
-Month = Annotated[
-    str, Meta(pattern="^[0-9]{4}-(0[1-9]|1[0-2])$", max_length=7, description="A month in UTC, such as 2027-01.")
-]
+Month = Annotated[str, MONTH, Meta(description="A month in UTC, such as 2027-01.")]
 Number = Annotated[int, Meta(ge=1, le=BOARDS_PER_DAY, description="Which of the day's boards.")]
 Friends = Annotated[bool, Meta(description="Leave out every player but me and my friends.")]
 

@@ -9,20 +9,14 @@ from games.ratings import selectors
 from games.ratings.views import LeaderView, PlayerStatistics, RatingChange
 from games.rules.variants import VariantName
 from games.social.selectors import require_visible
+from whist_service.kernel.api.inputs import MONTH
 from whist_service.kernel.api.operations import operation
 from whist_service.kernel.callers import Caller, Scope
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.ids import Id
 from whist_service.kernel.paging import DEFAULT_LIMIT, Cursor, Limit, Page
 
-Month = Annotated[
-    str,
-    Meta(
-        pattern="^[0-9]{4}-(0[1-9]|1[0-2])$",
-        max_length=7,
-        description="Rank by the rating gained in this month, such as 2026-12, in UTC.",
-    ),
-]
+Month = Annotated[str, MONTH, Meta(description="Rank by the rating gained in this month, such as 2026-12, in UTC.")]
 
 
 @operation("GET", "/leaderboards/{variant}", Scope.READ, servers="too")

@@ -20,6 +20,8 @@ from whist_service.kernel.errors import Code, Refusal
 def hint_for(table: Table, user_id: str) -> Hint:
     seat, state = access.require_seat(table, user_id), table.state
     if not table.setup.hints:
+        if table.setup.origin:  # The player did not choose this table's options.
+            raise Refusal(Code.FORBIDDEN, _("This table gives no hints."))
         raise Refusal(Code.FORBIDDEN, _('This table gives no hints. Make one with "hints": true.'))
     if state.hand is None:
         detail = _("There is no turn to take: the table is %(status)s.")

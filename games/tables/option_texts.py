@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from msgspec import Struct
 
 from games.tables.narration import SUIT_NAMES
@@ -39,7 +40,7 @@ TEXTS = {
         {**SUIT_NAMES, "NT": _("No trumps")},
     ),
     "pass_book": Texts(
-        _("Book in a pass hand"),
+        _("Tricks allowed in a pass hand"),
         _("When all pass, a team scores 1 for each trick by which it stays under this number."),
     ),
     "open_tricks": Texts(
@@ -48,7 +49,11 @@ TEXTS = {
     ),
     "honours": Texts(
         _("Honours"),
-        _("A team that is dealt three of the ace, king, queen and jack of trumps scores 2. All four score 4."),
+        _(
+            "A team that is dealt three of the ace, king, queen and jack of trumps scores 2. All four score 4. "
+            "Honours don't score if the hand's tricks have already ended the game, "
+            "or for a team that began the hand one point short of winning."
+        ),
     ),
     "rubber": Texts(
         _("Rubber"),
@@ -57,7 +62,7 @@ TEXTS = {
     "bidding": Texts(
         _("Bidding"),
         _("In secret bidding all four bid, and the bids are then turned up as far as the first grand."),
-        {"open": _("Open bids"), "secret": _("Secret bids")},
+        {"open": pgettext_lazy("bidding", "Open"), "secret": pgettext_lazy("bidding", "Secret")},
     ),
     "failed_grand": Texts(
         _("Points for defeating a grand"),

@@ -45,7 +45,8 @@ def test_starting_again_gives_the_same_table_before_and_after_its_end(api):
 def test_there_is_no_hint_no_leaving_and_no_rematch(api):
     me = api.account()
     path = f"/tables/{start(me)}"
-    assert me.refused("GET", f"{path}/hint")["code"] == "forbidden"
+    problem = me.refused("GET", f"{path}/hint")
+    assert (problem["code"], problem["detail"]) == ("forbidden", "This table gives no hints.")
     assert me.refused("POST", f"{path}/leave")["code"] == "wrong_phase"
     assert me.refused("POST", f"{path}/seat", {"seat": "N"})["code"] == "wrong_phase"
     me.post(f"{path}/concede")
@@ -99,6 +100,18 @@ def test_a_board_begun_before_midnight_can_be_finished_the_next_day(api, set_day
 def test_bad_input_names_its_field_and_deals_nothing(api, method, path, body, field):
     problem = api.guest().refused(method, path, body)
     assert (problem["code"], problem["field"], Attempt.objects.count()) == ("invalid", field, 0)
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "advice"),
+    [
+        ("GET", "/daily/classic/standings?month=2026-03-01", None, "month: write it as YYYY-MM"),
+        ("GET", "/leaderboards/classic?month=2026-13", None, "month: write it as YYYY-MM"),
+        ("POST", "/tables", {"variant": "minnesota"}, "classic, norwegian. A preset's name"),
+    ],
+)
+def test_a_refused_value_is_told_what_to_send(api, method, path, body, advice):
+    assert advice in api.guest().refused(method, path, body)["detail"]
 
 
 def test_a_guest_who_registers_is_ranked_with_what_they_played(api):

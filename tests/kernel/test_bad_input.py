@@ -64,7 +64,7 @@ def test_a_bad_table_is_refused_by_name_and_not_made(api, body, field, said):
             "/tables",
             {"variant": "norwegian", "rules": {"trump": "turned"}},
             "rules.trump: Norwegian whist has no option trump. "
-            "Use one of: partners, target, hands, pass_book, open_tricks.",
+            "Use one of: partners, target, hands, pass_book, open_tricks, bidding, failed_grand.",
         ),
     ],
 )

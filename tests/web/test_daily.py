@@ -90,7 +90,7 @@ def test_a_guest_is_told_that_only_accounts_are_ranked_and_what_conceding_costs(
     press(page, "Play board 3")
     for name in ("Menu", "Concede"):
         press(page, name)
-    asking = page.get_by_role("dialog", name="Concede the game?")
+    asking = page.get_by_role("dialog", name="Concede the board?")
     expect(asking).to_contain_text("can't play it again")
     asking.get_by_role("button", name="Concede").click()
     expect(page.locator(".verdict")).to_contain_text("Not played to the end")

@@ -9,9 +9,18 @@ from games.rules.options import Rules
 from games.rules.seats import SEATS
 from games.rules.setup import with_preset
 from games.rules.terms import BotLevel, Status
-from games.rules.variants import VariantName
 from games.tables import store
-from games.tables.api.inputs import BotDelay, Deals, Entropy, Hints, NoClock, Rated, RulesPreset, TurnSeconds
+from games.tables.api.inputs import (
+    BotDelay,
+    Deals,
+    Entropy,
+    Hints,
+    NoClock,
+    Rated,
+    RulesPreset,
+    TableVariant,
+    TurnSeconds,
+)
 from games.tables.changes import rules_refusals
 from games.tables.selectors import view_for
 from games.tables.table import DEFAULT_BOT_DELAY_MS, DEFAULT_TURN_SECONDS, Setup, Visibility
@@ -44,7 +53,7 @@ class SeatedPlayers(Struct, frozen=True, forbid_unknown_fields=True):
 )
 def create_app_table(
     caller: Caller,
-    variant: VariantName,
+    variant: TableVariant,
     players: SeatedPlayers,
     metadata: Metadata | None = None,
     rules: Rules | None = None,

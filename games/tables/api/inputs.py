@@ -6,8 +6,11 @@ from msgspec import Meta
 
 from games.rules.deals import Deal
 from games.rules.options import MAX_HANDS
+from games.rules.variants import VariantName
 from games.tables.clocks import MAX_TURN_SECONDS
+from whist_service.kernel.api.inputs import ADVICE
 
+TableVariant = Annotated[VariantName, Meta(extra={ADVICE: "A preset's name, from GET /variants, goes in rules_preset"})]
 TurnSeconds = Annotated[int, Meta(ge=1, le=MAX_TURN_SECONDS, description="Each turn's clock; null for none.")]
 NoClock = Annotated[bool, Meta(description="No clock, whatever `turn_seconds` is. For a client that can't send null.")]
 BotDelay = Annotated[int, Meta(ge=0, le=60_000, description="How long a bot waits before it moves.")]
@@ -18,7 +21,9 @@ Deals = Annotated[
 ]
 # The look-ahead keeps Python's `$` from letting a closing newline through.
 Entropy = Annotated[
-    str, Meta(pattern=r"^[A-Za-z0-9_-]*$(?!\n)", max_length=64, description="Your own share in the shuffle.")
+    str,
+    Meta(pattern=r"^[A-Za-z0-9_-]*$(?!\n)", max_length=64, description="Your own share in the shuffle."),
+    Meta(extra={ADVICE: "use text of at most 64 characters from A-Z, a-z, 0-9, _ and -"}),
 ]
 RulesPreset = Annotated[
     str, Meta(max_length=40, description="A preset's name, from `GET /variants`. Options in `rules` override it.")

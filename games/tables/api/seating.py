@@ -5,7 +5,6 @@ from games.rules.options import Rules
 from games.rules.seats import Seat
 from games.rules.setup import with_preset
 from games.rules.terms import BotLevel
-from games.rules.variants import VariantName
 from games.tables.api.inputs import (
     BotDelay,
     Deals,
@@ -15,6 +14,7 @@ from games.tables.api.inputs import (
     NoClock,
     Rated,
     RulesPreset,
+    TableVariant,
     TurnSeconds,
 )
 from games.tables.changes import rules_refusals
@@ -35,7 +35,7 @@ _FIRST_TABLE = {"variant": "classic", "rules": {"hands": 1}, "turn_seconds": Non
 @operation("POST", "/tables", Scope.PLAY, status=201, example=_FIRST_TABLE)
 def create_table(
     caller: Caller,
-    variant: VariantName,
+    variant: TableVariant,
     rules: Rules | None = None,
     seat: Seat = Seat.N,
     visibility: Visibility = Visibility.PRIVATE,

@@ -15,6 +15,11 @@ _MAX_INTEGER = 2**31 - 1
 _MAX_LARGE_INTEGER = 2**63 - 1
 LARGE_INTEGERS = {"large_integers": True}
 """As a field's `Meta(extra=...)`, lets its JSON hold 64-bit integers. Others must fit 32-bit columns."""
+ADVICE = "advice"
+"""In a field's `Meta(extra=...)`, the key of what to tell a caller whose value is refused."""
+MONTH = msgspec.Meta(
+    pattern="^[0-9]{4}-(0[1-9]|1[0-2])$", max_length=7, extra={ADVICE: "write it as YYYY-MM, such as 2027-01"}
+)
 _MAX_DETAIL_LENGTH = 300
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SURROGATE = re.compile(rb"\\ud[89a-f]", re.IGNORECASE)
@@ -91,9 +96,17 @@ def _explain(message: str, data: object, shape: Any) -> Refusal:
         if named["fault"] == "missing required":
             return _invalid(field, "this field is required")
         return _invalid(field, f"no such field{_choices(data, shape, path)}")
+    advice = _advice(shape, path)
     if cause.startswith(("Invalid enum value", "Invalid value")):
-        return _invalid(path, f"{cause.partition('value ')[2][:40]} is not allowed{_choices(data, shape, path)}")
-    return _invalid(path, cause[:1].lower() + cause[1:])
+        cause = f"{cause.partition('value ')[2][:40]} is not allowed{_choices(data, shape, path)}"
+        return _invalid(path, f"{cause}. {advice}" if advice else cause)
+    return _invalid(path, advice or cause[:1].lower() + cause[1:])
+
+
+def _advice(shape: Any, path: str) -> str:
+    fields = getattr(msgspec.inspect.type_info(shape), "fields", ())
+    kinds = [kind for each in fields if each.encode_name == path for kind in getattr(each.type, "types", [each.type])]
+    return next((extra[ADVICE] for kind in kinds if ADVICE in (extra := getattr(kind, "extra", None) or {})), "")
 
 
 def _choices(data: object, shape: Any, path: str) -> str:

@@ -43,7 +43,7 @@ export function finishedRoom(table, signal) {
     sheet,
     profileLinks(view),
   );
-  const node = el("div.room", null, titleBar(t("finished")), noticeBar(signal, { except: table.id }), el("div.room-panels", null, result, hasCompany && chat(table, signal)));
+  const node = el("div.room", null, titleBar(t(view.rules.rubber ? "rubber.finished" : "finished")), noticeBar(signal, { except: table.id }), el("div.room-panels", null, result, hasCompany && chat(table, signal)));
   document.title = "Whist";
 
   function drawVerdict() {

@@ -102,8 +102,9 @@ function openMenu(table) {
   function confirmConcession() {
     menu.close();
     const concede = () => table.live.send("concede").then(() => asking.close());
-    const asking = openDialog(t("concede.title"),
-      el("p", null, t(boardOf(table.view) ? "daily.concede" : "concede.note")),
+    const isBoard = boardOf(table.view);
+    const asking = openDialog(t(isBoard ? "daily.concede.title" : table.view.rules.rubber ? "rubber.concede.title" : "concede.title"),
+      el("p", null, t(isBoard ? "daily.concede" : "concede.note")),
       el("div.row", null, button(t("concede"), concede, { class: "primary" }), button(t("concede.not"), () => asking.close())),
     );
   }
