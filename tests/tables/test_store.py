@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
+from django.db.backends.signals import connection_created
 from django.test.utils import CaptureQueriesContext
 
 from games.rules import play
@@ -164,3 +165,26 @@ def test_a_row_of_format_1_keeps_its_results_at_the_next_move(api):
     TableRow.objects.filter(id=game.id).update(format=1, state=formats.write(state), results=None)
     game.play(2)
     assert (len(state.results), store.load(game.id).state.results) == (2, state.results)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_verifying_opens_no_cursor_on_the_server_where_connecting_finds_a_pooler(postgresql, monkeypatch):
+    if not postgresql:
+        pytest.skip("It needs PostgreSQL.")
+    names = []
+
+    def find_pooler(connection, **_):
+        monkeypatch.setitem(connection.settings_dict, "DISABLE_SERVER_SIDE_CURSORS", True)
+
+    def note_name(execute, sql, params, many, context):
+        names.append(getattr(context["cursor"].cursor, "name", None))
+        return execute(sql, params, many, context)
+
+    connection.close()
+    connection_created.connect(find_pooler)
+    try:
+        with connection.execute_wrapper(note_name):
+            assert verify() is None
+    finally:
+        connection_created.disconnect(find_pooler)
+    assert names == [None]

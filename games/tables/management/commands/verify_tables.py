@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
 
 from games.tables.models import TableRow
 from games.tables.verification import fault_of
@@ -20,6 +21,8 @@ class Command(BaseCommand):
             rows = rows.filter(id__in=wanted)
             if unknown := wanted - set(rows.values_list("id", flat=True)):
                 raise CommandError(f"There is no such table: {', '.join(sorted(unknown))}.")
+        # `iterator` chooses its kind of cursor before it connects, and only connecting tells of a pooler.
+        connection.ensure_connection()
         checked = faulty = 0
         for row in rows.iterator(chunk_size=500):
             checked += 1
