@@ -50,12 +50,9 @@ def _table(stakes: _Stakes) -> tuple[int, Floats]:
     """Returns the cards that score for being held, and the payoffs by how many of them and of the tricks are NS's."""
     held_by = VARIANTS[stakes.variant].honours_held
     honours = [card for card in PACK if held_by(stakes.rules, stakes.trump, Hands((card,), (), (), ())).ns]
-    table = [[_payoff(stakes, held, tricks) for tricks in _splits(TRICKS_IN_A_HAND)] for held in _splits(len(honours))]
+    results = Tally.splits(TRICKS_IN_A_HAND)
+    table = [[_payoff(stakes, held, tricks) for tricks in results] for held in Tally.splits(len(honours))]
     return as_bits(honours), np.array(table)
-
-
-def _splits(total: int) -> list[Tally]:
-    return [Tally(ns, total - ns) for ns in range(total + 1)]
 
 
 def _payoff(stakes: _Stakes, honours_held: Tally, tricks: Tally) -> float:

@@ -9,6 +9,7 @@ from django.db.models import Max, Min, QuerySet, Sum
 
 from accounts.communities import in_community
 from games.ratings.models import ALL_TIME, RANKED, RANKED_IN_MONTH, Band, MonthRecord, Record
+from whist_service.kernel.ranks import ranks_among
 
 Row = Record | MonthRecord
 Place = tuple[int, int]
@@ -85,12 +86,3 @@ class Board:
         # In two steps, since one would read all who share the score, and thousands may after their first game.
         tied = list(rows.filter(**{self.score: place[0], f"id__{beyond}": place[1]})[:count])
         return [*tied, *rows.filter(**{f"{self.score}__{beyond}": place[0]})[: count - len(tied)]]
-
-
-def ranks_among(players: Counter[int], scores: list[int], above: int = 0) -> dict[int, int]:
-    """Ranks scores, given how many players have each. Equal scores share a rank."""
-    ranks = {}
-    for score in sorted({*players, *scores}, reverse=True):
-        ranks[score] = above + 1
-        above += players[score]
-    return ranks

@@ -5,13 +5,14 @@ from collections import Counter
 from django.utils.translation import gettext as _
 
 from games.ratings import views
-from games.ratings.boards import Board, Place, Row, place_of, ranks_among
+from games.ratings.boards import Board, Place, Row, place_of
 from games.ratings.models import MonthRecord
 from games.ratings.views import LeaderView
 from games.social.selectors import friend_ids
 from games.tables.table_talk import starting_names
 from whist_service.kernel.errors import Code, Refusal
 from whist_service.kernel.paging import Page, read_cursor, write_cursor
+from whist_service.kernel.ranks import ranks_among
 
 
 class _Friends:

@@ -48,6 +48,11 @@ class Tally(Struct, frozen=True):
     def of(cls, team: Team, count: int) -> "Tally":
         return cls(count, 0) if team is Team.NS else cls(0, count)
 
+    @classmethod
+    def splits(cls, total: int) -> "list[Tally]":
+        """Every way to share a total, by north-south's part from 0 up."""
+        return [cls(ns, total - ns) for ns in range(total + 1)]
+
     def __getitem__(self, team: Team) -> int:
         return {Team.NS: self.ns, Team.EW: self.ew}[team]
 

@@ -11,7 +11,11 @@ from numba.extending import intrinsic, overload_method, register_jitable
 from numpy.typing import NDArray
 
 from games.bots import bits, book, compiled_cache, position, styles
-from games.bots.book import conventions
+from games.bots.book import conventions, ducking, following, leading
+from games.bots.styles import ducking as styled_ducking
+from games.bots.styles import following as styled_following
+from games.bots.styles import leading as styled_leading
+from games.bots.styles import looking, traits
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Ints = NDArray[np.int64]
@@ -77,8 +81,9 @@ def _bit_length(value: Any) -> Any:
     return length
 
 
-_PARTS = [module for package in (book, styles) for _, module in inspect.getmembers(package, inspect.ismodule)]
-for _module in dict.fromkeys((bits, position, book, conventions, styles, *_PARTS)):
+_BOOK = (book, conventions, ducking, following, leading)
+_STYLES = (styles, looking, traits, styled_ducking, styled_following, styled_leading)
+for _module in (bits, position, *_BOOK, *_STYLES):
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
         if _function.__module__ == _module.__name__:
             inner(_function)

@@ -11,7 +11,7 @@ import numpy as np
 
 from games.bots.bits import LANE, SPADES, below, highest, highest_equal, lowest, lowest_equal, suit_of
 from games.bots.book import book_card
-from games.bots.engine.instinct import AIMS, ROLES, Facts, Weights, rank_facts, suit_facts, table_facts
+from games.bots.engine.instinct import AIMS, ROLES, Facts, Weights, network_of, rank_facts, suit_facts, table_facts
 from games.bots.engine.jit import Floats, Ints, inner
 from games.bots.engine.network import VALUES, score_by_style
 from games.bots.position import Position, unseen
@@ -53,8 +53,7 @@ def new_notes(weights: Weights, evidence: Ints) -> Notes:
 
 @inner
 def first_row_of(at: Position, suit: int) -> int:
-    aim = 2 if at.ducking else int(at.trumps != 0)
-    return (ROLES * aim + (0 if at.on_table == 0 else 1 if suit == at.led else 2)) * ROWS_IN_A_NETWORK
+    return network_of(suit, at) * ROWS_IN_A_NETWORK
 
 
 @inner

@@ -1,6 +1,6 @@
 """Reads the stored standings of the reader's community."""
 
-from collections.abc import Sequence
+from collections import Counter
 
 from django.db.models import Count, QuerySet
 
@@ -10,6 +10,7 @@ from games.daily.views import DailyStandingView, view_standing
 from games.social.selectors import friend_ids
 from games.tables.table_talk import starting_names
 from whist_service.kernel.paging import Page, paginate
+from whist_service.kernel.ranks import ranks_among
 
 
 def standings(
@@ -36,11 +37,11 @@ def _ranked(variant: str, period: str, community: str) -> QuerySet[Standing]:
     return Standing.objects.filter(in_community(community, "app_id"), variant=variant, period=period)
 
 
-def _ranks(ranked: QuerySet[Standing], scores: Sequence[int]) -> dict[int, int]:
+def _ranks(ranked: QuerySet[Standing], scores: list[int]) -> dict[int, int]:
     """The rank of each score, which is one more than the number of players above it."""
     if not scores:
         return {}
     low, high = min(scores), max(scores)
     above = ranked.filter(score__gt=high).count()
-    between = list(ranked.filter(score__gt=low, score__lte=high).values_list("score").annotate(Count("pk")))
-    return {score: 1 + above + sum(count for other, count in between if other > score) for score in scores}
+    between = ranked.filter(score__gt=low, score__lte=high).values_list("score").annotate(Count("pk"))
+    return ranks_among(Counter(dict(between)), scores, above)

@@ -64,8 +64,7 @@ def read_sheet(tournament: Tournament, lines: Sequence[Line], trumps: Sequence[T
     """Validate and score one match's sheet, without storing it. `trumps` are its hands', where they are known."""
     hands = tournament.hands_per_round
     for number, line in enumerate(lines, 1):
-        if _honours(line) != NOTHING:
-            _require_honours(tournament, number, trumps)
+        _check_honours(tournament, line, number, trumps)
     if len(lines) == 1 and hands > 1 and takes_round_totals(tournament):
         return Outcome((HandScore(_tricks(lines[0], hands, None), NOTHING, covers=hands),))
     if not hands <= len(lines) <= (MAX_HANDS if tournament.system.eliminates else hands):
@@ -84,8 +83,7 @@ def read_sheet(tournament: Tournament, lines: Sequence[Line], trumps: Sequence[T
 
 def check_hand(tournament: Tournament, line: Line, hand: int, trumps: Sequence[Trump]) -> None:
     """Validate one hand by itself, so that a form can show the errors of all its hands at once."""
-    if _honours(line) != NOTHING:
-        _require_honours(tournament, hand, trumps)
+    _check_honours(tournament, line, hand, trumps)
     _score(tournament, line, hand)
 
 
@@ -195,8 +193,8 @@ def check_card(tournament: Tournament, card: ScoreCard, where: str = "") -> None
 
 def possible_scores(tournament: Tournament, contract: Contract | None, tricks: Tally) -> list[HandPoints]:
     """What a hand scores for each way in which the honours may lie. A round has no target, so no score matters."""
-    rules, count = tournament.rules(), len(HONOURS)
-    splits = [Tally(ns, count - ns) for ns in range(count + 1)] if rules.honours else [NOTHING]
+    rules = tournament.rules()
+    splits = Tally.splits(len(HONOURS)) if rules.honours else [NOTHING]
     return [tournament.game.score_hand(rules, contract, tricks, held, NOTHING) for held in splits]
 
 
@@ -204,7 +202,9 @@ def _honours(line: Line) -> Tally:
     return Tally(line.honours.ns, line.honours.ew) if line.honours else NOTHING
 
 
-def _require_honours(tournament: Tournament, hand: int, trumps: Sequence[Trump]) -> None:
+def _check_honours(tournament: Tournament, line: Line, hand: int, trumps: Sequence[Trump]) -> None:
+    if _honours(line) == NOTHING:
+        return
     if not tournament.honours:
         raise HandError(hand, _("Honours don't score in this tournament."), "honours")
     if Trump.NT in trumps[hand - 1 : hand]:

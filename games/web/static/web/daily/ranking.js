@@ -7,7 +7,7 @@ import { whist } from "../service.js";
 import { me } from "../session.js";
 import { button, choice } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
-import { MAX_SHOWN, listPanel, row } from "../ui/lists.js";
+import { MAX_SHOWN, figure, listPanel, row } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 import { decimal, explain, t } from "../words/index.js";
 import { dailyPlace, finishedBoards } from "./boards.js";
@@ -16,7 +16,6 @@ const FIRST_SHOWN = 10;
 
 /** My figures. A guest has no place, and is told why. */
 export function drawMyDay(deal) {
-  const figure = (name, value) => el("div", null, el("dt", null, t(name)), el("dd", null, value));
   return [
     el("dl.figures", null,
       figure("daily.score", finishedBoards(deal).length ? decimal(deal.score) : "–"),

@@ -10,7 +10,7 @@ import { titleOf } from "../rules/variants.js";
 import { whist } from "../service.js";
 import { me } from "../session.js";
 import { el } from "../ui/dom.js";
-import { listPanel, row } from "../ui/lists.js";
+import { figure, listPanel, row } from "../ui/lists.js";
 import { report } from "../ui/messages.js";
 import { day, decimal, t } from "../words/index.js";
 
@@ -42,7 +42,6 @@ export async function showProfile(root, place, signal) {
 }
 
 function drawTotals({ variant, rating, games, best_winning_streak, hands, tricks, grands_bid, grands_made, against_bots }) {
-  const figure = (name, value) => el("div", null, el("dt", null, t(name)), el("dd", null, value));
   return el("section.panel.stack", null,
     el("h2", null, titleOf(variant)),
     el("dl.figures", null,

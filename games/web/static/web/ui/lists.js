@@ -29,3 +29,6 @@ export function listPanel(name, load, firstShown = 5) {
 export function row(title, note, ...actions) {
   return el("li", null, el("div", null, el("p", null, title), el("p.note", null, note)), actions);
 }
+
+/** One item of a `dl.figures`. `name` is the key of its label. */
+export const figure = (name, value) => el("div", null, el("dt", null, t(name)), el("dd", null, value));
